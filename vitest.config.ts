@@ -1,0 +1,22 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    alias: [
+      { find: /^terrasmith$/, replacement: source("src/index.ts") },
+      { find: /^terrasmith\/testing$/, replacement: source("src/testing/index.ts") },
+    ],
+  },
+  test: {
+    include: ["{src,providers,test,examples}/**/*.test.ts"],
+    globalSetup: ["test/support/global-setup.ts"],
+    setupFiles: ["test/support/isolate.ts"],
+    // Much of a test's time is spent waiting for a CLI or a server, so run more files than cores.
+    maxWorkers: 3,
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
+});
