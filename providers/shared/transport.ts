@@ -1,0 +1,86 @@
+// What the HTTP and gRPC clients take and throw. It loads no library, so a provider may import it at start.
+
+export interface TlsSettings {
+  /** PEM certificates to trust in place of the system's. */
+  readonly ca?: string | undefined;
+  /** Trust the system's certificates as well as `ca`. */
+  readonly systemRoots?: boolean | undefined;
+  readonly insecure?: boolean | undefined;
+  readonly cert?: string | undefined;
+  readonly key?: string | undefined;
+  /** The name to expect in the server's certificate, when it is not the host's. */
+  readonly serverName?: string | undefined;
+}
+
+export interface ClientLimits {
+  /** Milliseconds for a whole request, from connecting to the reply's last byte. */
+  readonly timeout?: number | undefined;
+  readonly maxReplyBytes?: number | undefined;
+}
+
+export const defaultTimeout = 60_000;
+export const defaultMaxReplyBytes = 32 * 2 ** 20;
+
+export type TransportFailure = "unreachable" | "tls" | "timeout" | "cut" | "too-large";
+
+/** An HTTP request got no whole reply. */
+export class TransportError extends Error {
+  constructor(
+    message: string,
+    readonly reason: TransportFailure,
+    /** Whether the request may have reached the server, and so taken effect. */
+    readonly sent: boolean,
+  ) {
+    super(message);
+  }
+}
+
+/** Indexed by the number on the wire. */
+export const grpcCodes = [
+  "OK",
+  "CANCELLED",
+  "UNKNOWN",
+  "INVALID_ARGUMENT",
+  "DEADLINE_EXCEEDED",
+  "NOT_FOUND",
+  "ALREADY_EXISTS",
+  "PERMISSION_DENIED",
+  "RESOURCE_EXHAUSTED",
+  "FAILED_PRECONDITION",
+  "ABORTED",
+  "OUT_OF_RANGE",
+  "UNIMPLEMENTED",
+  "INTERNAL",
+  "UNAVAILABLE",
+  "DATA_LOSS",
+  "UNAUTHENTICATED",
+] as const;
+
+export type GrpcCode = (typeof grpcCodes)[number];
+
+/** What ts-proto generates for a message. */
+export interface Codec<Message> {
+  encode(message: Message): { finish(): Uint8Array };
+  decode(bytes: Uint8Array): Message;
+}
+
+export interface GrpcMethod<Request, Response> {
+  /** `/package.Service/Method` */
+  readonly path: string;
+  readonly request: Codec<Request>;
+  readonly response: Codec<Response>;
+}
+
+/** A gRPC call ended with a status other than OK, from the server or from the way to it. */
+export class GrpcError extends Error {
+  constructor(
+    /** Such as `Bootstrap on 10.0.0.5:50000`. */
+    call: string,
+    readonly code: GrpcCode,
+    readonly details: string,
+    /** Whether the request may have reached the server, and so taken effect. */
+    readonly sent: boolean,
+  ) {
+    super(`${call} failed with ${code}: ${details}`);
+  }
+}
