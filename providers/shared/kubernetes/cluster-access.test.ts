@@ -1,0 +1,126 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, describe, expect, test } from "vitest";
+import { ClusterAccess, parseKubeconfig } from "./index.js";
+
+const folder = mkdtempSync(join(tmpdir(), "terrasmith-access-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function access(user, cluster = {}) {
+  const text = JSON.stringify({
+    "current-context": "c",
+    contexts: [{ name: "c", context: { cluster: "c", user: "u" } }],
+    clusters: [{ name: "c", cluster: { server: "https://c.test/k8s/clusters/c/", ...cluster } }],
+    users: [{ name: "u", user }],
+  });
+  return new ClusterAccess(parseKubeconfig(text, join(folder, "config")));
+}
+const authorization = async (one) => (await one.credentials()).headers.authorization;
+const pem = (label) => `-----BEGIN ${label}-----\nAAAA\n-----END ${label}-----\n`;
+
+test("reads TLS settings inline, or from files beside the kubeconfig", async () => {
+  writeFileSync(join(folder, "ca.crt"), `\uFEFF${pem("CA")}`);
+  const one = access(
+    { "client-certificate-data": btoa(pem("CERT")), "client-key-data": btoa(pem("KEY")) },
+    { "certificate-authority": "ca.crt", "tls-server-name": "api", "proxy-url": "http://proxy.test" },
+  );
+  expect(one).toMatchObject({ server: "https://c.test/k8s/clusters/c", proxy: "http://proxy.test" });
+  expect(await one.credentials()).toEqual({
+    tls: { ca: pem("CA"), cert: pem("CERT"), key: pem("KEY"), serverName: "api", insecure: false },
+    headers: {},
+  });
+});
+
+test("reads a token file again for every request", async () => {
+  const one = access({ tokenFile: "token" });
+  for (const token of ["first", "second"]) {
+    writeFileSync(join(folder, "token"), `${token}\r\n`);
+    expect(await authorization(one)).toBe(`Bearer ${token}`);
+  }
+});
+
+test("sends passwords, stored OIDC tokens and impersonation, but no credentials over plain HTTP", async () => {
+  expect(await authorization(access({ username: "me", password: "pw" }))).toBe(`Basic ${btoa("me:pw")}`);
+  const oidc = { name: "oidc", config: { "id-token": "jwt" } };
+  expect(await authorization(access({ "auth-provider": oidc }))).toBe("Bearer jwt");
+  expect(await authorization(access({ token: "t" }, { server: "http://c.test" }))).toBeUndefined();
+  const user = { as: "bob", "as-groups": ["a", "b"], "as-user-extra": { "acme.test/team": ["x"] } };
+  expect((await access(user).credentials()).headers).toEqual({
+    "impersonate-user": "bob",
+    "impersonate-group": ["a", "b"],
+    "impersonate-extra-acme.test%2Fteam": ["x"],
+  });
+});
+
+test.each([
+  [{ token: "a\nb" }, {}, /token of user "u" .* one line/],
+  [{ "auth-provider": { name: "gcp" } }, {}, /gke-gcloud-auth-plugin/],
+  [{ "client-certificate-data": pem("CERT") }, {}, /client-certificate-data .* base64 of PEM/],
+  [{ "client-certificate-data": btoa(pem("CERT")) }, {}, /client-key of user "u"/],
+  [{}, { "certificate-authority": "absent" }, /Cannot read the certificate-authority file/],
+  [{}, { "certificate-authority-data": btoa(pem("CA")), "insecure-skip-tls-verify": true }, /must be false/],
+])("refuses %j %j", (user, cluster, message) =>
+  expect(access(user, cluster).credentials()).rejects.toThrow(message),
+);
+
+describe("a credential plugin", () => {
+  let count = 0;
+  function plugin(script, more = {}) {
+    const command = `./plugin-${++count}`;
+    writeFileSync(join(folder, command), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+    return access({ exec: { apiVersion: "client.authentication.k8s.io/v1", command, ...more } });
+  }
+
+  test("is found beside the kubeconfig and gets its arguments, variables and the cluster", async () => {
+    const info = join(folder, "info");
+    const one = plugin(
+      `printf %s "$KUBERNETES_EXEC_INFO" > "$OUT"; printf '{"status":{"token":"%s"}}' "$1"`,
+      {
+        args: ["$HOME;x"],
+        env: [{ name: "OUT", value: info }],
+        provideClusterInfo: true,
+      },
+    );
+    expect(await authorization(one)).toBe("Bearer $HOME;x");
+    expect(JSON.parse(readFileSync(info, "utf8"))).toEqual({
+      apiVersion: "client.authentication.k8s.io/v1",
+      kind: "ExecCredential",
+      spec: { interactive: false, cluster: { server: "https://c.test/k8s/clusters/c/" } },
+    });
+  });
+
+  test("runs again only when its credential has expired or been refused", async () => {
+    const lasting = plugin(`echo '{"status":{"token":"'$$'"}}'`);
+    const first = await authorization(lasting);
+    expect(await authorization(lasting)).toBe(first);
+    lasting.forget();
+    expect(await authorization(lasting)).not.toBe(first);
+
+    const expired = plugin(`echo '{"status":{"token":"'$$'","expirationTimestamp":"2020-01-01T00:00:00Z"}}'`);
+    expect(await authorization(expired)).not.toBe(await authorization(expired));
+  });
+
+  test("can issue a client certificate", async () => {
+    const one = plugin(`echo '{"status":{"clientCertificateData":"C","clientKeyData":"K"}}'`);
+    expect((await one.credentials()).tls).toMatchObject({ cert: "C", key: "K" });
+  });
+
+  test.each([
+    ["echo 'Log in first.' >&2; exit 3", {}, /failed \(3\)\. Log in first\.$/],
+    ["echo MARKER", {}, /did not print an ExecCredential/],
+    ["echo '{}'", {}, /neither a token nor a certificate/],
+    ["exec yes", {}, /limit of 1 MiB/],
+    ["", { command: "./absent", installHint: "Get it." }, /not found\. Get it\./],
+    ["", { interactiveMode: "Always" }, /no terminal/],
+  ])("fails clearly on %j %j", async (script, more, message) => {
+    const error = await plugin(script, { args: ["MARKER"], ...more })
+      .credentials()
+      .catch((error) => error);
+    expect(error.message).toMatch(message);
+    expect(error.message).not.toContain("MARKER");
+  });
+
+  test("is stopped by the signal", () =>
+    expect(plugin("exec sleep 600").credentials(AbortSignal.timeout(50))).rejects.toThrow(/timeout/));
+});

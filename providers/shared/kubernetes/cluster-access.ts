@@ -1,0 +1,126 @@
+import type { TlsSettings } from "../transport.js";
+import { Entry } from "./entry.js";
+import { type IssuedCredential, runExecPlugin } from "./exec-plugin.js";
+import type { Kubeconfig } from "./kubeconfig.js";
+
+/** What one request needs, over HTTPS or WebSocket. */
+export interface Credentials {
+  readonly tls: TlsSettings;
+  readonly headers: Record<string, string | string[]>;
+}
+
+/** How to reach the API server of one kubeconfig context. */
+export class ClusterAccess {
+  readonly context: string;
+  /** With no trailing slash. It can have a path, so append to it. */
+  readonly server: string;
+  /** The cluster's `proxy-url`, which overrules the proxy variables. */
+  readonly proxy: string | undefined;
+  private readonly cluster: Entry;
+  private readonly user: Entry;
+  private issued: IssuedCredential | undefined;
+
+  constructor(config: Kubeconfig, context?: string) {
+    const name = context || config.currentContext;
+    if (!name)
+      throw new Error(`The ${config.source} has no current-context. ${choices("context", config.contexts)}`);
+    const pick = (kind: string, entries: ReadonlyMap<string, Entry>, wanted = ""): Entry => {
+      const entry = entries.get(wanted);
+      if (entry) return entry;
+      throw new Error(`There is no ${kind} "${wanted}" in the ${config.source}. ${choices(kind, entries)}`);
+    };
+    const chosen = pick("context", config.contexts, name);
+    const user = chosen.text("user");
+    this.context = name;
+    this.cluster = pick("cluster", config.clusters, chosen.text("cluster"));
+    this.user = user ? pick("user", config.users, user) : new Entry("anonymous user", ".", {});
+    this.proxy = this.cluster.text("proxy-url");
+
+    const server = URL.parse(this.cluster.text("server") ?? "");
+    if (server?.protocol !== "https:" && server?.protocol !== "http:") {
+      throw this.cluster.invalid("server", "a URL such as https://10.0.0.1:6443");
+    }
+    this.server = server.origin + server.pathname.replace(/\/+$/, "");
+  }
+
+  /** Call it for every request: a token file is read again, and a plugin runs once its credential has expired. */
+  async credentials(signal?: AbortSignal): Promise<Credentials> {
+    // Like kubectl, send no credentials in clear text.
+    if (this.server.startsWith("http:")) return { tls: {}, headers: this.impersonation() };
+
+    const ca = await this.cluster.pem("certificate-authority");
+    const insecure = this.cluster.flag("insecure-skip-tls-verify");
+    if (ca && insecure)
+      throw this.cluster.invalid("insecure-skip-tls-verify", "false when there is a certificate authority");
+
+    const cert = await this.user.pem("client-certificate");
+    const key = await this.user.pem("client-key");
+    if (cert && !key) throw this.user.invalid("client-key", "set when there is a client certificate");
+    const own = await this.authorization();
+    const issued = own || cert ? undefined : await this.issue(signal);
+    const authorization = own ?? (issued?.token && this.bearer(issued.token));
+    return {
+      tls: {
+        ca,
+        cert: cert ?? issued?.cert,
+        key: issued?.key ?? key,
+        serverName: this.cluster.text("tls-server-name"),
+        insecure,
+      },
+      headers: { ...this.impersonation(), ...(authorization && { authorization }) },
+    };
+  }
+
+  /** Call it after a 401, so that the credential plugin runs again. */
+  forget(): void {
+    this.issued = undefined;
+  }
+
+  private async authorization(): Promise<string | undefined> {
+    const token = (await this.user.file("tokenFile")) ?? this.user.text("token");
+    if (token) return this.bearer(token);
+    const username = this.user.text("username");
+    if (username)
+      return `Basic ${Buffer.from(`${username}:${this.user.text("password") ?? ""}`).toString("base64")}`;
+
+    const provider = this.user.child("auth-provider");
+    if (provider.raw === undefined) return undefined;
+    const idToken = provider.text("name") === "oidc" && provider.child("config").text("id-token");
+    if (idToken) return this.bearer(idToken);
+    throw this.user.invalid(
+      "auth-provider",
+      "replaced by an exec plugin, such as gke-gcloud-auth-plugin or kubelogin",
+    );
+  }
+
+  private bearer(token: string): string {
+    if (!/^[ -~]+$/.test(token.trim())) throw this.user.invalid("The token", "one line of ASCII text");
+    return `Bearer ${token.trim()}`;
+  }
+
+  private async issue(signal?: AbortSignal): Promise<IssuedCredential | undefined> {
+    const exec = this.user.child("exec");
+    if (exec.raw === undefined) return undefined;
+    if (!this.issued || this.issued.expires <= Date.now())
+      this.issued = await runExecPlugin(exec, this.cluster, signal);
+    return this.issued;
+  }
+
+  private impersonation(): Credentials["headers"] {
+    const extra = this.user.child("as-user-extra");
+    const headers: [string, string | string[]][] = [
+      ["impersonate-user", this.user.text("as") ?? ""],
+      ["impersonate-uid", this.user.text("as-uid") ?? ""],
+      ["impersonate-group", this.user.texts("as-groups")],
+    ];
+    for (const key of extra.keys())
+      headers.push([`impersonate-extra-${encodeURIComponent(key)}`, extra.texts(key)]);
+    return Object.fromEntries(headers.filter(([, value]) => value.length > 0));
+  }
+}
+
+function choices(kind: string, entries: ReadonlyMap<string, Entry>): string {
+  return entries.size === 0
+    ? `It has no ${kind}s.`
+    : `Its ${kind}s are: ${[...entries.keys()].sort().join(", ")}.`;
+}

@@ -1,0 +1,105 @@
+import { createReadStream } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { text as readText } from "node:stream/consumers";
+import { isScalar, LineCounter, parseAllDocuments } from "yaml";
+import { Entry } from "./entry.js";
+
+const maxSize = 16 * 1024 * 1024;
+const maxAliases = 1000;
+
+export interface Kubeconfig {
+  /** For messages: the files that were read. */
+  readonly source: string;
+  readonly currentContext: string | undefined;
+  readonly clusters: ReadonlyMap<string, Entry>;
+  readonly users: ReadonlyMap<string, Entry>;
+  readonly contexts: ReadonlyMap<string, Entry>;
+}
+
+/** Reads kubeconfig text. Without a `path`, the files it names are relative to the working directory. */
+export function parseKubeconfig(text: string, path?: string): Kubeconfig {
+  const source = path === undefined ? "kubeconfig" : `kubeconfig ${path}`;
+  const root = new Entry(source, resolve(dirname(path ?? ".")), parseYaml(text, source));
+  const section = (kind: string): Map<string, Entry> => {
+    const entries = new Map<string, Entry>();
+    for (const item of root.children(`${kind}s`)) {
+      const name = item.text("name") ?? "";
+      if (entries.has(name)) throw new Error(`The ${source} has two ${kind}s named "${name}". Remove one.`);
+      entries.set(name, item.child(kind, `${kind} "${name}" in ${source}`));
+    }
+    return entries;
+  };
+  return {
+    source,
+    currentContext: root.text("current-context"),
+    clusters: section("cluster"),
+    users: section("user"),
+    contexts: section("context"),
+  };
+}
+
+/** Reads what kubectl would: `file` alone, else the files in `KUBECONFIG`, else `~/.kube/config`. */
+export async function loadKubeconfig(
+  file?: string,
+  env: NodeJS.ProcessEnv = process.env,
+): Promise<Kubeconfig> {
+  const home = env.HOME || homedir();
+  const paths = file
+    ? // For kubectl, the shell expands the tilde.
+      [file.replace(/^~(?=[/\\])/, () => home)]
+    : (env.KUBECONFIG?.trim() || join(home, ".kube", "config")).split(delimiter).filter(Boolean);
+  const found = (await Promise.all([...new Set(paths)].map(readKubeconfig))).filter(
+    (one) => one !== undefined,
+  );
+  if (found.length === 0) throw new Error(`There is no kubeconfig at ${paths.join(" or ")}.`);
+
+  // The first file to define a name wins.
+  const lastFirst = found.toReversed();
+  return {
+    source: found.map(({ source }) => source).join(" and "),
+    currentContext: found.find(({ currentContext }) => currentContext)?.currentContext,
+    clusters: new Map(lastFirst.flatMap(({ clusters }) => [...clusters])),
+    users: new Map(lastFirst.flatMap(({ users }) => [...users])),
+    contexts: new Map(lastFirst.flatMap(({ contexts }) => [...contexts])),
+  };
+}
+
+async function readKubeconfig(path: string): Promise<Kubeconfig | undefined> {
+  const text = await readText(createReadStream(path, { end: maxSize })).catch((cause: unknown) => {
+    if (cause instanceof Error && "code" in cause && cause.code === "ENOENT") return undefined;
+    throw new Error(`Cannot read the kubeconfig ${path}.`, { cause });
+  });
+  return text === undefined ? undefined : parseKubeconfig(text, path);
+}
+
+// The parser's own messages quote the text, which holds credentials, so only its error codes are shown.
+function parseYaml(text: string, source: string): unknown {
+  if (Buffer.byteLength(text) > maxSize) throw new Error(`The ${source} is larger than the limit of 16 MiB.`);
+  if (text.includes("\0")) throw new Error(`The ${source} is not UTF-8 text. Save it as UTF-8.`);
+  const lineCounter = new LineCounter();
+  const documents = parseAllDocuments(text.replace(/^\uFEFF/, ""), {
+    lineCounter,
+    merge: true,
+    logLevel: "silent",
+  });
+  const [error] = documents.flatMap(({ errors }) => errors);
+  if (error) {
+    const problem = error.code.toLowerCase().replaceAll("_", " ");
+    throw new Error(
+      `The ${source} is not valid YAML: ${problem} on line ${lineCounter.linePos(error.pos[0]).line}.`,
+    );
+  }
+  const [document, second] = documents.filter(
+    ({ contents }) => !isScalar(contents) || contents.value !== null,
+  );
+  if (second)
+    throw new Error(`The ${source} has more than one YAML document. Put each in a file of its own.`);
+  try {
+    return document?.toJS({ maxAliasCount: maxAliases });
+  } catch {
+    throw new Error(
+      `The ${source} has a YAML alias that cannot be resolved, or more than ${maxAliases} aliases.`,
+    );
+  }
+}
