@@ -38,7 +38,7 @@ function covers(entry: string, host: string, port: string): boolean {
   const [, bracketed, plain, onlyPort = port] = /^(?:\[(.+)\]|([^:]+))(?::(\d+))?$/.exec(entry) ?? [];
   const name = bracketed ?? plain ?? entry;
   if (name === "" || onlyPort !== port) return false;
-  if (isIP(name)) return inNetwork(host, name, isIP(name) === 4 ? 32 : 128);
+  if (isIP(host)) return inNetwork(host, name, isIP(host) === 4 ? 32 : 128);
   // A leading dot limits the entry to subdomains.
   const domain = name.replace(/^\*\./, ".");
   return domain.startsWith(".") ? host.endsWith(domain) : `.${host}`.endsWith(`.${domain}`);
