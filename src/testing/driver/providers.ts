@@ -1,0 +1,34 @@
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { formatAddress, localAddress, parseAddress } from "../../package/address.js";
+import type { Bundle } from "../../package/bundle.js";
+import { withLauncher } from "../../package/launcher.js";
+import { addToMirror } from "../../package/mirror.js";
+
+const version = "0.1.0";
+const bundles = new Map<string, Promise<Bundle>>();
+
+function bundleOnce(entry: string | URL): Promise<Bundle> {
+  const path = entry instanceof URL ? fileURLToPath(entry) : resolve(entry);
+  // Imported late, so that tests which use only the in-process harness do not load esbuild.
+  const bundling = bundles.get(path) ?? import("../../package/bundle.js").then(({ bundle }) => bundle(path));
+  bundles.set(path, bundling);
+  return bundling;
+}
+
+/** Builds providers into a mirror, and returns the body of a `required_providers` block for them. */
+export async function installProviders(
+  providers: Readonly<Record<string, string | URL>>,
+  mirror: string,
+): Promise<Record<string, { source: string }>> {
+  const required: Record<string, { source: string }> = {};
+  for (const [name, entry] of Object.entries(providers)) {
+    const source = name.includes("/") ? name : formatAddress(localAddress(name));
+    const { files } = await bundleOnce(entry);
+    for (const address of parseAddress(source)) {
+      await addToMirror(withLauncher(files, address.type, version), { mirror, address, version });
+      required[address.type] ??= { source };
+    }
+  }
+  return required;
+}

@@ -1,0 +1,132 @@
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createSandbox } from "../../package/sandbox.js";
+import type { CommandResult, RunningCommand } from "./command.js";
+import { type Changes, type Report, readEvents, unwrap } from "./events.js";
+import { installProviders } from "./providers.js";
+import { type Attributes, readInstances } from "./state.js";
+import { readIfPresent, WorkingFolder } from "./working-folder.js";
+
+export interface WorkspaceOptions {
+  /** The program to run, by name or path. The default is `terraform`. */
+  cli?: string;
+  /** Each provider's entry file, by name (for `localhost/terrasmith/NAME`) or by source address. */
+  providers: Readonly<Record<string, string | URL>>;
+  /** Environment variables for the CLI and the providers. Inherited `TF_*` variables are dropped. */
+  env?: Readonly<Record<string, string | undefined>>;
+  /** Values for the configuration's input variables. */
+  variables?: Readonly<Record<string, string>>;
+  /** A state file to start from. It is copied, and stays as it is. */
+  stateFile?: string | URL;
+}
+
+/** A temporary folder in which a real CLI runs. A step that fails rejects with its diagnostics. */
+export interface Workspace {
+  /** The working folder, for further files such as modules. It holds `terraform.tfstate`. */
+  readonly dir: string;
+  /** The environment of later commands, which may be changed between steps. */
+  readonly env: Record<string, string | undefined>;
+  /** The warnings of every `plan`, `apply`, `refresh` and `destroy` so far. */
+  readonly warnings: readonly string[];
+  /** What the providers have logged so far. With `TF_LOG` in `env`, the CLI's own log too. */
+  readonly logs: string;
+  /** Replaces the configuration, and runs nothing. */
+  write(hcl: string): Promise<void>;
+  plan(hcl?: string): Promise<Changes>;
+  /** Applies, checks that a new plan is empty, and returns what was done. */
+  apply(hcl?: string): Promise<Changes>;
+  /** Saves the remote objects' present values in the state, and returns what had drifted. */
+  refresh(): Promise<Changes>;
+  /** Imports an object into a resource that the configuration already has. */
+  import(address: string, id: string): Promise<void>;
+  destroy(): Promise<Changes>;
+  /** The stored attributes of a resource instance, or `undefined` if the state does not hold it. */
+  state(address: string): Promise<Record<string, unknown> | undefined>;
+  outputs(): Promise<Record<string, unknown>>;
+  /** Runs any command, and does not reject on its exit code. */
+  run(args: readonly string[]): Promise<CommandResult>;
+  /** Starts a command that is to be interrupted. */
+  start(args: readonly string[]): Promise<RunningCommand>;
+  /** Ends running commands and removes the folder. It destroys nothing. */
+  close(): Promise<void>;
+}
+
+function steps(folder: WorkingFolder, root: string): Workspace {
+  const warnings: string[] = [];
+  let shown: { stored: string; instances: Map<string, Attributes> } | undefined;
+  const write = (hcl: string): Promise<void> => writeFile(join(folder.path, "main.tf"), hcl);
+
+  async function step(args: string[], hcl?: string): Promise<Report> {
+    if (hcl !== undefined) await write(hcl);
+    const { code, stdout, stderr } = await folder.run([...args, "-json"]);
+    const report = readEvents(stdout);
+    warnings.push(...report.warnings);
+    if (code === 0) return report;
+    throw new Error([`${args[0]} failed:`, ...report.errors, unwrap(stderr)].join("\n\n").trim());
+  }
+
+  return {
+    dir: folder.path,
+    env: folder.env,
+    warnings,
+    get logs() {
+      return readIfPresent(join(root, "log"));
+    },
+    write,
+    plan: async (hcl) => (await step(["plan"], hcl)).planned,
+    async apply(hcl) {
+      const { planned } = await step(["apply", "-auto-approve"], hcl);
+      if (Object.keys((await step(["plan"])).planned).length === 0) return planned;
+      throw new Error(`The plan after apply is not empty:\n${await folder.output(["plan", "-no-color"])}`);
+    },
+    refresh: async () => (await step(["apply", "-refresh-only", "-auto-approve"])).drifted,
+    async import(address, id) {
+      await folder.output(["import", "-no-color", address, id]);
+    },
+    destroy: async () => (await step(["destroy", "-auto-approve"])).planned,
+    async state(address) {
+      const stored = readIfPresent(join(folder.path, "terraform.tfstate"));
+      if (!stored || stored !== shown?.stored) {
+        shown = { stored, instances: readInstances(await folder.output(["show", "-json", "-no-color"])) };
+      }
+      return shown.instances.get(address);
+    },
+    async outputs() {
+      const outputs: Record<string, { value: unknown }> = JSON.parse(
+        await folder.output(["output", "-json"]),
+      );
+      return Object.fromEntries(Object.entries(outputs).map(([name, { value }]) => [name, value]));
+    },
+    run: (args) => folder.run(args),
+    start: (args) => folder.start(args, true),
+    async close() {
+      await folder.stop();
+      await rm(root, { recursive: true, force: true, maxRetries: 3 });
+    },
+  };
+}
+
+/** Builds the providers and prepares a folder in which the CLI can find them and no others. */
+export async function workspace(options: WorkspaceOptions): Promise<Workspace> {
+  const { cli = "terraform", providers, env, variables = {}, stateFile } = options;
+  const root = await mkdtemp(join(tmpdir(), "terrasmith-"));
+  try {
+    const dir = join(root, "work");
+    await mkdir(dir);
+    if (stateFile) await writeFile(join(dir, "terraform.tfstate"), await readFile(stateFile));
+    const sandbox = await createSandbox(root);
+    const environment = {
+      ...sandbox.env,
+      TF_LOG_PROVIDER: "trace",
+      TF_LOG_PATH: join(root, "log"),
+      ...Object.fromEntries(Object.entries(variables).map(([name, value]) => [`TF_VAR_${name}`, value])),
+      ...env,
+    };
+    const required = await installProviders(providers, sandbox.mirror);
+    return steps(new WorkingFolder(cli, dir, environment, required), root);
+  } catch (error) {
+    await rm(root, { recursive: true, force: true });
+    throw error;
+  }
+}
