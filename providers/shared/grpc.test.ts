@@ -144,3 +144,18 @@ test("tunnels through HTTPS_PROXY", async () => {
   expect(await dial(server).unary(echo, "a")).toBe("a");
   expect(proxy.tunnels).toEqual([`proxied.localhost:${server.port}`]);
 });
+
+test("shows the server's certificate to a check that may refuse it", async () => {
+  const server = await serve();
+  const checkServer = ({ subject }) => new Error(`${subject} is another node`);
+  await expect(dial(server, { checkServer }).unary(echo, "a")).rejects.toThrow(
+    "CN=localhost is another node",
+  );
+  expect(server.requests).toEqual([]);
+});
+
+test("reports an unverified server's certificate, even when the call fails", async () => {
+  const onServer = vi.fn();
+  await failure(dial(await serve(), { tls: { insecure: true } }).unary(echo, "missing", { onServer }));
+  expect(onServer.mock.calls.map(([{ subject }]) => subject)).toEqual(["CN=localhost"]);
+});

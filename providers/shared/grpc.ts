@@ -1,5 +1,7 @@
+import type { X509Certificate } from "node:crypto";
 import { type Client, Metadata } from "@grpc/grpc-js";
 import { addressOf, type GrpcOptions, openChannel } from "./grpc-channel.js";
+import { TlsCredentials } from "./grpc-credentials.js";
 import { numberAt, stringAt } from "./json.js";
 import { defaultTimeout, GrpcError, type GrpcMethod, grpcCodes } from "./transport.js";
 
@@ -10,9 +12,12 @@ export interface CallOptions {
   readonly metadata?: Readonly<Record<string, string | readonly string[]>> | undefined;
   /** Milliseconds for the whole call, a stream's last message included. */
   readonly timeout?: number | undefined;
+  /** Given the server's certificate when the call ends, well or not, if there was a handshake. */
+  readonly onServer?: ((certificate: X509Certificate) => void) | undefined;
 }
 
 interface Connection {
+  readonly credentials: TlsCredentials;
   readonly channel: Client;
   calls: number;
 }
@@ -41,11 +46,11 @@ export class GrpcClient {
   async *stream<Request, Response>(
     method: GrpcMethod<Request, Response>,
     request: NoInfer<Request>,
-    { signal, metadata = {}, timeout = this.options.timeout ?? defaultTimeout }: CallOptions = {},
+    { signal, onServer, metadata = {}, timeout = this.options.timeout ?? defaultTimeout }: CallOptions = {},
   ): AsyncGenerator<Response, void> {
     signal?.throwIfAborted();
     const headers = toMetadata(metadata);
-    this.#current ??= { channel: openChannel(this.options), calls: 0 };
+    this.#current ??= this.#connect();
     const connection = this.#current;
     const call = connection.channel.makeServerStreamRequest(
       method.path,
@@ -74,6 +79,7 @@ export class GrpcClient {
       signal?.removeEventListener("abort", cancel);
       cancel();
       if (--connection.calls === 0 && this.#current !== connection) connection.channel.close();
+      if (connection.credentials.server) onServer?.(connection.credentials.server);
     }
   }
 
@@ -81,6 +87,11 @@ export class GrpcClient {
   close(): void {
     if (this.#current?.calls === 0) this.#current.channel.close();
     this.#current = undefined;
+  }
+
+  #connect(): Connection {
+    const credentials = new TlsCredentials(this.options);
+    return { credentials, channel: openChannel(this.options, credentials), calls: 0 };
   }
 
   #describe(path: string): string {

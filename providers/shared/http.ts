@@ -22,7 +22,7 @@ export interface HttpOptions extends ClientLimits {
 export interface HttpRequest {
   readonly method?: string | undefined;
   readonly url: string | URL;
-  readonly headers?: Readonly<Record<string, string>> | undefined;
+  readonly headers?: Readonly<Record<string, string | string[]>> | undefined;
   readonly body?: string | Uint8Array | undefined;
   readonly signal?: AbortSignal | undefined;
   readonly timeout?: number | undefined;
