@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { extname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build, type Plugin } from "esbuild";
+import { type BuildFailure, build, type Message, type Plugin } from "esbuild";
+import { readChunks } from "./chunks.js";
 import { toCommonJs } from "./common-js.js";
 import type { Files } from "./files.js";
-import { projectRoot } from "./project.js";
+import { projectOf } from "./project.js";
 import { virtualModules } from "./virtual-modules.js";
 
 export interface Bundle {
@@ -51,9 +52,9 @@ function entryPoints(entry: string): Record<string, string> {
   };
 }
 
-async function compileLoader(): Promise<string> {
+export async function compileLoader(name: "loader" | "standalone-loader"): Promise<string> {
   const { outputFiles } = await build({
-    entryPoints: [sdkFile("package/loader")],
+    entryPoints: [sdkFile(`package/${name}`)],
     bundle: true,
     external: ["./provider.cjs"],
     platform: "node",
@@ -65,11 +66,21 @@ async function compileLoader(): Promise<string> {
   return outputFiles.map((file) => file.text).join("");
 }
 
+function describeProblem({ text, location }: Message): string {
+  if (text.includes('for import "default"') && location?.file === "virtual:provider") {
+    return "It has no default export. End it with `export default yourProvider.plugin([...])`.";
+  }
+  if (text.startsWith("Top-level await")) {
+    return `${location?.file}:${location?.line}: A provider cannot await at the top level. Move this into \`configure\` or a handler.`;
+  }
+  return location ? `${location.file}:${location.line}: ${text}` : text;
+}
+
 /** Bundles the module that default-exports a plugin, together with the server and every library. */
 export async function bundle(entry: string, { sourceMaps = false }: BundleOptions = {}): Promise<Bundle> {
   const path = resolve(entry);
   if (!existsSync(path)) throw new Error(`Cannot build ${entry}: there is no such file.`);
-  const root = projectRoot(path);
+  const { root } = projectOf(path);
 
   // esbuild splits at dynamic imports only for ES modules, which Node is slower to load.
   const split = await build({
@@ -79,6 +90,7 @@ export async function bundle(entry: string, { sourceMaps = false }: BundleOption
     outdir: root,
     bundle: true,
     splitting: true,
+    chunkNames: "chunk-[hash]",
     format: "esm",
     platform: "node",
     target: "node20.19",
@@ -90,11 +102,15 @@ export async function bundle(entry: string, { sourceMaps = false }: BundleOption
     metafile: true,
     write: false,
     logLevel: "silent",
+  }).catch((failure: BuildFailure) => {
+    const problems = failure.errors?.map(describeProblem) ?? [failure.message];
+    throw new Error([`Cannot build ${entry}:`, ...problems].join("\n  "));
   });
 
-  const [chunks, loader] = await Promise.all([toCommonJs(split, root, sourceMaps), compileLoader()]);
+  const chunks = readChunks(["guard", "provider"], split.outputFiles, split.metafile);
+  const [files, loader] = await Promise.all([toCommonJs(chunks, root, sourceMaps), compileLoader("loader")]);
   return {
-    files: new Map([["main.cjs", loader], ...chunks]),
+    files: new Map([["main.cjs", loader], ...files]),
     sources: Object.keys(split.metafile.inputs)
       .map((input) => resolve(root, input))
       .filter(existsSync),

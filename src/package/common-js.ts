@@ -1,83 +1,57 @@
-// Turns esbuild's split ES modules into CommonJS. Everything needed at start is joined into one file,
+// Turns split ES modules into CommonJS. Everything needed at start is joined into one file,
 // provider.cjs; the rest stays in chunks that are not even read until their dynamic import runs.
 import { basename, join } from "node:path";
-import { build, type Metafile, type OnResolveResult, type OutputFile, type Plugin } from "esbuild";
+import { build, type Plugin } from "esbuild";
+import type { Chunk } from "./chunks.js";
 import type { Files } from "./files.js";
 import { virtualModules } from "./virtual-modules.js";
 
-interface Split {
-  metafile: Metafile;
-  outputFiles: OutputFile[];
+const importMeta = `export const importMetaUrl = /* @__PURE__ */ (() => require("node:url").pathToFileURL(__filename).href)();`;
+
+function eagerEntry(chunks: Chunk[]): string {
+  const shared = chunks.map(({ name }) => `export * as "${name}" from "text:${name}";`);
+  return `${shared.join("")} export * from "text:provider";`;
 }
 
-/** The chunks that the entry points import statically, with the one that guards stdout first. */
-function eagerChunks({ outputs }: Metafile): Set<string> {
-  const eager = new Set(["guard.js", "provider.js"]);
-  for (const chunk of eager) {
-    for (const { path, kind, external } of outputs[chunk]?.imports ?? []) {
-      if (!external && kind === "import-statement") eager.add(path);
-    }
-  }
-  return eager;
-}
-
-function lazyEntry(chunk: string, { inputs, outputs }: Metafile): string {
-  const { entryPoint = "", exports = [] } = outputs[chunk] ?? {};
+function lazyEntry({ name, wrapsCommonJs, hasDefault }: Chunk): string {
   // Node gives `import()` of a CommonJS module its named exports too; esbuild gives only the default.
-  if (inputs[entryPoint]?.format === "cjs") {
-    return `import all from "own:${chunk}"; module.exports = { ...all, default: all, __esModule: true };`;
+  if (wrapsCommonJs) {
+    return `import all from "text:${name}"; module.exports = { ...all, default: all, __esModule: true };`;
   }
-  const defaultExport = exports.includes("default") ? `export { default } from "own:${chunk}";` : "";
-  return `export * from "own:${chunk}"; ${defaultExport}`;
+  return `export * from "text:${name}"; ${hasDefault ? `export { default } from "text:${name}";` : ""}`;
 }
 
-export async function toCommonJs(split: Split, root: string, sourceMaps: boolean): Promise<Files> {
-  const texts = new Map(split.outputFiles.map((file) => [basename(file.path), file.text]));
-  const eager = eagerChunks(split.metafile);
-  // esbuild's names hash the paths of the sources, which differ between machines; positions do not.
-  const names = new Map([...texts.keys()].map((chunk, index) => [chunk, `chunk${index}`]));
-
-  const entries: Record<string, string> = {
-    provider: [...eager].map((chunk) => `export * as ${names.get(chunk)} from "own:${chunk}";`).join("\n"),
-  };
-  entries.provider += `export * from "own:provider.js";`;
-  const helpers: Record<string, string> = {
-    meta: `export const importMetaUrl = /* @__PURE__ */ (() => require("node:url").pathToFileURL(__filename).href)();`,
-  };
-  for (const [chunk, name] of names) {
-    if (eager.has(chunk)) helpers[name] = `module.exports = require("built:provider").${name};`;
-    else entries[name] = lazyEntry(chunk, split.metafile);
-  }
-
-  const chunks: Plugin = {
-    name: "chunks",
+function linkChunks(chunks: Chunk[], root: string): Plugin {
+  const find = (path: string): Chunk | undefined => chunks.find(({ name }) => name === basename(path, ".js"));
+  return {
+    name: "link-chunks",
     setup(build) {
-      const own = (chunk: string): OnResolveResult => ({
-        path: join(root, `${names.get(chunk)}.js`),
-        pluginData: chunk,
+      build.onResolve({ filter: /^text:/ }, ({ path }) => ({ path: join(root, path.replace("text:", "")) }));
+      build.onResolve({ filter: /^/ }, ({ path, importer }) => {
+        const chunk = path.startsWith("./") ? find(path) : undefined;
+        if (!chunk) return { path, external: true };
+        if (!chunk.eager) return { path: `./${chunk.name}.cjs`, external: true };
+        if (find(importer)?.eager) return { path: join(root, chunk.name) };
+        return { path: chunk.name, namespace: "loaded" };
       });
-      const built = (name?: string): OnResolveResult => ({
-        path: `./${name}.cjs`,
-        external: true,
-      });
-      build.onResolve({ filter: /^/ }, ({ path, pluginData: importer }) => {
-        if (path.startsWith("own:")) return own(path.slice("own:".length));
-        if (path.startsWith("built:")) return built(path.slice("built:".length));
-        const chunk = path.slice("./".length);
-        if (!texts.has(chunk)) return { path, external: true };
-        if (!eager.has(chunk)) return built(names.get(chunk));
-        return eager.has(importer) ? own(chunk) : { path: names.get(chunk), namespace: "virtual" };
-      });
-      build.onLoad({ filter: /^/, namespace: "file" }, ({ pluginData }) => ({
-        contents: texts.get(pluginData),
-        pluginData,
+      build.onLoad({ filter: /^/, namespace: "file" }, ({ path }) => ({ contents: find(path)?.text }));
+      build.onLoad({ filter: /^/, namespace: "loaded" }, ({ path }) => ({
+        contents: `module.exports = require("./provider.cjs")["${path}"];`,
       }));
     },
   };
+}
 
+export async function toCommonJs(chunks: Chunk[], root: string, sourceMaps: boolean): Promise<Files> {
+  const entries = {
+    provider: eagerEntry(chunks.filter(({ eager }) => eager)),
+    ...Object.fromEntries(
+      chunks.filter(({ eager }) => !eager).map((chunk) => [chunk.name, lazyEntry(chunk)]),
+    ),
+  };
   const { outputFiles } = await build({
     entryPoints: Object.keys(entries).map((name) => ({ in: `virtual:${name}`, out: name })),
-    plugins: [virtualModules({ ...entries, ...helpers }), chunks],
+    plugins: [virtualModules({ ...entries, importMeta }), linkChunks(chunks, root)],
     absWorkingDir: root,
     outdir: root,
     outExtension: { ".js": ".cjs" },
@@ -87,7 +61,7 @@ export async function toCommonJs(split: Split, root: string, sourceMaps: boolean
     target: "node20.19",
     supported: { "dynamic-import": false },
     banner: { js: '"use strict";' },
-    inject: ["virtual:meta"],
+    inject: ["virtual:importMeta"],
     define: {
       "import.meta.url": "importMetaUrl",
       "import.meta.filename": "__filename",

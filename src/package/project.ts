@@ -1,10 +1,29 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-/** The nearest folder above a file that holds a package.json, or else the file's own. */
-export function projectRoot(file: string): string {
-  for (let folder = dirname(file); folder !== dirname(folder); folder = dirname(folder)) {
-    if (existsSync(join(folder, "package.json"))) return folder;
+export interface Project {
+  root: string;
+  name?: string;
+  version?: string;
+  license?: string;
+}
+
+function readManifest(path: string): Omit<Project, "root"> {
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
+  } catch (cause) {
+    throw new Error(`Cannot read ${path}: ${(cause as Error).message}`);
   }
-  return dirname(file);
+}
+
+/** The npm package that a file belongs to. A file outside any is a project of its own folder. */
+export function projectOf(file: string): Project {
+  for (let root = dirname(file); root !== dirname(root); root = dirname(root)) {
+    const path = join(root, "package.json");
+    if (!existsSync(path)) continue;
+    const { name, version, license } = readManifest(path);
+    // Libraries put nameless manifests in their subfolders, only to set the module type.
+    if (name || version) return { root, name, version, license };
+  }
+  return { root: dirname(file) };
 }

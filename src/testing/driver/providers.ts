@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { formatAddress, localAddress, parseAddress } from "../../package/address.js";
 import type { Bundle } from "../../package/bundle.js";
+import type { Files } from "../../package/files.js";
 import { withLauncher } from "../../package/launcher.js";
 import { addToMirror } from "../../package/mirror.js";
 
@@ -16,15 +17,22 @@ function bundleOnce(entry: string | URL): Promise<Bundle> {
   return bundling;
 }
 
-/** Builds providers into a mirror, and returns the body of a `required_providers` block for them. */
+export async function bundleProviders(
+  entries: Readonly<Record<string, string | URL>>,
+): Promise<Map<string, Files>> {
+  const built = new Map<string, Files>();
+  for (const [name, entry] of Object.entries(entries)) built.set(name, (await bundleOnce(entry)).files);
+  return built;
+}
+
+/** Puts providers in a mirror, and returns the body of a `required_providers` block for them. */
 export async function installProviders(
-  providers: Readonly<Record<string, string | URL>>,
+  providers: ReadonlyMap<string, Files>,
   mirror: string,
 ): Promise<Record<string, { source: string }>> {
   const required: Record<string, { source: string }> = {};
-  for (const [name, entry] of Object.entries(providers)) {
+  for (const [name, files] of providers) {
     const source = name.includes("/") ? name : formatAddress(localAddress(name));
-    const { files } = await bundleOnce(entry);
     for (const address of parseAddress(source)) {
       await addToMirror(withLauncher(files, address.type, version), { mirror, address, version });
       required[address.type] ??= { source };

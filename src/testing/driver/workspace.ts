@@ -1,10 +1,11 @@
 import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Files } from "../../package/files.js";
 import { createSandbox } from "../../package/sandbox.js";
 import type { CommandResult, RunningCommand } from "./command.js";
 import { type Changes, type Report, readEvents, unwrap } from "./events.js";
-import { installProviders } from "./providers.js";
+import { bundleProviders, installProviders } from "./providers.js";
 import { type Attributes, readInstances } from "./state.js";
 import { readIfPresent, WorkingFolder } from "./working-folder.js";
 
@@ -107,9 +108,11 @@ function steps(folder: WorkingFolder, root: string): Workspace {
   };
 }
 
-/** Builds the providers and prepares a folder in which the CLI can find them and no others. */
-export async function workspace(options: WorkspaceOptions): Promise<Workspace> {
-  const { cli = "terraform", providers, env, variables = {}, stateFile } = options;
+/** A workspace for providers that are built already, by name or source address. */
+export async function openWorkspace(
+  bundles: ReadonlyMap<string, Files>,
+  { cli = "terraform", env, variables = {}, stateFile }: Omit<WorkspaceOptions, "providers">,
+): Promise<Workspace> {
   const root = await mkdtemp(join(tmpdir(), "terrasmith-"));
   try {
     const dir = join(root, "work");
@@ -123,10 +126,15 @@ export async function workspace(options: WorkspaceOptions): Promise<Workspace> {
       ...Object.fromEntries(Object.entries(variables).map(([name, value]) => [`TF_VAR_${name}`, value])),
       ...env,
     };
-    const required = await installProviders(providers, sandbox.mirror);
+    const required = await installProviders(bundles, sandbox.mirror);
     return steps(new WorkingFolder(cli, dir, environment, required), root);
   } catch (error) {
     await rm(root, { recursive: true, force: true });
     throw error;
   }
+}
+
+/** Builds the providers and prepares a folder in which the CLI can find them and no others. */
+export async function workspace(options: WorkspaceOptions): Promise<Workspace> {
+  return openWorkspace(await bundleProviders(options.providers), options);
 }

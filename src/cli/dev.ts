@@ -1,0 +1,85 @@
+import { resolve } from "node:path";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { type Address, localAddress } from "../package/address.js";
+import { bundle } from "../package/bundle.js";
+import { inspectBundle } from "../package/inspect.js";
+import { parseAlias } from "./alias.js";
+import { mirrorAdvice } from "./cli-config.js";
+import { DebugServer } from "./dev-debugger.js";
+import { devVersion, publishDevBuild } from "./dev-mirror.js";
+import { SourceWatcher } from "./dev-watcher.js";
+import { entryHelp, findEntry } from "./entry.js";
+import { examples } from "./help.js";
+import { interruption } from "./interrupt.js";
+import { chooseMirror, dirOption, type MirrorOptions, requiredProviders } from "./mirror-options.js";
+
+interface DevOptions extends MirrorOptions {
+  once?: true;
+  inspect?: true;
+  inspectPort: number;
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) < 65536) return Number(text);
+  throw new InvalidArgumentError("It must be a number from 0 to 65535.");
+}
+
+function explain(mirror: string, addresses: Address[], version: string): void {
+  const block = requiredProviders(addresses.slice(0, 1).map((address) => ({ address, version })));
+  console.log(`Require it like this, and run \`init\` once:\n\n${block}\n`);
+  const advice = mirrorAdvice(mirror, addresses);
+  if (advice) console.log(`${advice}\n`);
+}
+
+async function dev(path: string | undefined, options: DevOptions, command: Command): Promise<void> {
+  const entry = findEntry(path);
+  const mirror = options.inspect ? undefined : chooseMirror(options, command);
+  const version = options.as?.version ?? devVersion;
+  const server = new DebugServer(options.inspectPort);
+  const watcher = new SourceWatcher();
+  let explained = Boolean(options.once);
+
+  async function rebuild(): Promise<void> {
+    const { files, sources } = await bundle(entry, { sourceMaps: true });
+    watcher.add(sources);
+    const name = await inspectBundle(files, entry);
+    const addresses = options.as?.addresses ?? [localAddress(name)];
+    if (mirror) {
+      for (const address of addresses) await publishDevBuild(files, mirror, address, version);
+      if (!explained) explain(mirror, addresses, version);
+      explained = true;
+    } else {
+      await server.restart(files, addresses[0] ?? localAddress(name));
+    }
+    console.log(`Built ${name}.${options.once ? "" : " Watching for changes; Ctrl-C stops."}`);
+  }
+
+  try {
+    if (options.once) return await rebuild();
+    const interrupted = interruption();
+    watcher.add([resolve(entry)]);
+    do {
+      await rebuild().catch((error: Error) => console.error(`error: ${error.message}`));
+    } while (!(await Promise.race([interrupted, watcher.next()])));
+  } finally {
+    watcher.close();
+    await server.stop();
+  }
+}
+
+export const devCommand = new Command("dev")
+  .summary("rebuild a provider on every change")
+  .description("Rebuild a provider on every change. Terraform runs the newest build with no new `init`.")
+  .argument("[entry]", entryHelp)
+  .addOption(dirOption())
+  .option("--as <address>", "serve under another address, [HOST/]NAMESPACE/TYPE[@VERSION]", parseAlias)
+  .option("--once", "build once and exit")
+  .addOption(
+    new Option("--inspect", "keep it running for a debugger, and print TF_REATTACH_PROVIDERS").conflicts([
+      "once",
+      "dir",
+    ]),
+  )
+  .option("--inspect-port <port>", "the debugger's port on 127.0.0.1", parsePort, 9229)
+  .addHelpText("after", examples("terrasmith dev", "terrasmith dev --inspect"))
+  .action(dev);
