@@ -1,0 +1,88 @@
+import { LineSplitter } from "./line-splitter.js";
+import { Output, tail } from "./output.js";
+import { describeExit, succeeded } from "./shell/program.js";
+import { type Exit, messageOf, type OutputListener, type StreamName } from "./target.js";
+
+/** How long an interrupted command gets to tidy up before the provider stops waiting for it. */
+export const stopGrace = 3000;
+
+export interface Command {
+  /** For messages, such as `inline[2]`. */
+  readonly name: string;
+  readonly script: Buffer;
+}
+
+export interface Launch {
+  readonly script: Buffer;
+  readonly environment: Readonly<Record<string, string>>;
+  readonly listener: OutputListener;
+  readonly signal: AbortSignal;
+}
+
+/** Where commands run, and how their outputs add up there. */
+export interface Runner {
+  readonly place: string;
+  launch(launch: Launch): Promise<Exit>;
+  join(outputs: readonly string[]): string;
+}
+
+export interface RunOptions {
+  readonly environment: Readonly<Record<string, string>>;
+  readonly signal: AbortSignal;
+  readonly onLine: (line: string, stream: StreamName) => void;
+}
+
+/** A command ran, or may have, and did not succeed. */
+export class CommandError extends Error {}
+
+/** Runs the commands in turn, each once, and stops at the first that fails. */
+export async function runCommands(
+  runner: Runner,
+  commands: readonly Command[],
+  { environment, signal, onLine }: RunOptions,
+): Promise<Record<StreamName, string>> {
+  const outputs: Output[] = [];
+  const joined = (stream: StreamName): string =>
+    runner.join(outputs.map((output) => output.bytes(stream).toString()));
+  const failure = (what: string): CommandError => {
+    const sections = (["stdout", "stderr"] as const).map((stream) => {
+      const text = tail(joined(stream));
+      return text && `\n\n${stream} so far:\n${text}`;
+    });
+    return new CommandError(`${what}${sections.join("")}`);
+  };
+
+  for (const { name, script } of commands) {
+    signal.throwIfAborted();
+    const output = new Output(outputs.at(-1));
+    outputs.push(output);
+    const lines = new LineSplitter(onLine);
+    const stopped = AbortSignal.any([signal, output.overflow]);
+    const listener: OutputListener = (stream, data) => {
+      output.listener(stream, data);
+      if (!output.overflow.aborted) lines.push(stream, data);
+    };
+
+    let exit: Exit;
+    try {
+      exit = await runner.launch({ script: withUnixLines(script), environment, listener, signal: stopped });
+      output.overflow.throwIfAborted();
+    } catch (error) {
+      if (!stopped.aborted) throw error;
+      throw failure(`${name} was stopped on ${runner.place}. ${messageOf(stopped.reason)}`);
+    } finally {
+      if (!output.overflow.aborted) lines.flush();
+    }
+    if (succeeded(exit)) continue;
+    const advice =
+      "lost" in exit ? " It may have finished or be running still: check before you apply again." : "";
+    throw failure(`${name} on ${runner.place} ${describeExit(exit)}.${advice}`);
+  }
+  return { stdout: joined("stdout"), stderr: joined("stderr") };
+}
+
+/** Undoes what a Windows editor adds. A script with any bare LF is left alone: it may carry a binary payload. */
+function withUnixLines(script: Buffer): Buffer {
+  const text = script.toString("latin1").replace(/^\xEF\xBB\xBF/, "");
+  return Buffer.from(/(?<!\r)\n/.test(text) ? text : text.replaceAll("\r\n", "\n"), "latin1");
+}

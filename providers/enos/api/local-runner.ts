@@ -1,0 +1,67 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { abortable } from "./abortable.js";
+import { type Launch, type Runner, stopGrace } from "./commands.js";
+import type { Exit } from "./target.js";
+
+const isWindows = process.platform === "win32";
+
+/** Runs each script with bash on this machine, on top of the variables in `inherited`. */
+export function localRunner(inherited: NodeJS.ProcessEnv): Runner {
+  return {
+    place: "this machine",
+    async launch(launch) {
+      const folder = await mkdtemp(join(tmpdir(), "enos-"));
+      try {
+        const file = join(folder, "script");
+        await writeFile(file, launch.script, { mode: 0o600 });
+        return await runBash(file, { ...inherited, ...launch.environment }, launch);
+      } finally {
+        await rm(folder, { recursive: true, force: true });
+      }
+    },
+    join: (outputs) => outputs.join(""),
+  };
+}
+
+async function runBash(file: string, env: NodeJS.ProcessEnv, { listener, signal }: Launch): Promise<Exit> {
+  signal.throwIfAborted();
+  // In a process group of its own, so that an interrupt reaches everything the script started.
+  const child = spawn(findBash(), [file], { env, stdio: ["ignore", "pipe", "pipe"], detached: !isWindows });
+  child.stdout.on("data", (data: Buffer) => listener("stdout", data));
+  child.stderr.on("data", (data: Buffer) => listener("stderr", data));
+  const exit = new Promise<Exit>((resolve, reject) => {
+    child.on("error", reject);
+    child.on("close", (code, name) => resolve(code === null ? { signal: `${name}` } : { code }));
+  });
+
+  try {
+    return await abortable(exit, signal);
+  } catch (error) {
+    terminate(child);
+    await Promise.race([exit, sleep(stopGrace, undefined, { ref: false })]);
+    child.stdout.destroy();
+    child.stderr.destroy();
+    throw error;
+  }
+}
+
+/** Searches the provider's PATH. `spawn` would search the script's, which may be another or none. */
+function findBash(): string {
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
+  const bash = folders.map((folder) => join(folder, isWindows ? "bash.exe" : "bash")).find(existsSync);
+  if (!bash) throw new Error("Local commands are run by bash, which is not on PATH. Install it.");
+  return bash;
+}
+
+function terminate({ pid }: ChildProcess): void {
+  try {
+    if (pid) process.kill(isWindows ? pid : -pid, "SIGTERM");
+  } catch {
+    // It has just ended by itself.
+  }
+}

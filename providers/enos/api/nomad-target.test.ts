@@ -1,0 +1,75 @@
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
+import { serveConnectProxy } from "../../shared/simulator/connect-proxy.js";
+import { serveHttp } from "../../shared/simulator/http-server.js";
+import { call, run } from "../fixtures/api.js";
+import { behavesAsATarget } from "../fixtures/target-suite.js";
+import { Machine } from "../simulator/machine.js";
+import { type NomadServer, serveNomad } from "../simulator/nomad.js";
+import { serveUpgrades } from "../simulator/upgrades.js";
+import { NomadTarget } from "./nomad-target.js";
+
+describe("exec in a Nomad task", () => {
+  const machine = new Machine();
+  let nomad: NomadServer;
+  beforeAll(async () => {
+    nomad = await serveNomad(machine);
+  });
+  afterAll(async () => {
+    await nomad.close();
+    await machine.close();
+  });
+  const taskAt = (settings = {}) => {
+    const { url: address, token, allocation, task } = nomad;
+    return new NomadTarget({ address, token, allocation, task, tls: {}, ...settings });
+  };
+
+  behavesAsATarget(() => ({ target: taskAt(), home: machine.home }), "nomad");
+
+  it.each(["5456", "5456B", "5456bd7a-9", "54e0"])(
+    "finds the allocation that starts with %s",
+    async (allocation) => {
+      expect((await run(taskAt({ allocation, address: `${nomad.url}/` }), "echo in")).stdout).toBe("in");
+    },
+  );
+
+  it.each([
+    [{ allocation: "54" }, '2 allocations start with "54". Give more of the ID.'],
+    [{ allocation: "ff" }, '0 allocations start with "ff"'],
+    [{ token: "wrong" }, "403 Permission denied. Check secret_id"],
+    [{ task: "a&b" }, 'unknown task name "a&b"'],
+  ])("explains %j", async (settings, message) => {
+    await expect(run(taskAt(settings), "true")).rejects.toThrow(message);
+  });
+
+  it("goes through the proxy in HTTP_PROXY", async () => {
+    const proxy = await serveConnectProxy();
+    vi.stubEnv("HTTP_PROXY", proxy.url);
+    onTestFinished(() => vi.unstubAllEnvs() && proxy.close());
+    const address = `http://proxied.localhost:${nomad.port}`;
+    expect((await run(taskAt({ address }), "echo through")).stdout).toBe("through");
+    expect(proxy.tunnels).toEqual(Array(2).fill(`proxied.localhost:${nomad.port}`));
+  });
+
+  async function impostor(upgrade) {
+    const server = await serveHttp({ handle: () => ({ json: [{ ID: nomad.allocation }] }) });
+    onTestFinished(server.close);
+    serveUpgrades(server, upgrade);
+    return taskAt({ address: server.url });
+  }
+
+  it("does not take its token along a redirect", async () => {
+    const target = await impostor(({ path }) => ({ status: 307, headers: { location: nomad.url + path } }));
+    const before = nomad.faults.requests.length;
+    await expect(run(target, "true")).rejects.toThrow("which is not followed");
+    expect(nomad.faults.requests).toHaveLength(before);
+  });
+
+  it("refuses a message over the limit", async () => {
+    const target = await impostor(() => (socket) => socket.send(Buffer.alloc(17 * 1024 * 1024)));
+    await expect(run(target, "true")).rejects.toThrow("Max payload size exceeded");
+  });
+
+  it("fetches the task's log", async () => {
+    expect([...(await taskAt().logs(call)).keys()]).toEqual(["default_demo.web[0]_server.log"]);
+  });
+});

@@ -1,0 +1,61 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Launch, stopGrace } from "../commands.js";
+import type { CallOptions, Exit, Session, Target } from "../target.js";
+import { runProgram } from "./program.js";
+import { encodeLine, quote } from "./quote.js";
+
+/** Runs one script on the target, in one session, and leaves nothing there. */
+export function runScript(target: Target, launch: Launch, options: CallOptions): Promise<Exit> {
+  return runProgram(target, {
+    ...options,
+    signal: launch.signal,
+    listener: launch.listener,
+    text: () => wrapper(target, launch),
+    feed: (session) => session.write(encodeLine(launch.script)),
+    stop,
+  });
+}
+
+// Kubernetes and Nomad cannot signal a command, nor can every SSH server, so standard input stays open and one
+// more line on it means "stop". Its mere end does not: a script that restarts the network must run on.
+function wrapper(target: Target, { script, environment }: Launch): string {
+  const exports = Object.entries(environment).map(([name, value]) => `export ${name}=${quote(value)}`);
+  return `
+enos_dir=\${TMPDIR:-/tmp}/enos-${randomUUID()}
+trap 'rm -rf "$enos_dir"' EXIT
+trap 'exit 143' HUP INT TERM PIPE
+mkdir -m 700 "$enos_dir" && IFS= read -r enos_line && printf %b "$enos_line" >"$enos_dir/script" || exit
+${interpreter(target, script)}
+exec 3<&0 </dev/null
+{
+  if read -r enos_line <&3; then
+    kill -TERM -$$ || { read -r enos_pid <"$enos_dir/pid" && kill -TERM "$enos_pid"; }
+  fi
+  : >"$enos_dir/unwatched"
+} >/dev/null 2>&1 &
+exec 3<&-
+(
+  set -- "$enos_dir/pid" "$@" "$enos_dir/script"
+  ${exports.join("\n")}
+  exec /bin/sh -c 'echo $$ >"$1"; shift; exec "$@"' sh "$@"
+)
+enos_status=$?
+[ -e "$enos_dir/unwatched" ] || { kill -KILL $!; wait; } 2>/dev/null
+exit $enos_status`;
+}
+
+/** Sets "$@" to what the kernel or the login shell would choose. Naming it works on a noexec folder too. */
+function interpreter(target: Target, script: Buffer): string {
+  const firstLine = script.subarray(0, 512).toString().split("\n", 1).join("");
+  const [, program, argument] = /^#!\s*(\S+)\s*(.*)$/.exec(firstLine.trimEnd()) ?? [];
+  if (program) return `set -- ${quote(program)} ${argument ? quote(argument) : ""}`;
+  if (firstLine.includes("\0")) return 'chmod 700 "$enos_dir/script"; set --';
+  if (target.kind !== "ssh") return "set -- /bin/sh";
+  return 'case $SHELL in */bash | */ksh) set -- "$SHELL" ;; *) set -- /bin/sh ;; esac';
+}
+
+async function stop(session: Session): Promise<void> {
+  void session.write(Buffer.from("stop\n"));
+  await Promise.race([session.exit, sleep(stopGrace, undefined, { ref: false })]);
+}

@@ -1,0 +1,69 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { describeWith } from "../../../../test/support/tools.js";
+import { connectTo, eventually, poolForTest, run, settingsFor, sshdForTest } from "../../fixtures/api.js";
+import { serveRelay } from "../../fixtures/relay.js";
+
+async function behindRelay(timing?) {
+  const sshd = await sshdForTest();
+  const relay = await serveRelay(sshd.port);
+  onTestFinished(relay.close);
+  return { sshd, relay, target: await connectTo(sshd, { port: relay.port }, timing) };
+}
+
+const untilReleased = 'until [ -e "$HOME/release" ] || [ ! -d "$HOME" ]; do sleep 0.05; done';
+
+describeWith(["sshd", "ssh-keygen"], "a shared connection", () => {
+  it.each([
+    ["a default sshd", [], 100],
+    ["MaxSessions 1", ["MaxSessions 1"], 12],
+  ])("runs many scripts at once against %s, with one channel each", async (_name, config, count) => {
+    const sshd = await sshdForTest({ config });
+    const pool = poolForTest();
+    const numbers = Array.from({ length: count }, (_, index) => String(index));
+    const echo = async (text) => (await run(await pool.target(settingsFor(sshd)), `echo ${text}`)).stdout;
+    expect(await Promise.all(numbers.map(echo))).toEqual(numbers);
+    await eventually(() => expect(sshd.count("Starting session")).toBe(count));
+    expect(sshd.count("Accepted publickey")).toBe(1);
+  });
+
+  it("runs ten scripts that wait for each other", async () => {
+    const target = await connectTo(await sshdForTest());
+    const script = 'cd "$HOME"; : >"here$$"; until set -- here*; [ $# = 10 ]; do sleep 0.1; done; echo met';
+    const results = await Promise.all(Array.from({ length: 10 }, () => run(target, script)));
+    expect(results.map(({ stdout }) => stdout)).toEqual(Array(10).fill("met"));
+  });
+
+  it("says so when the server opens no session at all", async () => {
+    const target = await connectTo(await sshdForTest({ config: ["MaxSessions 0"] }));
+    await expect(run(target, "true")).rejects.toThrow("opened no session");
+  });
+
+  it("reports a cut link with the output so far, runs nothing twice, and lets the script finish", async () => {
+    const { sshd, relay, target } = await behindRelay();
+    const script = `echo run >>"$HOME/runs"; echo halfway; ${untilReleased}; echo done >>"$HOME/runs"`;
+    await expect(run(target, [script, 'echo next >>"$HOME/runs"'], { onLine: relay.cut })).rejects.toThrow(
+      /inline\[0\] .* no exit status arrived[\s\S]*stdout so far:\nhalfway/,
+    );
+    writeFileSync(join(sshd.home, "release"), "");
+    await eventually(() => expect(readdirSync(sshd.tmp)).toEqual([]));
+    expect(readFileSync(join(sshd.home, "runs"), "utf8")).toBe("run\ndone\n");
+  });
+
+  it("lets a quiet command outlast the keepalives, and ends it when the peer goes silent", async () => {
+    const { relay, target } = await behindRelay({ keepalive: 600 });
+    const script = `sleep 3; echo woke; ${untilReleased}`;
+    await expect(run(target, script, { onLine: relay.silence })).rejects.toThrow(
+      /no exit status arrived \(the host stopped answering keepalives\)[\s\S]*woke/,
+    );
+  });
+
+  it.each(["cut", "silence"])("dials again when an idle connection has met a %s", async (fault) => {
+    const { sshd, relay, target } = await behindRelay({ keepalive: 600 });
+    await run(target, "true");
+    relay[fault]();
+    expect((await run(target, "echo back")).stdout).toBe("back");
+    await eventually(() => expect(sshd.count("Starting session")).toBe(2));
+  });
+});

@@ -1,0 +1,117 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Client, ClientChannel } from "ssh2";
+import { abortable } from "../abortable.js";
+import type { Exit, OutputListener, Session } from "../target.js";
+
+/** OpenSSH's default MaxSessions, and Terraform's default parallelism. */
+const maxChannels = 10;
+/** About five seconds of refusals while none of our own channels is open. */
+const maxIdleRefusals = 25;
+
+/** A connection that is logged in, and shares its channels among any number of commands. */
+export class Connection {
+  /** Why it ended, once it has. */
+  lost: string | undefined;
+  private readonly client: Client;
+  private readonly waiting: (() => void)[] = [];
+  private free = maxChannels;
+  private running = 0;
+
+  constructor(client: Client) {
+    this.client = client;
+    client.on("error", ({ message }) => {
+      this.lost ??= message === "Keepalive timeout" ? "the host stopped answering keepalives" : message;
+    });
+    client.prependListener("close", () => {
+      this.lost ??= "the connection was closed";
+    });
+  }
+
+  /** Starts a command as soon as a channel is free. */
+  exec(command: string, listener: OutputListener, signal: AbortSignal): Promise<Session> {
+    const opening = this.openInTurn(command, listener, signal);
+    return abortable(opening, signal).catch((error: unknown) => {
+      opening.then((session) => session.close()).catch(() => {});
+      throw error;
+    });
+  }
+
+  tunnel(host: string, port: number): Promise<ClientChannel> {
+    return new Promise((resolve, reject) => {
+      this.client.forwardOut("127.0.0.1", 0, host, port, (error, channel) =>
+        error ? reject(error) : resolve(channel),
+      );
+    });
+  }
+
+  close(): void {
+    this.client.destroy();
+  }
+
+  private async openInTurn(command: string, listener: OutputListener, signal: AbortSignal): Promise<Session> {
+    if (this.free > 0) this.free--;
+    else await new Promise<void>((resolve) => this.waiting.push(resolve));
+    const release = (): void => {
+      const next = this.waiting.shift();
+      if (next) next();
+      else this.free++;
+    };
+
+    // sshd frees a slot a little after the client sees it close, and MaxSessions may be lower than the default.
+    for (let refusals = 0, idle = 0; ; refusals++) {
+      try {
+        signal.throwIfAborted();
+        const session = await this.open(command, listener);
+        void session.exit.then(release);
+        return session;
+      } catch (error) {
+        idle = this.running > 0 ? 0 : idle + 1;
+        if (this.lost || signal.aborted || idle > maxIdleRefusals) {
+          release();
+          throw error;
+        }
+        await sleep(Math.min(5 * 2 ** refusals, 250));
+      }
+    }
+  }
+
+  private open(command: string, listener: OutputListener): Promise<Session> {
+    return new Promise((resolve, reject) => {
+      this.client.exec(command, (error, channel) =>
+        error ? reject(error) : resolve(this.session(channel, listener)),
+      );
+    });
+  }
+
+  private session(channel: ClientChannel, listener: OutputListener): Session {
+    this.running++;
+    channel.on("data", (data: Buffer) => listener("stdout", data));
+    channel.stderr.on("data", (data: Buffer) => listener("stderr", data));
+    // A write that races the close fails; the exit says what happened.
+    channel.on("error", () => {});
+    const stderrEnded = new Promise((resolve) => channel.stderr.once("end", resolve));
+    const writers = new Set<() => void>();
+    let over = false;
+    const exit = new Promise<Exit>((resolve) => {
+      channel.once("close", async (code?: number | null, signal?: string) => {
+        over = true;
+        this.running--;
+        for (const wake of writers) wake();
+        await stderrEnded;
+        if (typeof code === "number") resolve({ code });
+        else resolve(signal ? { signal } : { lost: this.lost ?? "the server closed the session" });
+      });
+    });
+    const write = (data: Uint8Array): Promise<void> =>
+      new Promise((resolve) => {
+        const wake = (): void => {
+          writers.delete(wake);
+          resolve();
+        };
+        writers.add(wake);
+        if (over) wake();
+        else channel.write(data, wake);
+      });
+    return { exit, write, endInput: () => channel.end(), close: () => channel.close() };
+  }
+}

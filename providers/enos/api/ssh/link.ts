@@ -1,0 +1,104 @@
+import type { Duplex } from "node:stream";
+import { retry } from "terrasmith";
+import { abortable, within } from "../abortable.js";
+import { type CallOptions, messageOf, SettingError } from "../target.js";
+import { formatAddress } from "./address.js";
+import { Connection } from "./connection.js";
+import { dial, type Login, RejectedError, type Timing } from "./dial.js";
+
+/** How long a failure answers for callers that would try only once, so that a dead host delays a plan once. */
+const failureMemory = 30_000;
+
+export interface LinkOptions {
+  readonly timing: Timing;
+  readonly bastion?: Link;
+  /** When each address may next be offered a key that it has refused. Penalties are per client, not per user. */
+  readonly nextLogin: Map<string, number>;
+}
+
+/** Keeps one connection for one login: everyone shares it, and shares each attempt to make it. */
+export class Link {
+  readonly name: string;
+  private readonly login: Login;
+  private readonly options: LinkOptions;
+  private connection: Connection | undefined;
+  private attempt: Promise<Connection> | undefined;
+  private failure: { error: unknown; at: number; retryAt: number } | undefined;
+
+  constructor(login: Login, options: LinkOptions) {
+    this.login = login;
+    this.options = options;
+    this.name = `${login.user}@${formatAddress(login)}`;
+  }
+
+  /** Tries until `deadline`, since a new host starts sshd late and installs its keys later still. */
+  async connect(deadline: number, { signal, log, once }: CallOptions): Promise<Connection> {
+    const started = Date.now();
+    const failed = `Could not log in to ${this.name}`;
+    const when = (error: unknown): number | false => {
+      const pause = Math.max((this.failure?.retryAt ?? 0) - Date.now(), 0) + 1;
+      if (once || error instanceof SettingError || Date.now() + pause > deadline) return false;
+      log.info(`${failed} yet: ${messageOf(error)}`);
+      return pause;
+    };
+    try {
+      const attempt = (): Promise<Connection> => abortable(this.tryOnce(once ? failureMemory : 0), signal);
+      return await retry(attempt, { signal, attempts: Number.POSITIVE_INFINITY, when });
+    } catch (error) {
+      if (error === signal.reason || error instanceof SettingError) throw error;
+      if (once || signal.aborted) throw new Error(`${failed}: ${messageOf(error)}.`);
+      const advice =
+        error instanceof RejectedError ? "the user and the key" : "the address, and that sshd is running";
+      const seconds = Math.round((Date.now() - started) / 1000);
+      throw new Error(
+        `${failed} in ${seconds}s: ${messageOf(error)}. Check ${advice}, or raise connect_timeout.`,
+      );
+    }
+  }
+
+  close(): void {
+    this.connection?.close();
+  }
+
+  private async tryOnce(memory: number): Promise<Connection> {
+    if (this.connection && !this.connection.lost) return this.connection;
+    const { failure } = this;
+    if (failure && Date.now() < Math.max(failure.retryAt, failure.at + memory)) throw failure.error;
+    this.attempt ??= this.dial().finally(() => {
+      this.attempt = undefined;
+    });
+    return this.attempt;
+  }
+
+  private async dial(): Promise<Connection> {
+    try {
+      this.connection = new Connection(await dial(this.login, this.options.timing, await this.tunnel()));
+      this.failure = undefined;
+      return this.connection;
+    } catch (error) {
+      this.failure = { error, at: Date.now(), retryAt: this.retryTime(error) };
+      throw error;
+    }
+  }
+
+  private async tunnel(): Promise<Duplex | undefined> {
+    const { bastion, timing } = this.options;
+    try {
+      const tunnel = (await bastion?.tryOnce(0))?.tunnel(this.login.host, this.login.port);
+      // Left alone, the bastion would wait minutes for an address that drops packets.
+      return tunnel && (await within(timing.handshake, undefined, (signal) => abortable(tunnel, signal)));
+    } catch (error) {
+      if (error instanceof SettingError) throw error;
+      throw new Error(`through the bastion ${bastion?.name}, ${messageOf(error)}`);
+    }
+  }
+
+  private retryTime(error: unknown): number {
+    const { timing, nextLogin } = this.options;
+    if (!(error instanceof RejectedError)) return Date.now() + timing.afterFailure;
+    const address = formatAddress(this.login);
+    const time = Math.max(Date.now(), nextLogin.get(address) ?? 0) + timing.afterRejection;
+    nextLogin.set(address, time);
+    return time;
+  }
+}

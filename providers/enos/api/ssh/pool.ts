@@ -1,0 +1,92 @@
+import { readFile } from "node:fs/promises";
+import type { ParsedKey } from "ssh2";
+import { messageOf, SettingError, type Target } from "../target.js";
+import { defaultTiming, type Timing } from "./dial.js";
+import type { Pin } from "./host-key.js";
+import { Link } from "./link.js";
+import { parsePrivateKey } from "./private-key.js";
+import { SshTarget } from "./ssh-target.js";
+
+/** Text that is given in place, or as the path of a file. `setting` names its source in errors. */
+export type Secret = { readonly setting: string } & ({ readonly text: string } | { readonly path: string });
+
+export interface Hop {
+  readonly host: string;
+  readonly port: number;
+  readonly user: string;
+  readonly key?: Secret;
+  readonly passphrase?: Secret;
+  readonly agent?: string;
+  readonly pins?: readonly Pin[];
+  readonly pinSetting: string;
+}
+
+export interface SshSettings extends Hop {
+  readonly bastion?: Hop;
+  readonly connectTimeout: number;
+}
+
+/** Hands out targets that share one connection for each host and identity. */
+export class SshPool {
+  private readonly links = new Map<string, Link>();
+  private readonly keys = new Map<string, ParsedKey | SettingError>();
+  private readonly nextLogin = new Map<string, number>();
+  private readonly timing: Timing;
+
+  constructor(timing: Partial<Timing> = {}) {
+    this.timing = { ...defaultTiming, ...timing };
+  }
+
+  /** Reads and checks the keys, and connects to nothing yet. */
+  async target(settings: SshSettings): Promise<Target> {
+    const bastion = settings.bastion && (await this.link(settings.bastion));
+    return new SshTarget(await this.link(settings, bastion), settings.host, settings.connectTimeout);
+  }
+
+  close(): void {
+    for (const link of this.links.values()) link.close();
+  }
+
+  private async link(hop: Hop, bastion?: Link): Promise<Link> {
+    const { host, port, user, agent, pins, pinSetting } = hop;
+    const key = hop.key && (await this.key(hop.key, hop.passphrase));
+    const route = bastion && [...this.links.values()].indexOf(bastion);
+    const id = JSON.stringify([host, port, user, key?.getPublicSSH().toString("base64"), agent, pins, route]);
+    const { timing, nextLogin } = this;
+    const link =
+      this.links.get(id) ??
+      new Link({ host, port, user, key, agent, pins, pinSetting }, { timing, bastion, nextLogin });
+    this.links.set(id, link);
+    return link;
+  }
+
+  /** Decrypting a key blocks for most of a second, so each is parsed once. */
+  private async key(source: Secret, passphraseSource?: Secret): Promise<ParsedKey> {
+    const text = await read(source);
+    const passphrase = passphraseSource && (await read(passphraseSource));
+    const id = JSON.stringify([source.setting, text, passphrase]);
+    const key = this.keys.get(id) ?? parse(source.setting, text, passphrase);
+    this.keys.set(id, key);
+    if (key instanceof SettingError) throw key;
+    return key;
+  }
+}
+
+function parse(setting: string, text: string, passphrase: string | undefined): ParsedKey | SettingError {
+  try {
+    return parsePrivateKey(text, passphrase);
+  } catch (error) {
+    return new SettingError(`The key in ${setting} ${messageOf(error).replace(/\.$/, "")}.`);
+  }
+}
+
+async function read(secret: Secret): Promise<string> {
+  if ("text" in secret) return secret.text;
+  const { setting, path } = secret;
+  try {
+    return (await readFile(path, "utf8")).trim();
+  } catch (error) {
+    const hint = path.startsWith("~") ? " Wrap a path that starts with ~ in pathexpand()." : "";
+    throw new SettingError(`Could not read ${setting}: ${messageOf(error)}.${hint}`);
+  }
+}

@@ -1,0 +1,45 @@
+import type { Logger } from "terrasmith";
+
+export type StreamName = "stdout" | "stderr";
+export type OutputListener = (stream: StreamName, data: Buffer) => void;
+
+/** How a command ended. `lost` says why nobody knows. */
+export type Exit = { readonly code: number } | { readonly signal: string } | { readonly lost: string };
+
+export interface CallOptions {
+  readonly signal: AbortSignal;
+  readonly log: Logger;
+  /** Give up after one attempt to connect, as a refresh does. */
+  readonly once?: boolean;
+}
+
+/** One command, running on a target. */
+export interface Session {
+  /** Settles after the last output, and never rejects. */
+  readonly exit: Promise<Exit>;
+  /** Resolves when there is room for more, or the session is over. */
+  write(data: Uint8Array): Promise<void>;
+  /** Absent where the protocol cannot close standard input. */
+  readonly endInput?: () => void;
+  close(): void;
+}
+
+/** A place that runs commands: a host, a pod or a Nomad task. */
+export interface Target {
+  readonly kind: "ssh" | "kubernetes" | "nomad";
+  /** For messages, such as `ubuntu@10.0.0.5:22` or `pod default/vault-0`. */
+  readonly name: string;
+  /** Starts `sh -c script`. */
+  open(script: string, listener: OutputListener, options: CallOptions): Promise<Session>;
+  /** The target's own logs by file name, to help explain a failed command. */
+  logs(options: CallOptions): Promise<Map<string, Uint8Array>>;
+}
+
+/** A fault in the settings of a transport, which no retry can mend. */
+export class SettingError extends Error {}
+
+export function messageOf(error: unknown): string {
+  // A name with several addresses fails with an AggregateError that has no message of its own.
+  if (error instanceof AggregateError) return error.errors.map(messageOf).join("; ");
+  return error instanceof Error ? error.message : String(error);
+}

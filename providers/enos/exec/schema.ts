@@ -1,0 +1,45 @@
+import { atLeastOneOf, type Config, t } from "terrasmith";
+
+function variables(name: RegExp, form: string) {
+  const check = (given: Record<string, string | undefined>): string | undefined => {
+    const [bad] = Object.keys(given).filter((key) => !name.test(key));
+    if (bad !== undefined) return `must have names ${form}, but has ${JSON.stringify(bad)}`;
+    return Object.values(given).some((value) => value?.includes("\0"))
+      ? "cannot hold a NUL character"
+      : undefined;
+  };
+  return t
+    .map(t.string().nullable())
+    .optional()
+    .sensitive()
+    .check(check)
+    .describe(
+      "Environment variables for every command. Values arrive exactly as written; a null one is left out.",
+    );
+}
+
+export const shellVariables = variables(
+  /^[A-Za-z_]\w*$/,
+  "of letters, digits and _ that start with no digit",
+);
+export const processVariables = variables(/^[^=\0]+$/, "without =");
+
+export const commands = {
+  inline: t.list(t.string()).optional().describe("Commands to run first. Each is a script of its own."),
+  scripts: t.list(t.string()).optional().describe("Paths of local script files to run next."),
+  content: t.string().optional().sensitive().describe("The text of a script to run last."),
+};
+
+export const someCommand = atLeastOneOf("inline", "scripts", "content");
+
+export const results = {
+  sum: t
+    .string()
+    .computed()
+    .describe("A hash of the commands and variables. They run again when it changes."),
+  stdout: t.string().computed().describe("What the commands wrote to standard output."),
+  stderr: t.string().computed().describe("What the commands wrote to standard error."),
+};
+
+export type InputSchema = typeof commands & { environment: typeof shellVariables };
+export type Inputs = Config<InputSchema>;

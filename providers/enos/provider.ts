@@ -1,0 +1,36 @@
+import { mkdir } from "node:fs/promises";
+import { ProviderError, provider, t } from "terrasmith";
+import { defaultTransport } from "./transport/schema.js";
+import { Targets } from "./transport/targets.js";
+
+export interface EnosClient {
+  readonly targets: Targets;
+  readonly debugFolder: string | undefined;
+}
+
+export const enos = provider("enos", {
+  description:
+    "Reads facts, runs commands and places files on hosts over SSH, in Kubernetes pods and in Nomad tasks.",
+  schema: {
+    transport: defaultTransport,
+    debug_data_root_dir: t
+      .string()
+      .optional()
+      .describe(
+        "A folder for the target's logs when `enos_remote_exec` fails. `ENOS_DEBUG_DATA_ROOT_DIR` overrides it.",
+      ),
+  },
+  async configure({ config }): Promise<EnosClient> {
+    // Unlike `.env()`, and as in the origin, the variable beats the configuration.
+    const debugFolder = process.env.ENOS_DEBUG_DATA_ROOT_DIR || config.debug_data_root_dir || undefined;
+    try {
+      if (debugFolder) await mkdir(debugFolder, { recursive: true });
+    } catch (cause) {
+      throw new ProviderError(`${debugFolder} cannot be used as a folder.`, {
+        path: "debug_data_root_dir",
+        cause,
+      });
+    }
+    return { targets: new Targets(config.transport), debugFolder };
+  },
+});
