@@ -2,11 +2,8 @@ import { createReadStream } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { text as readText } from "node:stream/consumers";
-import { isScalar, LineCounter, parseAllDocuments } from "yaml";
 import { Entry } from "./entry.js";
-
-const maxSize = 16 * 1024 * 1024;
-const maxAliases = 1000;
+import { maxYamlSize, parseYaml } from "./yaml.js";
 
 export interface Kubeconfig {
   /** For messages: the files that were read. */
@@ -66,40 +63,9 @@ export async function loadKubeconfig(
 }
 
 async function readKubeconfig(path: string): Promise<Kubeconfig | undefined> {
-  const text = await readText(createReadStream(path, { end: maxSize })).catch((cause: unknown) => {
+  const text = await readText(createReadStream(path, { end: maxYamlSize })).catch((cause: unknown) => {
     if (cause instanceof Error && "code" in cause && cause.code === "ENOENT") return undefined;
     throw new Error(`Cannot read the kubeconfig ${path}.`, { cause });
   });
   return text === undefined ? undefined : parseKubeconfig(text, path);
-}
-
-// The parser's own messages quote the text, which holds credentials, so only its error codes are shown.
-function parseYaml(text: string, source: string): unknown {
-  if (Buffer.byteLength(text) > maxSize) throw new Error(`The ${source} is larger than the limit of 16 MiB.`);
-  if (text.includes("\0")) throw new Error(`The ${source} is not UTF-8 text. Save it as UTF-8.`);
-  const lineCounter = new LineCounter();
-  const documents = parseAllDocuments(text.replace(/^\uFEFF/, ""), {
-    lineCounter,
-    merge: true,
-    logLevel: "silent",
-  });
-  const [error] = documents.flatMap(({ errors }) => errors);
-  if (error) {
-    const problem = error.code.toLowerCase().replaceAll("_", " ");
-    throw new Error(
-      `The ${source} is not valid YAML: ${problem} on line ${lineCounter.linePos(error.pos[0]).line}.`,
-    );
-  }
-  const [document, second] = documents.filter(
-    ({ contents }) => !isScalar(contents) || contents.value !== null,
-  );
-  if (second)
-    throw new Error(`The ${source} has more than one YAML document. Put each in a file of its own.`);
-  try {
-    return document?.toJS({ maxAliasCount: maxAliases });
-  } catch {
-    throw new Error(
-      `The ${source} has a YAML alias that cannot be resolved, or more than ${maxAliases} aliases.`,
-    );
-  }
 }
