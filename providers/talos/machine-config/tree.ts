@@ -1,0 +1,62 @@
+/** An unquoted YAML scalar. Whether `1.10` is text or a number depends on the field that holds it. */
+export class Bare {
+  constructor(readonly source: string) {}
+}
+
+export type Scalar = string | number | bigint | boolean | null;
+export type Tree = Scalar | Bare | readonly Tree[] | Mapping;
+export interface Mapping {
+  readonly [key: string]: Tree | undefined;
+}
+
+export const isList = (tree: unknown): tree is readonly Tree[] => Array.isArray(tree);
+
+export const isMapping = (tree: unknown): tree is Mapping =>
+  typeof tree === "object" && tree !== null && !isList(tree) && !(tree instanceof Bare);
+
+/** The value at a path of keys, never one inherited from `Object`. */
+export function at(tree: Tree | undefined, ...path: readonly string[]): Tree | undefined {
+  return path.reduce(
+    (node, key) => (isMapping(node) && Object.hasOwn(node, key) ? node[key] : undefined),
+    tree,
+  );
+}
+
+export function entries(mapping: Mapping): [string, Tree][] {
+  return Object.entries(mapping).filter((entry): entry is [string, Tree] => entry[1] !== undefined);
+}
+
+export function mapValues(mapping: Mapping, change: (value: Tree, key: string) => Tree | undefined): Mapping {
+  const changed = entries(mapping).map(([key, value]) => [key, change(value, key)]);
+  return Object.fromEntries(changed.filter(([, value]) => value !== undefined));
+}
+
+export function without(mapping: Mapping, key: string): Mapping {
+  return mapValues(mapping, (value, name) => (name === key ? undefined : value));
+}
+
+/** A scalar as it was spelled. */
+export function spelling(tree: Tree | undefined): string | undefined {
+  if (tree instanceof Bare) return tree.source;
+  return tree === undefined || typeof tree === "object" ? undefined : String(tree);
+}
+
+/** What Talos's YAML library makes of an unquoted scalar: YAML 1.2, with the numbers of 1.1. */
+export function resolve(source: string): Scalar {
+  if (/^(true|True|TRUE|false|False|FALSE)$/.test(source)) return source.toLowerCase() === "true";
+  if (!/^[-+.\d]/.test(source)) return source;
+  const digits = source.replaceAll("_", "");
+  const [, sign, integer] = /^([-+]?)(0x[\da-f]+|0o?[0-7]+|0b[01]+|0|[1-9]\d*)$/i.exec(digits) ?? [];
+  if (integer !== undefined) {
+    const value = BigInt(integer.replace(/^0(?=\d)/, "0o")) * (sign === "-" ? -1n : 1n);
+    return Number.isSafeInteger(Number(value)) ? Number(value) : value;
+  }
+  return /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i.test(digits) ? Number(digits) : source;
+}
+
+/** Gives every unquoted scalar the type it has where no field says otherwise. */
+export function resolveAll(tree: Tree): Tree {
+  if (tree instanceof Bare) return resolve(tree.source);
+  if (isList(tree)) return tree.map(resolveAll);
+  return isMapping(tree) ? mapValues(tree, resolveAll) : tree;
+}

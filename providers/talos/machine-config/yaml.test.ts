@@ -1,0 +1,50 @@
+import { expect, it } from "vitest";
+import { resolveAll } from "./tree.js";
+import { parseYaml } from "./yaml.js";
+
+const laughs = Array.from(
+  { length: 30 },
+  (_, level) => `a${level + 1}: &a${level + 1} [*a${level}, *a${level}, *a${level}]`,
+);
+
+it.each([
+  ["a text over 4 MiB", `a: ${"x".repeat(4 * 2 ** 20)}`, "larger than the limit of 4 MiB"],
+  ["aliases that multiply", ["a0: &a0 x", ...laughs].join("\n"), "more than 1000 uses of aliases"],
+  [
+    "a few aliases of a large value",
+    `a: &a ${"x".repeat(100_000)}\nb: [${"*a,".repeat(500)}]`,
+    "expand to more than the limit",
+  ],
+  ["an alias inside its own anchor", "a: &a [*a]", "nested more than 100 levels"],
+  ["deep nesting", `${"[".repeat(300)}${"]".repeat(300)}`, "nested more than 100 levels"],
+  ["nesting deeper than the stack", "[".repeat(20_000), /nested more than 100 levels|not valid YAML/],
+  ["a key that is a list", "? [a]\n: b", "a key that is not text"],
+])("refuses %s", (_, text, reason) => {
+  expect(() => parseYaml(text)).toThrow(reason);
+});
+
+it("gives the line of a mistake, but none of the text", () => {
+  expect(() => parseYaml('a: b\ntoken: "hunter2\\q"')).toThrow(
+    /^it is not valid YAML: bad dq escape on line 2$/,
+  );
+});
+
+it("reads unquoted numbers as Talos does", () => {
+  const [tree] = parseYaml(
+    "[0644, 0o17, 0x1F, 1_000, -0b11, 1.50, 089, 9007199254740993, 1:30, yes, True, 1.2.3]",
+  );
+  expect(resolveAll(tree)).toEqual([
+    420,
+    15,
+    31,
+    1000,
+    -3,
+    1.5,
+    89,
+    9007199254740993n,
+    "1:30",
+    "yes",
+    true,
+    "1.2.3",
+  ]);
+});
