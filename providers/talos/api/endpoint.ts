@@ -1,0 +1,33 @@
+import { isIPv4, isIPv6 } from "node:net";
+
+export const DEFAULT_PORT = 50000;
+
+export interface Endpoint {
+  /** Without brackets. */
+  readonly host: string;
+  readonly port?: number | undefined;
+}
+
+/** Reads a host name or an address, with or without a port. An IPv6 address needs brackets only before a port. */
+export function parseEndpoint(text: string): Endpoint | undefined {
+  const trimmed = text.trim().toLowerCase();
+  if (isPlainIPv6(trimmed)) return { host: trimmed };
+  const [, bracketed, plain = "", digits] = /^(?:\[(.*)\]|([^:]*))(?::(\d{1,5}))?$/.exec(trimmed) ?? [];
+  const port = digits === undefined ? undefined : Number(digits);
+  if (port !== undefined && (port < 1 || port > 65535)) return undefined;
+  if (bracketed !== undefined) return isPlainIPv6(bracketed) ? { host: bracketed, port } : undefined;
+  return isIPv4(plain) || isHostName(plain) ? { host: plain, port } : undefined;
+}
+
+export function formatEndpoint({ host, port = DEFAULT_PORT }: Endpoint): string {
+  return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
+}
+
+const isPlainIPv6 = (text: string): boolean => isIPv6(text) && !text.includes("%");
+
+function isHostName(text: string): boolean {
+  const labels = text.replace(/\.$/, "").split(".");
+  // A name that ends in a number is a mistyped IPv4 address.
+  const numeric = /^(\d+|0x[\da-f]*)$/.test(labels.at(-1) ?? "");
+  return text.length <= 253 && !numeric && labels.every((label) => /^\w(?:[\w-]{0,61}\w)?$/.test(label));
+}

@@ -1,0 +1,53 @@
+import { GrpcError } from "../../shared/transport.js";
+
+/** The node cannot be used yet, for a reason that may pass. */
+export class NotYet extends Error {}
+
+/** The endpoint has no machine configuration, so it cannot prove who it is or forward a call. */
+export class InMaintenance extends NotYet {
+  constructor(
+    message: string,
+    /** Whether the endpoint is the node that the call was meant for. */
+    readonly isTarget: boolean,
+  ) {
+    super(message);
+  }
+}
+
+/** grpc-js turns a gateway's HTTP status into a gRPC code. Such a code is not the node's word. */
+const isFromGateway = (error: GrpcError): boolean => /^Received HTTP status code/.test(error.details);
+
+/** Whether the call failed on the way to the node or back. */
+export function isConnectionFailure(error: unknown): boolean {
+  if (!(error instanceof GrpcError)) return false;
+  if (error.code === "INTERNAL") return !error.details.startsWith("invalid target");
+  return ["UNAVAILABLE", "DEADLINE_EXCEEDED", "CANCELLED"].includes(error.code) || isFromGateway(error);
+}
+
+/** Whether the same call may succeed later. Talos gives one code several meanings, so the text counts too. */
+export function isTransient(error: unknown): boolean {
+  if (error instanceof NotYet || isConnectionFailure(error)) return true;
+  if (!(error instanceof GrpcError)) return false;
+  switch (error.code) {
+    case "FAILED_PRECONDITION":
+      return !/control plane node/.test(error.details);
+    case "UNIMPLEMENTED":
+      return /machine type is not set/.test(error.details);
+    case "UNKNOWN":
+    case "ABORTED":
+      return true;
+    default:
+      return false;
+  }
+}
+
+/** The node's etcd has data: it founded the cluster or joined it. */
+export function isAlreadyBootstrapped(error: unknown): boolean {
+  if (!(error instanceof GrpcError)) return false;
+  return error.code === "ALREADY_EXISTS" || error.details.includes("etcd data directory is not empty");
+}
+
+/** Whether a failed call may have taken effect all the same. */
+export function mayHaveArrived(error: unknown): boolean {
+  return error instanceof GrpcError && error.sent && isConnectionFailure(error);
+}

@@ -1,0 +1,11 @@
+import { expect, it } from "vitest";
+import { parseKubeconfig } from "./kubeconfig.js";
+
+it("names what a kubeconfig lacks, and never quotes it", () => {
+  expect(() => parseKubeconfig("clusters: [{cluster: {server: x}}]")).toThrow(
+    "has no certificate-authority-data",
+  );
+  expect(() => parseKubeconfig("client-key-data: [secret")).toThrow(
+    /^The node's kubeconfig is not valid YAML\.$/,
+  );
+});

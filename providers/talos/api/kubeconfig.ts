@@ -1,0 +1,35 @@
+import { parse } from "yaml";
+import { stringAt } from "../../shared/json.js";
+
+export interface Kubeconfig {
+  readonly raw: string;
+  readonly server: string;
+  /** PEM text, like the two below. */
+  readonly ca: string;
+  readonly cert: string;
+  readonly key: string;
+}
+
+/** Reads the first cluster and the first user, which are the only ones that Talos writes. */
+export function parseKubeconfig(raw: string): Kubeconfig {
+  let document: unknown;
+  try {
+    document = parse(raw, { logLevel: "error" });
+  } catch {
+    // The parser's error quotes the text, key and all.
+    throw new Error("The node's kubeconfig is not valid YAML.");
+  }
+  const field = (kind: string, name: string): string => {
+    const value = stringAt(document, `${kind}s`, 0, kind, name);
+    if (!value) throw new Error(`The node's kubeconfig has no ${name}.`);
+    return value;
+  };
+  const pem = (kind: string, name: string): string => Buffer.from(field(kind, name), "base64").toString();
+  return {
+    raw,
+    server: field("cluster", "server"),
+    ca: pem("cluster", "certificate-authority-data"),
+    cert: pem("user", "client-certificate-data"),
+    key: pem("user", "client-key-data"),
+  };
+}

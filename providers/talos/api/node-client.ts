@@ -1,0 +1,149 @@
+import type { X509Certificate } from "node:crypto";
+import { GrpcClient } from "../../shared/grpc.js";
+import type { GrpcMethod } from "../../shared/transport.js";
+import { MAX_ARCHIVE_BYTES, readArchivedFile } from "./archive.js";
+import type { Credentials } from "./credentials.js";
+import { DEFAULT_PORT, type Endpoint, formatEndpoint } from "./endpoint.js";
+import { InMaintenance, NotYet } from "./failures.js";
+import { ApplyMode, type ApplyReply_Item, type Service } from "./generated/machine.js";
+import { type Kubeconfig, parseKubeconfig } from "./kubeconfig.js";
+import { detectMaintenance, isUntrustedServer, unverifiedClient } from "./maintenance.js";
+import { type Item, methods, soleItem, throwEmbedded } from "./methods.js";
+
+/** A node may wait 5 s for its clock before it answers Bootstrap. */
+const CALL_TIMEOUT = 15_000;
+/** Where no etcd runs, the member list never comes. */
+const MEMBERS_TIMEOUT = 5_000;
+
+export interface Target {
+  readonly endpoint: Endpoint;
+  /** The host that the endpoint forwards to. Without it, the endpoint answers for itself. */
+  readonly node?: string | undefined;
+  readonly credentials: Credentials;
+}
+
+/** Talks to one node for the length of one operation. Each method tries once. */
+export class NodeClient {
+  readonly name: string;
+  readonly #verified: GrpcClient;
+  readonly #unverified: GrpcClient;
+  #server: string | undefined;
+  #pinned = false;
+
+  constructor(
+    private readonly target: Target,
+    private readonly signal: AbortSignal,
+  ) {
+    const { endpoint, node, credentials } = target;
+    this.name = node ? `${node} (through ${formatEndpoint(endpoint)})` : formatEndpoint(endpoint);
+    this.#unverified = unverifiedClient(endpoint, CALL_TIMEOUT);
+    this.#verified = new GrpcClient({
+      host: endpoint.host,
+      port: endpoint.port ?? DEFAULT_PORT,
+      tls: { ca: credentials.ca, cert: credentials.crt, key: credentials.key },
+      timeout: CALL_TIMEOUT,
+      checkServer: (certificate) => this.#checkServer(certificate),
+    });
+  }
+
+  /** While pinned, only the machine that answered last is accepted: an endpoint may be a load balancer. */
+  pin(pinned: boolean): void {
+    this.#pinned = pinned && this.target.node === undefined;
+  }
+
+  async bootstrap(): Promise<void> {
+    await this.#call(methods.bootstrap, {});
+  }
+
+  async services(): Promise<Service[]> {
+    return (await this.#call(methods.serviceList, {})).services;
+  }
+
+  /** The node asks every control plane node that it has discovered, so it need not be a member itself. */
+  async etcdMembers(): Promise<string[]> {
+    const { members } = await this.#call(methods.etcdMemberList, { queryLocal: false }, MEMBERS_TIMEOUT);
+    return members.map(({ hostname }) => hostname);
+  }
+
+  /** Every call issues a new key and certificate. */
+  kubeconfig(): Promise<Kubeconfig> {
+    return this.#explaining(async () => {
+      const chunks: Uint8Array[] = [];
+      let size = 0;
+      for await (const chunk of this.#verified.stream(methods.kubeconfig, {}, this.#options())) {
+        throwEmbedded(`Kubeconfig on ${this.name}`, chunk);
+        size += chunk.bytes.length;
+        if (size > MAX_ARCHIVE_BYTES)
+          throw new Error("The node's archive is larger than the limit of 4 MiB.");
+        chunks.push(chunk.bytes);
+      }
+      return parseKubeconfig(readArchivedFile(Buffer.concat(chunks), "kubeconfig").toString());
+    });
+  }
+
+  /** The only call that goes to a node in maintenance mode, which takes no mode but its own. */
+  async apply(
+    config: string,
+    mode: keyof typeof ApplyMode,
+    dryRun = false,
+  ): Promise<ApplyReply_Item & { wasBlank: boolean }> {
+    const request = { data: Buffer.from(config), mode: ApplyMode[mode], dryRun };
+    try {
+      return { ...(await this.#call(methods.applyConfiguration, request)), wasBlank: false };
+    } catch (error) {
+      if (!(error instanceof InMaintenance) || !error.isTarget) throw error;
+    }
+    const first = { ...request, mode: ApplyMode.AUTO, dryRun: false };
+    const reply = await this.#unverified.unary(methods.applyConfiguration, first, { signal: this.signal });
+    return { ...soleItem(`ApplyConfiguration on ${this.name}`, reply), wasBlank: true };
+  }
+
+  /** Wipes the configuration and the data, and keeps the installed system. An empty list would wipe the disk. */
+  async reset({ graceful, reboot }: { graceful: boolean; reboot: boolean }): Promise<void> {
+    const systemPartitionsToWipe = ["STATE", "EPHEMERAL"].map((label) => ({ label, wipe: true }));
+    await this.#call(methods.reset, { graceful, reboot, systemPartitionsToWipe });
+  }
+
+  close(): void {
+    this.#verified.close();
+    this.#unverified.close();
+  }
+
+  #options(): { signal: AbortSignal; metadata: Record<string, string> } {
+    return { signal: this.signal, metadata: this.target.node ? { node: this.target.node } : {} };
+  }
+
+  #call<Request, T extends Item>(
+    method: GrpcMethod<Request, { messages: T[] }>,
+    request: Request,
+    timeout?: number,
+  ): Promise<T> {
+    return this.#explaining(async () => {
+      const reply = await this.#verified.unary(method, request, { ...this.#options(), timeout });
+      return soleItem(`${method.path.split("/").at(-1)} on ${this.name}`, reply);
+    });
+  }
+
+  /** To a verifying client, maintenance mode and a wrong certificate authority look alike. */
+  async #explaining<T>(call: () => Promise<T>): Promise<T> {
+    try {
+      return await call();
+    } catch (error) {
+      if (!isUntrustedServer(error)) throw error;
+      throw (
+        (await detectMaintenance(this.#unverified, this.target, this.signal)) ??
+        new NotYet(`${error.message}. Check that the certificate authority is this node's.`)
+      );
+    }
+  }
+
+  #checkServer({ subject }: X509Certificate): Error | undefined {
+    if (this.#pinned && subject !== this.#server) {
+      return new Error(
+        `${subject} answered in place of ${this.#server}. If the endpoint leads to several nodes, set node`,
+      );
+    }
+    this.#server = subject;
+    return undefined;
+  }
+}

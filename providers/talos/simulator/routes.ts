@@ -1,0 +1,102 @@
+import { type GrpcRoute, GrpcStatus, serverStream } from "../../shared/simulator/grpc-server.js";
+import type { Codec } from "../../shared/transport.js";
+import * as wire from "../api/generated/machine.js";
+import { direct, type Endpoint } from "./director.js";
+import { issueKubeconfig, unfinishedArchive } from "./kubeconfig.js";
+import type { Machine } from "./machine.js";
+import type { NodeConfig } from "./node-config.js";
+
+const SERVICE = "/machine.MachineService";
+
+export function machineService(endpoint: Endpoint): GrpcRoute[] {
+  function route<Request, Item extends object>(
+    name: string,
+    request: Codec<Request>,
+    response: Pick<Codec<{ messages: (NoInfer<Item> & { metadata: wire.Origin | undefined })[] }>, "encode">,
+    blank: Item,
+    run: (machine: Machine, request: Request) => Item,
+  ): GrpcRoute {
+    return {
+      path: `${SERVICE}/${name}`,
+      async *serve(bytes, call) {
+        const answers = await direct(endpoint, call, (machine) => run(machine, request.decode(bytes)));
+        yield response
+          .encode({ messages: answers.map(({ metadata, result }) => ({ ...(result ?? blank), metadata })) })
+          .finish();
+      },
+    };
+  }
+
+  const noMembers: { members: wire.MembersReply_Member[] } = { members: [] };
+  const noServices: { services: wire.Service[] } = { services: [] };
+  const notApplied: Omit<wire.ApplyReply_Item, "metadata"> = {
+    warnings: [],
+    mode: wire.ApplyMode.REBOOT,
+    modeDetails: "",
+  };
+
+  return [
+    route("Bootstrap", wire.Empty, wire.Reply, {}, (machine) => {
+      machine.bootstrap();
+      return {};
+    }),
+    route("Reset", wire.ResetRequest, wire.Reply, {}, (machine, request) => {
+      configOf(machine);
+      machine.reset(request);
+      return {};
+    }),
+    route("Version", wire.Empty, wire.VersionReply, { version: { tag: "" } }, (machine) => {
+      if (machine.minor < 13) configOf(machine);
+      return { version: { tag: `v1.${machine.minor}.0` } };
+    }),
+    route("ServiceList", wire.Empty, wire.ServicesReply, noServices, (machine) => {
+      configOf(machine);
+      return { services: machine.services() };
+    }),
+    route("EtcdMemberList", wire.MembersRequest, wire.MembersReply, noMembers, (machine, { queryLocal }) => {
+      controlPlaneOf(machine, "member list");
+      return { members: machine.members(queryLocal).map((hostname) => ({ hostname })) };
+    }),
+    route(
+      "ApplyConfiguration",
+      wire.ApplyRequest,
+      wire.ApplyReply,
+      notApplied,
+      (machine, { data, mode, dryRun }) => {
+        const text = Buffer.from(data).toString();
+        const warnings = /^\s+allowSchedulingOnMasters:/m.test(text)
+          ? [".cluster.allowSchedulingOnMasters is deprecated"]
+          : [];
+        return { ...notApplied, warnings, mode: machine.apply(text, mode, dryRun) };
+      },
+    ),
+    serverStream(
+      { path: `${SERVICE}/Kubeconfig`, request: wire.Empty, response: wire.Chunk },
+      async function* (_, call) {
+        const answers = await direct(endpoint, call, (machine) => {
+          const config = controlPlaneOf(machine, "kubeconfig");
+          machine.history.push("kubeconfig");
+          return issueKubeconfig(config, Date.now() + machine.clockOffset);
+        });
+        for (const { metadata, result } of answers) {
+          const archive = result ? unfinishedArchive("kubeconfig", result) : Buffer.alloc(0);
+          // The protocol allows any split, so a client must join the pieces.
+          yield { metadata, bytes: archive.subarray(0, 700) };
+          if (result) yield { metadata, bytes: archive.subarray(700) };
+        }
+      },
+    ),
+  ];
+}
+
+function configOf({ config }: Machine): NodeConfig {
+  if (!config) throw new GrpcStatus("UNIMPLEMENTED", "API is not implemented in maintenance mode");
+  return config;
+}
+
+function controlPlaneOf(machine: Machine, api: string): NodeConfig {
+  const config = configOf(machine);
+  if (!config.controlPlane)
+    throw new GrpcStatus("UNIMPLEMENTED", `${api} is only available on control plane nodes`);
+  return config;
+}
