@@ -1,0 +1,58 @@
+import { numberAt, stringAt } from "../../shared/json.js";
+import { type Call, idOf, list, type Query } from "./requests.js";
+
+export interface CloudProvider {
+  id: string;
+  name: string;
+  display_name: string;
+}
+
+export interface MachineType {
+  id: string;
+  name: string;
+  cloud_provider: string;
+  cpu: number;
+  /** In bytes. */
+  ram: number;
+}
+
+export async function listCloudProviders(call: Call, query: Query): Promise<CloudProvider[]> {
+  return (await list(call, "/cloud_providers", query)).map((item) => ({
+    id: idOf(item),
+    name: stringAt(item, "name") ?? "",
+    display_name: stringAt(item, "display_name") ?? "",
+  }));
+}
+
+export async function listVersions(call: Call, query: Query): Promise<{ id: string; name: string }[]> {
+  return (await list(call, "/versions", query)).map((item) => ({
+    id: idOf(item),
+    name: stringAt(item, "raw_id") ?? "",
+  }));
+}
+
+export async function listMachineTypes(call: Call): Promise<MachineType[]> {
+  return (await list(call, "/machine_types")).map((item) => ({
+    id: idOf(item),
+    name: stringAt(item, "name") ?? "",
+    cloud_provider: stringAt(item, "cloud_provider", "id") ?? "",
+    cpu: quantity(item, "cpu", (unit) => (unit === "vcpu" ? 1 : undefined)),
+    ram: quantity(item, "memory", bytesIn),
+  }));
+}
+
+function quantity(item: unknown, field: string, factorOf: (unit: string) => number | undefined): number {
+  const value = numberAt(item, field, "value");
+  if (value === undefined) return 0;
+  const unit = stringAt(item, field, "unit") ?? "";
+  const factor = factorOf(unit.toLowerCase());
+  if (!factor)
+    throw new Error(`Machine type ${idOf(item)} gives its ${field} in an unknown unit, "${unit}".`);
+  return Math.round(value * factor);
+}
+
+function bytesIn(unit: string): number | undefined {
+  const [isBytes, prefix, binary] = /^(?:([kmgtp])(i?))?b$/.exec(unit) ?? [];
+  if (!isBytes) return undefined;
+  return prefix ? (binary ? 1024 : 1000) ** ("kmgtp".indexOf(prefix) + 1) : 1;
+}

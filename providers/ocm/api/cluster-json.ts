@@ -1,0 +1,186 @@
+// A cluster's JSON, to and from flat fields.
+import {
+  at,
+  booleanAt,
+  listAt,
+  numberAt,
+  recordAt,
+  stringAt,
+  stringMapAt,
+  stringsAt,
+} from "../../shared/json.js";
+import { idOf } from "./requests.js";
+
+export interface ClusterProxy {
+  http_proxy: string;
+  https_proxy: string;
+  no_proxy?: string;
+}
+
+export interface ReplicaRange {
+  min_replicas?: number;
+  max_replicas?: number;
+}
+
+export interface Sts {
+  role_arn: string;
+  support_role_arn: string;
+  instance_iam_roles: { master_role_arn: string; worker_role_arn: string };
+  operator_iam_roles: readonly { name: string; namespace: string; role_arn: string }[];
+}
+
+export interface ClusterSpec {
+  name: string;
+  product: string;
+  cloud_provider: string;
+  cloud_region: string;
+  multi_az?: boolean;
+  properties?: Readonly<Record<string, string>>;
+  compute_nodes?: number;
+  autoscaling?: ReplicaRange;
+  compute_machine_type?: string;
+  availability_zones?: readonly string[];
+  ccs_enabled?: boolean;
+  etcd_encryption?: boolean;
+  aws_account_id?: string;
+  aws_access_key_id?: string;
+  aws_secret_access_key?: string;
+  aws_subnet_ids?: readonly string[];
+  aws_private_link?: boolean;
+  machine_cidr?: string;
+  service_cidr?: string;
+  pod_cidr?: string;
+  host_prefix?: number;
+  proxy?: ClusterProxy;
+  sts?: Sts;
+  version?: string;
+}
+
+/** A reply may leave out any field but the id. */
+export interface Cluster extends Partial<ClusterSpec> {
+  id: string;
+  state: string;
+  /** Why the cluster is in its state, if the service says. */
+  reason: string;
+  properties: Record<string, string>;
+  external_id: string;
+  api_url: string;
+  console_url: string;
+  oidc_endpoint_url: string;
+  delete_protection?: boolean;
+}
+
+export function isInUse(proxy: ClusterProxy | undefined): boolean {
+  return Object.values(proxy ?? {}).some(Boolean);
+}
+
+function unlessEmpty<T extends object>(fields: T): T | undefined {
+  return Object.values(fields).some((value) => value !== undefined) ? fields : undefined;
+}
+
+export function encodeCluster(spec: ClusterSpec): object {
+  const { machine_cidr, service_cidr, pod_cidr, host_prefix, sts } = spec;
+  return {
+    kind: "Cluster",
+    name: spec.name,
+    product: { kind: "Product", id: spec.product },
+    cloud_provider: { kind: "CloudProvider", id: spec.cloud_provider },
+    region: { kind: "CloudRegion", id: spec.cloud_region },
+    version: spec.version ? { kind: "Version", id: spec.version } : undefined,
+    multi_az: spec.multi_az,
+    etcd_encryption: spec.etcd_encryption,
+    properties: spec.properties,
+    proxy: isInUse(spec.proxy) ? spec.proxy : undefined,
+    ccs: unlessEmpty({ enabled: spec.ccs_enabled }),
+    api: spec.aws_private_link ? { listening: "internal" } : undefined,
+    network: unlessEmpty({ machine_cidr, service_cidr, pod_cidr, host_prefix }),
+    nodes: unlessEmpty({
+      compute: spec.compute_nodes,
+      autoscale_compute: spec.autoscaling,
+      availability_zones: spec.availability_zones,
+      compute_machine_type: spec.compute_machine_type
+        ? { kind: "MachineType", id: spec.compute_machine_type }
+        : undefined,
+    }),
+    aws: unlessEmpty({
+      account_id: spec.aws_account_id,
+      access_key_id: spec.aws_access_key_id,
+      secret_access_key: spec.aws_secret_access_key,
+      subnet_ids: spec.aws_subnet_ids,
+      private_link: spec.aws_private_link,
+      sts: sts && {
+        role_arn: sts.role_arn,
+        support_role_arn: sts.support_role_arn,
+        instance_iam_roles: sts.instance_iam_roles,
+        operator_iam_roles: sts.operator_iam_roles,
+      },
+    }),
+  };
+}
+
+export function decodeCluster(json: unknown): Cluster {
+  const text = (...path: string[]): string => stringAt(json, ...path) ?? "";
+  const failure = [text("status", "provision_error_code"), text("status", "provision_error_message")];
+  const proxy = {
+    http_proxy: text("proxy", "http_proxy"),
+    https_proxy: text("proxy", "https_proxy"),
+    no_proxy: text("proxy", "no_proxy") || undefined,
+  };
+  return {
+    id: idOf(json),
+    state: text("state") || text("status", "state"),
+    reason: failure.filter(Boolean).join(" ") || text("status", "description"),
+    name: stringAt(json, "name"),
+    product: stringAt(json, "product", "id"),
+    cloud_provider: stringAt(json, "cloud_provider", "id"),
+    cloud_region: stringAt(json, "region", "id"),
+    version: stringAt(json, "version", "id"),
+    external_id: text("external_id"),
+    api_url: text("api", "url"),
+    console_url: text("console", "url"),
+    multi_az: booleanAt(json, "multi_az"),
+    etcd_encryption: booleanAt(json, "etcd_encryption"),
+    ccs_enabled: booleanAt(json, "ccs", "enabled"),
+    delete_protection: booleanAt(json, "delete_protection", "enabled"),
+    properties: stringMapAt(json, "properties"),
+    proxy: isInUse(proxy) ? proxy : undefined,
+    compute_nodes: numberAt(json, "nodes", "compute"),
+    autoscaling: decodeRange(at(json, "nodes", "autoscale_compute")),
+    compute_machine_type: stringAt(json, "nodes", "compute_machine_type", "id"),
+    availability_zones: unlessEmpty(stringsAt(json, "nodes", "availability_zones")),
+    machine_cidr: stringAt(json, "network", "machine_cidr"),
+    service_cidr: stringAt(json, "network", "service_cidr"),
+    pod_cidr: stringAt(json, "network", "pod_cidr"),
+    host_prefix: numberAt(json, "network", "host_prefix"),
+    aws_account_id: text("aws", "account_id") || undefined,
+    aws_subnet_ids: unlessEmpty(stringsAt(json, "aws", "subnet_ids")),
+    aws_private_link: booleanAt(json, "aws", "private_link"),
+    oidc_endpoint_url: text("aws", "sts", "oidc_endpoint_url"),
+    sts: decodeSts(recordAt(json, "aws", "sts")),
+  };
+}
+
+export function decodeRange(json: unknown): ReplicaRange | undefined {
+  const max_replicas = numberAt(json, "max_replicas");
+  if (max_replicas === undefined) return undefined;
+  return { min_replicas: numberAt(json, "min_replicas") ?? 0, max_replicas };
+}
+
+function decodeSts(json: unknown): Sts | undefined {
+  const text = (...path: (string | number)[]): string => stringAt(json, ...path) ?? "";
+  // A cluster without STS may have `sts: { enabled: false }`.
+  if (!text("role_arn")) return undefined;
+  return {
+    role_arn: text("role_arn"),
+    support_role_arn: text("support_role_arn"),
+    instance_iam_roles: {
+      master_role_arn: text("instance_iam_roles", "master_role_arn"),
+      worker_role_arn: text("instance_iam_roles", "worker_role_arn"),
+    },
+    operator_iam_roles: listAt(json, "operator_iam_roles").map((_role, index) => ({
+      name: text("operator_iam_roles", index, "name"),
+      namespace: text("operator_iam_roles", index, "namespace"),
+      role_arn: text("operator_iam_roles", index, "role_arn"),
+    })),
+  };
+}

@@ -1,0 +1,64 @@
+import { at, listAt, numberAt, stringAt, stringMapAt } from "../../shared/json.js";
+import { decodeRange, type ReplicaRange } from "./cluster-json.js";
+import { removeWithCluster } from "./clusters.js";
+import { type Call, createOnce, get, idOf, path, send } from "./requests.js";
+
+export interface MachinePool {
+  id: string;
+  instance_type?: string;
+  replicas?: number;
+  autoscaling?: ReplicaRange;
+  labels?: Readonly<Record<string, string>>;
+  taints?: readonly { key: string; value?: string; effect: string }[];
+}
+
+const poolPath = (cluster: string, id: string): string => path`/clusters/${cluster}/machine_pools/${id}`;
+
+export async function getMachinePool(
+  call: Call,
+  cluster: string,
+  id: string,
+): Promise<MachinePool | undefined> {
+  const json = await get(call, poolPath(cluster, id));
+  if (json === undefined) return undefined;
+  return {
+    id: idOf(json),
+    instance_type: stringAt(json, "instance_type"),
+    replicas: numberAt(json, "replicas"),
+    autoscaling: decodeRange(at(json, "autoscaling")),
+    labels: stringMapAt(json, "labels"),
+    taints: listAt(json, "taints").map((taint) => ({
+      key: stringAt(taint, "key") ?? "",
+      value: stringAt(taint, "value"),
+      effect: stringAt(taint, "effect") ?? "",
+    })),
+  };
+}
+
+export async function createMachinePool(call: Call, cluster: string, pool: MachinePool): Promise<void> {
+  const body = { kind: "MachinePool", ...pool };
+  await createOnce(
+    call,
+    () => send(call, { method: "POST", path: path`/clusters/${cluster}/machine_pools`, body }),
+    async () => {
+      const found = await getMachinePool(call, cluster, pool.id);
+      return found && shapeOf(found) === shapeOf(pool) ? found : undefined;
+    },
+  );
+}
+
+function shapeOf({ instance_type, replicas, autoscaling }: MachinePool): string {
+  return [instance_type, autoscaling?.min_replicas ?? replicas, autoscaling?.max_replicas].join();
+}
+
+export async function patchMachinePool(call: Call, cluster: string, patch: MachinePool): Promise<void> {
+  await send(call, {
+    method: "PATCH",
+    path: poolPath(cluster, patch.id),
+    body: { kind: "MachinePool", ...patch },
+  });
+}
+
+export function removeMachinePool(call: Call, cluster: string, id: string): Promise<void> {
+  return removeWithCluster(call, cluster, poolPath(cluster, id));
+}

@@ -1,0 +1,17 @@
+import { addAbortListener } from "node:events";
+
+/** Stops waiting for work that others share, and leaves the work running. */
+export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const listener = addAbortListener(signal, () => reject(signal.reason));
+    work.then(resolve, reject).finally(() => listener[Symbol.dispose]());
+  });
+}
+
+/** A signal that follows another after some milliseconds. */
+export function afterGrace(signal: AbortSignal, grace: number): AbortSignal {
+  signal.throwIfAborted();
+  const late = new AbortController();
+  addAbortListener(signal, () => setTimeout(() => late.abort(signal.reason), grace).unref());
+  return late.signal;
+}

@@ -1,0 +1,76 @@
+import { listAt, stringAt } from "../../shared/json.js";
+import { isRefused } from "./errors.js";
+import { type Call, createOnce, get, idOf, list, path, remove, send } from "./requests.js";
+
+export interface Upgrade {
+  readonly id: string;
+  readonly release: string;
+  /** Such as `scheduled`, `started` or `failed`. */
+  readonly state: string;
+  readonly description: string;
+}
+
+/** Something that an administrator must acknowledge before an upgrade. */
+export interface Gate {
+  readonly id: string;
+  readonly description: string;
+}
+
+/** The service wants some minutes' notice. Its own CLI gives ten. */
+const notice = 10 * 60_000;
+
+export const hasStopped = ({ state }: Upgrade): boolean => state === "failed" || state === "cancelled";
+
+/** The upgrades to a given release. Those that recur on a schedule are left out. */
+export async function listUpgrades(call: Call, cluster: string): Promise<Upgrade[]> {
+  const policies = (await list(call, path`/clusters/${cluster}/upgrade_policies`)).filter(
+    (policy) =>
+      stringAt(policy, "schedule_type") !== "automatic" &&
+      (stringAt(policy, "upgrade_type") ?? "OSD") === "OSD",
+  );
+  return Promise.all(
+    policies.map(async (policy) => {
+      const id = idOf(policy);
+      const state = await get(call, path`/clusters/${cluster}/upgrade_policies/${id}/state`);
+      return {
+        id,
+        release: stringAt(policy, "version") ?? "",
+        state: stringAt(state, "value") ?? "pending",
+        description: stringAt(state, "description") ?? "",
+      };
+    }),
+  );
+}
+
+export async function scheduleUpgrade(call: Call, cluster: string, release: string): Promise<void> {
+  const body = {
+    kind: "UpgradePolicy",
+    schedule_type: "manual",
+    upgrade_type: "OSD",
+    version: release,
+    next_run: new Date(Date.now() + notice).toISOString(),
+  };
+  await createOnce(
+    call,
+    () => send(call, { method: "POST", path: path`/clusters/${cluster}/upgrade_policies`, body }),
+    async () => (await listUpgrades(call, cluster)).find((upgrade) => upgrade.release === release),
+  );
+}
+
+export function removeUpgrade(call: Call, cluster: string, id: string): Promise<void> {
+  return remove(call, path`/clusters/${cluster}/upgrade_policies/${id}`);
+}
+
+/** The gates over which `scheduleUpgrade` was refused. */
+export function missingGates(error: unknown): Gate[] {
+  return listAt(isRefused(error) ? error.refusal?.details : undefined).flatMap((gate) => {
+    const id = stringAt(gate, "id");
+    const texts = ["description", "warning_message", "documentation_url"].map((key) => stringAt(gate, key));
+    return id ? { id, description: texts.filter(Boolean).join(" ") } : [];
+  });
+}
+
+export async function agreeToGate(call: Call, cluster: string, id: string): Promise<void> {
+  const body = { kind: "VersionGateAgreement", version_gate: { kind: "VersionGate", id } };
+  await send(call, { method: "POST", path: path`/clusters/${cluster}/gate_agreements`, body });
+}

@@ -1,0 +1,113 @@
+// What the service fills in and refuses when a cluster is created or edited.
+import { at, booleanAt, listAt, numberAt, recordAt, stringAt } from "../../shared/json.js";
+import { cloudProviders, machineTypes } from "./catalog.js";
+import { demand } from "./errors.js";
+import { type Json, newId } from "./model.js";
+
+const editable =
+  /^(kind|properties(\.|$)|proxy\.|nodes\.(compute$|autoscale_compute\.)|version\.channel_group$)/;
+
+export function completeCluster(request: unknown): Json {
+  const cloud = stringAt(request, "cloud_provider", "id");
+  const product = stringAt(request, "product", "id") ?? "osd";
+  const region = stringAt(request, "region", "id") ?? "";
+  const multiAz = booleanAt(request, "multi_az") ?? false;
+  demand(
+    cloudProviders.some(({ id }) => id === cloud),
+    `Cloud provider '${cloud}' is not supported`,
+  );
+  demand(["osd", "rosa"].includes(product), `Product '${product}' is not supported`);
+  demand(/^[a-z]+-[a-z]+-?\d$/.test(region), `Region '${region}' is not supported`);
+
+  const ccs = booleanAt(request, "ccs", "enabled") ?? product === "rosa";
+  if (ccs && cloud === "aws") {
+    const given = (field: string): unknown => at(request, "aws", field);
+    demand(given("account_id"), "The AWS account ID is mandatory for CCS clusters");
+    demand(
+      product === "rosa" || (given("access_key_id") && given("secret_access_key")),
+      "The AWS access key is mandatory for CCS clusters",
+    );
+  }
+
+  const offered = machineTypes.filter((type) => type.cloud_provider.id === cloud).map(({ id }) => id);
+  const machineType = stringAt(request, "nodes", "compute_machine_type", "id") ?? offered[0] ?? "";
+  demand(offered.includes(machineType), `Machine type '${machineType}' is not supported on '${cloud}'`);
+
+  const network = {
+    machine_cidr: "10.0.0.0/16",
+    service_cidr: "172.30.0.0/16",
+    pod_cidr: "10.128.0.0/14",
+    host_prefix: 23,
+    ...recordAt(request, "network"),
+  };
+  demand(network.host_prefix >= 23 && network.host_prefix <= 26, "The host prefix must be from 23 to 26");
+
+  const body = {
+    external_id: newId(),
+    creation_timestamp: new Date().toISOString(),
+    product: { kind: "ProductLink", id: product },
+    cloud_provider: { kind: "CloudProviderLink", id: cloud },
+    region: { kind: "CloudRegionLink", id: region },
+    multi_az: multiAz,
+    etcd_encryption: booleanAt(request, "etcd_encryption") ?? false,
+    ccs: { enabled: ccs },
+    api: { listening: stringAt(request, "api", "listening") ?? "external" },
+    nodes: {
+      ...(at(request, "nodes", "autoscale_compute") ? {} : { compute: multiAz ? 3 : 2 }),
+      availability_zones: (multiAz ? ["a", "b", "c"] : ["a"]).map((zone) => region + zone),
+      ...recordAt(request, "nodes"),
+      compute_machine_type: { kind: "MachineTypeLink", id: machineType },
+    },
+    network,
+    aws: recordAt(request, "aws"),
+    properties: recordAt(request, "properties"),
+    proxy: recordAt(request, "proxy"),
+  };
+  checkEditable(body);
+  return body;
+}
+
+export function editCluster(body: Json, patch: unknown): Json {
+  const fixed = leavesOf(patch).find((path) => !editable.test(path));
+  demand(fixed === undefined, `Attribute '${fixed}' is not allowed to be updated`);
+
+  const size = recordAt(patch, "nodes");
+  const proxy = Object.entries({ ...recordAt(body, "proxy"), ...recordAt(patch, "proxy") }).filter(
+    ([, value]) => value !== "",
+  );
+  const edited = {
+    ...body,
+    nodes: {
+      ...recordAt(body, "nodes"),
+      ...(size && { compute: undefined, autoscale_compute: undefined }),
+      ...size,
+    },
+    properties: recordAt(patch, "properties") ?? body.properties,
+    proxy: proxy.length > 0 ? Object.fromEntries(proxy) : undefined,
+  };
+  checkEditable(edited);
+  return edited;
+}
+
+function checkEditable(body: Json): void {
+  const compute = numberAt(body, "nodes", "compute");
+  const range = recordAt(body, "nodes", "autoscale_compute");
+  demand(compute === undefined || !range, "Compute nodes and autoscaling cannot be used together");
+  const min = compute ?? numberAt(range, "min_replicas") ?? 0;
+  const max = compute ?? numberAt(range, "max_replicas") ?? 0;
+  demand(min >= 2 && max >= min, "At least 2 compute nodes are required");
+  demand(
+    !body.multi_az || (min % 3 === 0 && max % 3 === 0),
+    "Multi-AZ clusters require a multiple of 3 compute nodes",
+  );
+  demand(
+    !body.proxy || listAt(body, "aws", "subnet_ids").length > 0,
+    "A cluster-wide proxy is supported only for clusters in an existing VPC",
+  );
+}
+
+function leavesOf(value: unknown): string[] {
+  return Object.entries(recordAt(value) ?? {}).flatMap(([key, child]) =>
+    recordAt(child) ? leavesOf(child).map((path) => `${key}.${path}`) : key,
+  );
+}

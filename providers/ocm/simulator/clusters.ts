@@ -1,0 +1,114 @@
+import { booleanAt, recordAt, stringAt } from "../../shared/json.js";
+import { defaultVersionId, versions } from "./catalog.js";
+import { completeCluster, editCluster } from "./cluster-rules.js";
+import { demand } from "./errors.js";
+import {
+  type ClusterRecord,
+  clusterOf,
+  enter,
+  namePattern,
+  newId,
+  readyClusterOf,
+  type Service,
+} from "./model.js";
+import { page, type Routes } from "./router.js";
+import { advanceUpgrades, switchVersion } from "./upgrades.js";
+
+export function addCluster(service: Service, request: unknown): ClusterRecord {
+  const name = stringAt(request, "name") ?? "";
+  const versionId = stringAt(request, "version", "id") ?? defaultVersionId;
+  demand(namePattern.test(name) && name.length <= 54, `Cluster name '${name}' is not valid`);
+  demand(
+    [...service.clusters.values()].every((other) => other.name !== name),
+    `Cluster '${name}' already exists`,
+  );
+  demand(
+    versions.some(({ id, enabled }) => enabled && id === versionId),
+    `Version '${versionId}' is not supported`,
+  );
+  const cluster: ClusterRecord = {
+    id: newId(),
+    name,
+    state: "pending",
+    since: Date.now(),
+    versionId,
+    protected: false,
+    body: completeCluster(request),
+    pools: new Map(),
+    identityProviders: new Map(),
+    groups: new Map(["dedicated-admins", "cluster-admins"].map((group) => [group, new Set()])),
+    upgrades: new Map(),
+    agreedGates: new Set(),
+  };
+  service.clusters.set(cluster.id, cluster);
+  return cluster;
+}
+
+/** Nothing runs in the background: each request first catches up with the clock. */
+export function advance({ clusters, settings }: Service): void {
+  for (const cluster of clusters.values()) {
+    const age = Date.now() - cluster.since;
+    if (cluster.state === "pending") cluster.state = "installing";
+    if (cluster.state === "installing" && age >= settings.installTime) {
+      cluster.error = settings.installError;
+      enter(cluster, cluster.error ? "error" : "ready");
+    }
+    if (cluster.state === "uninstalling" && age >= settings.uninstallTime) clusters.delete(cluster.id);
+    advanceUpgrades(cluster, settings);
+  }
+}
+
+function show({ settings, oidcUrl }: Service, cluster: ClusterRecord): unknown {
+  const { id, name, state, body, error } = cluster;
+  const installed = !["pending", "installing", "error"].includes(state);
+  const sts = recordAt(body, "aws", "sts");
+  const hidden = { account_id: undefined, access_key_id: undefined, secret_access_key: undefined };
+  return {
+    kind: "Cluster",
+    id,
+    name,
+    state,
+    ...body,
+    aws: body.aws && {
+      ...recordAt(body, "aws"),
+      ...(settings.echoAwsKeys ? {} : hidden),
+      sts: sts && { ...sts, oidc_endpoint_url: `${oidcUrl}/${id}` },
+    },
+    api: { ...recordAt(body, "api"), url: installed ? `https://api.${name}.example.com:6443` : undefined },
+    console: installed ? { url: `https://console.apps.${name}.example.com` } : undefined,
+    version: versions.find((version) => version.id === cluster.versionId),
+    delete_protection: { enabled: cluster.protected },
+    status: { state, ...(error && { provision_error_code: "OCM3999", provision_error_message: error }) },
+  };
+}
+
+export const clusterRoutes: Routes = {
+  "GET /clusters": (call) =>
+    page(
+      call,
+      "Cluster",
+      [...call.service.clusters.values()].map((cluster) => show(call.service, cluster)),
+    ),
+  "POST /clusters": ({ service, body }) => show(service, addCluster(service, body)),
+  "GET /clusters/*": ({ service }, id) => show(service, clusterOf(service, id)),
+  "PATCH /clusters/*": ({ service, body }, id) => {
+    const cluster = readyClusterOf(service, id);
+    const edited = editCluster(cluster.body, body);
+    switchVersion(cluster, { group: stringAt(body, "version", "channel_group") });
+    cluster.body = edited;
+    return show(service, cluster);
+  },
+  "DELETE /clusters/*": ({ service }, id) => {
+    const cluster = clusterOf(service, id);
+    demand(!cluster.protected, `Delete protection is enabled on cluster '${id}'`);
+    if (cluster.state !== "uninstalling") enter(cluster, "uninstalling");
+    else demand(!service.settings.refuseSecondDelete, `Cluster '${id}' is already uninstalling`);
+  },
+  "GET /clusters/*/delete_protection": ({ service }, id) => ({ enabled: clusterOf(service, id).protected }),
+  "PATCH /clusters/*/delete_protection": ({ service, body }, id) => {
+    const enabled = booleanAt(body, "enabled");
+    demand(enabled !== undefined, "Attribute 'enabled' is mandatory");
+    clusterOf(service, id).protected = enabled;
+    return { enabled };
+  },
+};

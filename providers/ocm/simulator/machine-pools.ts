@@ -1,0 +1,66 @@
+import { at, listAt, numberAt, recordAt, stringAt } from "../../shared/json.js";
+import { machineTypes } from "./catalog.js";
+import { demand, found } from "./errors.js";
+import { type ClusterRecord, clusterOf, type Json, namePattern, readyClusterOf } from "./model.js";
+import { page, type Routes } from "./router.js";
+
+const editable = ["kind", "id", "replicas", "autoscaling", "labels", "taints"];
+const effects = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
+
+function save(cluster: ClusterRecord, id: string, pool: Json): Json {
+  const replicas = numberAt(pool, "replicas");
+  demand(
+    (replicas === undefined) !== (pool.autoscaling === undefined),
+    "Exactly one of 'replicas' and 'autoscaling' is required",
+  );
+  const min = replicas ?? numberAt(pool, "autoscaling", "min_replicas") ?? -1;
+  const max = replicas ?? numberAt(pool, "autoscaling", "max_replicas") ?? -1;
+  demand(min >= 0 && max >= min, "The number of replicas is not valid");
+  demand(
+    !cluster.body.multi_az || (min % 3 === 0 && max % 3 === 0),
+    "Multi-AZ clusters require a multiple of 3 replicas",
+  );
+  demand(
+    machineTypes.some(
+      (type) =>
+        type.id === pool.instance_type && type.cloud_provider.id === at(cluster.body, "cloud_provider", "id"),
+    ),
+    `Machine type '${pool.instance_type}' is not supported`,
+  );
+  demand(
+    listAt(pool, "taints").every((taint) => at(taint, "key") && effects.includes(`${at(taint, "effect")}`)),
+    "A taint needs a key and a known effect",
+  );
+  const saved = { ...pool, kind: "MachinePool", id };
+  cluster.pools.set(id, saved);
+  return saved;
+}
+
+const poolOf = (cluster: ClusterRecord, id: string): Json =>
+  found(cluster.pools.get(id), `Machine pool '${id}'`);
+
+export const machinePoolRoutes: Routes = {
+  "GET /clusters/*/machine_pools": (call, id) =>
+    page(call, "MachinePool", clusterOf(call.service, id).pools.values()),
+  "POST /clusters/*/machine_pools": ({ service, body }, clusterId) => {
+    const cluster = readyClusterOf(service, clusterId);
+    const id = stringAt(body, "id") ?? "";
+    demand(namePattern.test(id), `Machine pool name '${id}' is not valid`);
+    demand(!cluster.pools.has(id), `Machine pool '${id}' already exists`);
+    return save(cluster, id, { ...recordAt(body) });
+  },
+  "GET /clusters/*/machine_pools/*": ({ service }, cluster, id) => poolOf(clusterOf(service, cluster), id),
+  "PATCH /clusters/*/machine_pools/*": ({ service, body }, clusterId, id) => {
+    const cluster = readyClusterOf(service, clusterId);
+    const patch = recordAt(body) ?? {};
+    const fixed = Object.keys(patch).find((key) => !editable.includes(key));
+    demand(!fixed, `Attribute '${fixed}' is not allowed to be updated`);
+    const resized = "replicas" in patch || "autoscaling" in patch;
+    const oldSize = resized && { replicas: undefined, autoscaling: undefined };
+    return save(cluster, id, { ...poolOf(cluster, id), ...oldSize, ...patch });
+  },
+  "DELETE /clusters/*/machine_pools/*": ({ service }, clusterId, id) => {
+    poolOf(clusterOf(service, clusterId), id);
+    readyClusterOf(service, clusterId).pools.delete(id);
+  },
+};
