@@ -11,7 +11,5 @@ plugins:
       - outputServices=none
       - useOptionals=all
       - initializeFieldsAsUndefined=false
-      - enumsAsLiterals=true
-      - unrecognizedEnum=false
       - exportCommonSymbols=false
       - comments=false

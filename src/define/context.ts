@@ -1,0 +1,60 @@
+import type { AttributePath } from "./errors.js";
+import type { WaitFor } from "./wait-for.js";
+
+type Log = (message: string, fields?: Readonly<Record<string, unknown>>) => void;
+
+/** Writes to Terraform's log, which `TF_LOG` shows. Secrets are masked. */
+export interface Logger {
+  readonly trace: Log;
+  readonly debug: Log;
+  readonly info: Log;
+  readonly warn: Log;
+  readonly error: Log;
+}
+
+/** What every handler is given. */
+export interface Context {
+  /** Aborted when the operation times out or the user interrupts it. */
+  readonly signal: AbortSignal;
+  readonly log: Logger;
+  /** Shows the user a warning. */
+  readonly warn: (message: string, options?: { path?: AttributePath }) => void;
+  /** Masks a secret that is not in the schema, such as a session token, from now on. */
+  readonly redact: (secret: string) => void;
+  readonly waitFor: WaitFor;
+}
+
+export interface ClientContext<Client> extends Context {
+  readonly client: Client;
+}
+
+export interface LazyClientContext<Client> extends Context {
+  /** Configures the provider if need be. Gives nothing while its configuration is unknown. */
+  readonly client: () => Promise<Client | undefined>;
+}
+
+export interface Deferrable {
+  /** Leaves this object to a later run. Where the CLI cannot defer, the reason becomes an error. */
+  readonly defer: (reason: string) => never;
+}
+
+export interface ValidateContext<Config> extends Context {
+  readonly config: Config;
+}
+
+/** JSON that Terraform keeps beside an object, in clear, and does not show. */
+export interface PrivateState {
+  get(key: string): unknown;
+  /** `undefined` removes the key. */
+  set(key: string, value: unknown): void;
+}
+
+// biome-ignore lint/suspicious/noConfusingVoidType: a handler that ends without `return` has this type.
+export type Nothing = void | undefined;
+
+/** `then` keeps a promise from passing as a result whose attributes are all optional. */
+export type Returned<Result, Otherwise = never> =
+  (Result & { then?: never }) | Otherwise | Promise<Result | Otherwise>;
+
+/** Allows a handler to return nothing when it owes nothing. */
+export type NothingUnless<Owed> = [Owed] extends [never] ? Nothing : never;

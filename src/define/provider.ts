@@ -1,0 +1,130 @@
+import { entriesOf } from "../schema/attribute.js";
+import { objectOf } from "../schema/builders.js";
+import { attributeOf } from "../schema/field.js";
+import type { Rule } from "../schema/rules.js";
+import type { AnyField, Config, Schema } from "../schema/views.js";
+import type { Context } from "./context.js";
+import type { Member, MemberKind, Plugin, Timeouts } from "./definitions.js";
+import type {
+  ActionOptions,
+  DataSourceOptions,
+  EphemeralOptions,
+  FunctionOptions,
+  FunctionResult,
+  LookUpResult,
+} from "./other-types.js";
+import type {
+  CreateResult,
+  Described,
+  ListOptions,
+  PlanResult,
+  ReadResult,
+  ResourceOptions,
+  UpdateResult,
+} from "./resource.js";
+import { timeoutsField } from "./timeouts.js";
+
+type NoAttributes = Record<never, never>;
+
+export interface ConfigureContext<Config> extends Context {
+  readonly config: Config;
+  /** Of the CLI that runs the provider, such as "1.12.0". */
+  readonly terraformVersion: string;
+}
+
+export interface ProviderOptions<S extends Schema, Client> extends Partial<Omit<Described<S>, "deprecated">> {
+  /** Makes the client that handlers receive. Runs when one first needs it. */
+  readonly configure?: (context: ConfigureContext<Config<S>>) => Client | Promise<Client>;
+}
+
+/** Declares the parts of one provider. Names are given without the provider's prefix. */
+export interface Provider<Settings extends Schema, Client> {
+  resource<
+    S extends Schema,
+    const Id extends keyof S & string = never,
+    const Created extends CreateResult<S, Id> = CreateResult<S, Id>,
+    const Read extends ReadResult<S> = ReadResult<S>,
+    const Updated extends UpdateResult<S> = UpdateResult<S>,
+    const Planned extends PlanResult<S> = PlanResult<S>,
+  >(
+    name: string,
+    options: ResourceOptions<Client, S, Id, Created, Read, Updated, Planned>,
+  ): Member<"resource", S>;
+
+  dataSource<S extends Schema, const Result extends LookUpResult<S> = LookUpResult<S>>(
+    name: string,
+    options: DataSourceOptions<Client, S, Result>,
+  ): Member<"dataSource", S>;
+
+  ephemeral<S extends Schema, const Result extends LookUpResult<S> = LookUpResult<S>>(
+    name: string,
+    options: EphemeralOptions<Client, S, Result>,
+  ): Member<"ephemeral", S>;
+
+  action<S extends Schema>(name: string, options: ActionOptions<Client, S>): Member<"action", S>;
+
+  function<
+    P extends Schema,
+    R extends AnyField,
+    const Result extends FunctionResult<R>,
+    V extends Schema = NoAttributes,
+  >(name: string, options: FunctionOptions<P, V, R, Result>): Member<"function", R>;
+
+  /** Lets `terraform query` find the objects of a resource that has an identity. */
+  list<Target extends Schema, S extends Schema>(
+    resource: Member<"resource", Target>,
+    options: ListOptions<Client, S, NoInfer<Target>>,
+  ): Member<"list", [S, Target]>;
+
+  plugin(members: readonly Member[]): Plugin<Settings>;
+}
+
+interface Declared {
+  readonly description?: string;
+  readonly deprecated?: string;
+  readonly schema?: Schema;
+  readonly checks?: readonly Rule<string>[];
+  readonly timeouts?: Timeouts;
+}
+
+function define<K extends MemberKind | "provider">(
+  kind: K,
+  name: string,
+  options: Declared,
+  extra: object = {},
+): { kind: K; name: string } {
+  const { schema = {}, timeouts, description, deprecated, checks = [] } = options;
+  if (timeouts && "timeouts" in schema)
+    throw new Error(`${name} cannot declare timeouts and an attribute of that name.`);
+  const attributes = timeouts ? { ...schema, timeouts: timeoutsField(timeouts) } : schema;
+  const root = objectOf(attributes, { description, deprecated, rules: checks });
+  return { ...options, ...extra, ...{ root }, kind, name };
+}
+
+export function provider<S extends Schema = NoAttributes, Client = undefined>(
+  name: string,
+  options: ProviderOptions<S, Client> = {},
+): Provider<S, Client> {
+  const prefixed = (type: string): string => `${name}_${type}`;
+  return {
+    resource(type, declared) {
+      const { identity = [], version = 0, identityVersion = 0 } = declared;
+      return define("resource", prefixed(type), declared, { identity, version, identityVersion });
+    },
+    dataSource: (type, declared) => define("dataSource", prefixed(type), declared),
+    ephemeral: (type, declared) => define("ephemeral", prefixed(type), declared),
+    action: (type, declared) => define("action", prefixed(type), declared),
+    list: (resource, declared) => define("list", resource.name, declared, { resource }),
+    function: (type, declared) =>
+      define(
+        "function",
+        type,
+        { ...declared, schema: declared.parameters },
+        {
+          variadic: entriesOf(objectOf(declared.variadic ?? {})),
+          returns: attributeOf(declared.returns, "returns"),
+        },
+      ),
+    plugin: (members) => ({ name, ...{ provider: define("provider", name, options), members } }),
+  };
+}

@@ -1,0 +1,27 @@
+import { t } from "../schema/builders.js";
+import { duration } from "../schema/checks.js";
+import { parseDuration } from "../schema/duration.js";
+import type { AnyField } from "../schema/views.js";
+import { mapRecord } from "../values/record.js";
+import { field, type Value } from "../values/value.js";
+import type { Definition, Timeouts } from "./definitions.js";
+
+/** The attribute through which users change declared timeouts. */
+export function timeoutsField(timeouts: Timeouts): AnyField {
+  const operations = mapRecord(timeouts, (declared, operation) =>
+    t
+      .string()
+      .optional()
+      .check(duration())
+      .describe(`How long \`${operation}\` may take. \`${declared}\` by default.`),
+  );
+  return t.object(operations).optional().local().describe("Limits on how long operations may take.");
+}
+
+/** In milliseconds. Undefined if the operation has no limit. */
+export function timeoutOf({ timeouts }: Definition, operation: string, value: Value): number | undefined {
+  const declared = timeouts?.[operation];
+  if (declared === undefined) return undefined;
+  const configured = field(field(value, "timeouts"), operation);
+  return parseDuration(typeof configured === "string" ? configured : declared);
+}

@@ -1,0 +1,27 @@
+export type { Context, Logger, PrivateState } from "./define/context.js";
+export type { Member, Plugin } from "./define/definitions.js";
+export { ProviderError } from "./define/errors.js";
+export { type Provider, provider } from "./define/provider.js";
+export { retry } from "./define/retry.js";
+export { t } from "./schema/builders.js";
+export {
+  atLeast,
+  atMost,
+  between,
+  type Check,
+  cidr,
+  duration,
+  json,
+  matches,
+  maxLength,
+  minLength,
+  oneOf,
+  url,
+} from "./schema/checks.js";
+export { parseDuration } from "./schema/duration.js";
+export { sameIgnoringCase, sameInstant, sameJson } from "./schema/equalities.js";
+export type { Field } from "./schema/field.js";
+export { known } from "./schema/known.js";
+export { alsoRequires, atLeastOneOf, conflictsWith, exactlyOneOf } from "./schema/rules.js";
+export type { Config, Draft, Plan, Schema, State } from "./schema/views.js";
+export { isUnknown, Unknown } from "./values/unknown.js";

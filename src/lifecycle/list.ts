@@ -1,0 +1,43 @@
+import type { Handler, ListDefinition } from "../define/definitions.js";
+import { toHandler } from "../schema/to-handler.js";
+import { field, type Value } from "../values/value.js";
+import { identityOf } from "./identity.js";
+import { attempt, type Outcome } from "./operation.js";
+import { complete, resultProblem, takeWhole } from "./results.js";
+import type { Session } from "./session.js";
+
+export interface ListRequest {
+  readonly config: Value;
+  readonly limit: number;
+  /** Resolves to false once Terraform has stopped listening. */
+  readonly found: (item: { name: string; state: Value }) => boolean | Promise<boolean>;
+}
+
+export function listResources(
+  session: Session,
+  definition: ListDefinition,
+  { config, limit, found }: ListRequest,
+): Promise<Outcome> {
+  const { root, resource } = definition;
+  return attempt(session, definition, (operation) => {
+    operation.watch(root, config);
+    const report = resultProblem(operation, definition, "list");
+    const handler: Handler = async (context) => {
+      let count = 0;
+      for await (const item of definition.list(context) as AsyncIterable<{ name?: string; state: unknown }>) {
+        const state = complete(resource.root, takeWhole(resource.root, item.state, report));
+        if (identityOf(resource, state) === null)
+          report(resource.identity.slice(0, 1), "is part of the identity, but has no value");
+        if (operation.failed) return;
+        const name = item.name ?? resource.identity.map((part) => String(field(state, part))).join();
+        if (!(await found({ name, state })) || ++count >= limit) return;
+      }
+    };
+    return operation.invoke({
+      name: "list",
+      handler,
+      client: "ready",
+      context: { config: toHandler(root, config ?? {}), limit },
+    });
+  });
+}

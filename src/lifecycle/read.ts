@@ -1,0 +1,53 @@
+import type { ResourceDefinition } from "../define/definitions.js";
+import { toHandler } from "../schema/to-handler.js";
+import { mapParts } from "../schema/walk.js";
+import { Unknown } from "../values/unknown.js";
+import type { Value } from "../values/value.js";
+import { defer } from "./deferral.js";
+import { type Outcome, operate } from "./operation.js";
+import { PrivateData } from "./private-state.js";
+import { complete, overlay, resultProblem, takeWhole } from "./results.js";
+import type { Session } from "./session.js";
+
+export interface ReadRequest {
+  readonly state: Value;
+  readonly private: Uint8Array | undefined;
+  readonly deferralAllowed?: boolean | undefined;
+}
+
+export async function readResource(
+  session: Session,
+  resource: ResourceDefinition,
+  { state, deferralAllowed, ...request }: ReadRequest,
+): Promise<{ state: Value; private: Uint8Array } & Outcome> {
+  const { root, read: handler, identity } = resource;
+  const privateState = new PrivateData(request.private);
+  const outcome = await operate<{ state: Value }>(session, resource, {
+    deferralAllowed,
+    async run(operation) {
+      if (!handler || state === null) return { state };
+      operation.watch(root, state);
+      const context = { state: toHandler(root, state), privateState, defer };
+      const result = await operation.invoke({
+        name: "read",
+        handler,
+        context,
+        client: "ready",
+        value: state,
+      });
+      if (result === undefined || result === null) return { state: null };
+
+      const found = takeWhole(root, result, resultProblem(operation, resource, "read"));
+      if (operation.failed) return { state };
+      // Without its identity the object could never be found again.
+      const located = mapParts(root, found, (_attribute, value, name) =>
+        value === null && identity.includes(String(name)) ? Unknown : value,
+      );
+      return {
+        state: complete(root, overlay(root, state, located, { winner: "reported", refreshing: true }).value),
+      };
+    },
+    otherwise: () => ({ state }),
+  });
+  return { ...outcome, private: privateState.bytes() };
+}

@@ -1,0 +1,84 @@
+import { type Attribute, holdsSecret, isSecret } from "../schema/attribute.js";
+import { inShape } from "../schema/to-handler.js";
+import { forEachPart } from "../schema/walk.js";
+import { Dynamic, isFields, isNumber, isValues, type Value } from "../values/value.js";
+
+/** Masking "1" or "on" would garble every message, and give the secret away by its places. */
+const shortestSecret = 4;
+const shortestFragment = 8;
+
+/** The secrets that one operation, or the whole provider, has seen. */
+export class Secrets {
+  // Most operations say nothing, so values are searched only when there is text to mask.
+  private readonly unsearched: [Attribute, Value][] = [];
+  private readonly spellings = new Set<string>();
+
+  watch(attribute: Attribute, value: Value): void {
+    if (holdsSecret(attribute)) this.unsearched.push([attribute, value]);
+  }
+
+  add(secret: string): void {
+    if (secret.trim().length < shortestSecret) return;
+    for (const spelling of spellingsOf(secret)) this.spellings.add(spelling);
+  }
+
+  foundIn(text: string): string[] {
+    for (const [attribute, value] of this.unsearched.splice(0)) this.search(attribute, value);
+    return [...this.spellings].filter((spelling) => text.includes(spelling));
+  }
+
+  private search(attribute: Attribute, value: Value): void {
+    if (isSecret(attribute)) this.addAll(value);
+    else if (!holdsSecret(attribute)) return;
+    else if (attribute.shape) this.search(attribute.shape, inShape(attribute.shape, value));
+    else forEachPart(attribute, value, (child, part) => this.search(child, part));
+  }
+
+  private addAll(value: Value): void {
+    if (value instanceof Dynamic) this.addAll(value.value);
+    else if (typeof value === "string" || isNumber(value)) this.add(String(value));
+    else if (isValues(value) || isFields(value)) for (const part of Object.values(value)) this.addAll(part);
+  }
+}
+
+/** A secret as it may turn up in a message: whole, trimmed, line by line, escaped or encoded. */
+function spellingsOf(secret: string): string[] {
+  const texts = [...new Set([secret, secret.trim()])];
+  const lines = secret.includes("\n") ? secret.split("\n").map((line) => line.trim()) : [];
+  const fragments = [...lines.filter((line) => !line.startsWith("-----")), ...texts.flatMap(base64Forms)];
+  return [...texts, ...fragments.filter(({ length }) => length >= shortestFragment)].flatMap((text) => {
+    const bytes = Buffer.from(text).toString();
+    const inForm = new URLSearchParams({ "": bytes }).toString().slice(1);
+    return [text, JSON.stringify(text).slice(1, -1), encodeURIComponent(bytes), inForm];
+  });
+}
+
+/** Inside longer encoded text, such as a Basic header, a secret can start at any of three offsets. */
+function base64Forms(secret: string): string[] {
+  const bytes = Buffer.from(secret);
+  const forms = [0, 1, 2].flatMap((offset) => {
+    const whole = bytes.subarray(offset, offset + 3 * Math.floor((bytes.length - offset) / 3));
+    return [whole.toString("base64"), whole.toString("base64url")];
+  });
+  return [bytes.toString("base64"), ...forms];
+}
+
+export function mask(text: string, scopes: Iterable<Secrets>): string {
+  const found = [...scopes].flatMap((secrets) => secrets.foundIn(text));
+  if (found.length === 0) return text;
+  // Marked first and replaced after, so that secrets which overlap leave no part of either.
+  const hidden = new Uint8Array(text.length);
+  for (const secret of found) {
+    for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length)) {
+      hidden.fill(1, at, at + secret.length);
+    }
+  }
+  let masked = "";
+  let shown = 0;
+  for (let start = hidden.indexOf(1); start >= 0; start = hidden.indexOf(1, shown)) {
+    masked += `${text.slice(shown, start)}(sensitive value)`;
+    const end = hidden.indexOf(0, start);
+    shown = end < 0 ? text.length : end;
+  }
+  return masked + text.slice(shown);
+}

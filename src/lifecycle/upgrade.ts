@@ -1,0 +1,106 @@
+import type { ResourceDefinition } from "../define/definitions.js";
+import type { Upgrade } from "../define/resource.js";
+import { type Attribute, anywhere, typeOf } from "../schema/attribute.js";
+import { fromHandler } from "../schema/from-handler.js";
+import { mapParts } from "../schema/walk.js";
+import { fromJson, parseExactJson } from "../values/json.js";
+import { throwProblem } from "../values/path.js";
+import { isRecord } from "../values/record.js";
+import type { Value } from "../values/value.js";
+import { identitySchema } from "./identity.js";
+import { type Outcome, operate } from "./operation.js";
+import type { Session } from "./session.js";
+import { withoutWriteOnly } from "./write-only.js";
+
+export interface Stored {
+  readonly version: number;
+  readonly json: Uint8Array | undefined;
+}
+
+interface Format {
+  readonly what: string;
+  readonly root: Attribute;
+  readonly version: number;
+  readonly steps: Readonly<Record<number, Upgrade>> | undefined;
+}
+
+export function upgradeState(
+  session: Session,
+  resource: ResourceDefinition,
+  stored: Stored,
+): Promise<{ value: Value } & Outcome> {
+  const { root, version, upgrade: steps } = resource;
+  return upgrade(session, resource, stored, { what: "state", root, version, steps });
+}
+
+export function upgradeIdentity(
+  session: Session,
+  resource: ResourceDefinition,
+  stored: Stored,
+): Promise<{ value: Value } & Outcome> {
+  const { identityVersion: version, upgradeIdentity: steps } = resource;
+  return upgrade(session, resource, stored, {
+    what: "identity",
+    root: identitySchema(resource),
+    version,
+    steps,
+  });
+}
+
+export function parseStored(json: Uint8Array | undefined): Record<string, unknown> {
+  if (!json?.length)
+    throw new Error(
+      "It was last written by Terraform 0.11 or earlier. Apply it once with Terraform 0.12 or later first.",
+    );
+  const parsed = parseExactJson(Buffer.from(json.buffer, json.byteOffset, json.length).toString());
+  if (!isRecord(parsed)) throw new Error("The stored value is not a JSON object.");
+  return parsed;
+}
+
+function upgrade(
+  session: Session,
+  resource: ResourceDefinition,
+  stored: Stored,
+  { what, root, version, steps }: Format,
+): Promise<{ value: Value } & Outcome> {
+  const migrate = (json: Record<string, unknown>): Value => {
+    if (stored.version > version)
+      throw new Error(`This provider knows versions up to ${version}. Use the newer release that wrote it.`);
+    let current = json;
+    for (let from = stored.version; from < version; from++) {
+      const step = steps?.[from];
+      if (!step) throw new Error(`This provider has no upgrade from version ${from}.`);
+      current = step(current);
+      if (!isRecord(current) || current instanceof Promise)
+        throw new Error(`The upgrade from version ${from} did not return an object.`);
+    }
+    return withBlocks(root, withoutWriteOnly(root, fromJson(current, typeOf(root))));
+  };
+  return operate<{ value: Value }>(session, resource, {
+    run(operation) {
+      let json: Record<string, unknown> = {};
+      try {
+        json = parseStored(stored.json);
+        return { value: migrate(json) };
+      } catch (cause) {
+        for (const [name, attribute] of Object.entries(root.attributes)) {
+          const value = json[name];
+          if (typeof value === "string") operation.watch(attribute, value);
+        }
+        throw new Error(`Cannot open the stored ${what} of ${resource.name}, of version ${stored.version}.`, {
+          cause,
+        });
+      }
+    },
+    otherwise: () => ({ value: null }),
+  });
+}
+
+const holdsBlock = anywhere(({ block }) => block !== undefined);
+
+/** State from before a block was added lacks it, and only a single block can be null. */
+function withBlocks(attribute: Attribute, value: Value): Value {
+  if (!holdsBlock(attribute)) return value;
+  if (value === null) return fromHandler(attribute, null, [], { report: throwProblem, omitted: null });
+  return mapParts(attribute, value, withBlocks);
+}

@@ -1,0 +1,66 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { createSecureServer, createServer, type Http2Server } from "node:http2";
+import type { AddressInfo, Server } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { TLSSocket } from "node:tls";
+import { createServerIdentity, derFromPem } from "./certificate.js";
+
+// The default window of 64 KiB would make a large value wait for thousands of round trips.
+export const windowBytes: number = 16 * 1024 * 1024;
+const options = { settings: { initialWindowSize: windowBytes }, maxSessionMemory: 4096 };
+
+export interface PluginServer {
+  readonly server: Http2Server;
+  /** The certificate as the handshake line carries it. Empty without TLS. */
+  readonly certificate: string;
+}
+
+/** A server that only the holder of the client certificate can reach. Without one it speaks in clear. */
+export function createPluginServer(clientCertificate: string | undefined): PluginServer {
+  if (!clientCertificate) return { server: createServer(options), certificate: "" };
+  const { der, cert, key } = createServerIdentity();
+  const trusted = derFromPem(clientCertificate);
+  // Naming no authority spares loading Node's root store. TLS still proves that the client holds the key
+  // of the certificate it shows, and that certificate is compared here before HTTP/2 sees the connection.
+  const server = createSecureServer({
+    ...options,
+    cert,
+    key,
+    ca: [],
+    requestCert: true,
+    rejectUnauthorized: false,
+  });
+  const handlers = server.listeners("secureConnection");
+  server.removeAllListeners("secureConnection");
+  server.on("secureConnection", (socket: TLSSocket) => {
+    if (!socket.getPeerX509Certificate()?.raw.equals(trusted)) socket.destroy();
+    else for (const handler of handlers) handler.call(server, socket);
+  });
+  return { server: server as unknown as Http2Server, certificate: der.toString("base64").replace(/=+$/, "") };
+}
+
+export interface Address {
+  readonly network: "unix" | "tcp";
+  readonly address: string;
+}
+
+/** macOS allows 104 bytes. */
+const longestSocketFolder = 70;
+
+/** On a socket in a folder that only this user can enter, or where that cannot be, on loopback. */
+export async function listen(server: Server): Promise<Address> {
+  const parent = process.env.PLUGIN_UNIX_SOCKET_DIR || tmpdir();
+  const listening = new Promise((resolve, reject) => server.once("listening", resolve).once("error", reject));
+  if (process.platform === "win32" || Buffer.byteLength(parent) > longestSocketFolder) {
+    server.listen(0, "127.0.0.1");
+    await listening;
+    return { network: "tcp", address: `127.0.0.1:${(server.address() as AddressInfo).port}` };
+  }
+  const folder = mkdtempSync(join(parent, "terrasmith-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  const address = join(folder, "socket");
+  server.listen(address);
+  await listening;
+  return { network: "unix", address };
+}

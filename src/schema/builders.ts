@@ -1,0 +1,47 @@
+import { mapRecord } from "../values/record.js";
+import { type Attribute, attribute } from "./attribute.js";
+import { oneOf } from "./checks.js";
+import { attributeOf, type Field, toField } from "./field.js";
+import type { AnyField, LeafViews, ListViews, MapViews, ObjectViews, Schema, TupleViews } from "./views.js";
+
+interface Builders {
+  string(): Field<LeafViews<string>>;
+  number(): Field<LeafViews<number>>;
+  /** A whole number that a JavaScript `number` holds exactly. */
+  integer(): Field<LeafViews<number>>;
+  /** A whole number of any size. */
+  bigint(): Field<LeafViews<bigint>>;
+  boolean(): Field<LeafViews<boolean>>;
+  enum<const T extends string>(values: readonly T[]): Field<LeafViews<T>>;
+  list<E extends AnyField>(element: E): Field<ListViews<E>>;
+  set<E extends AnyField>(element: E): Field<ListViews<E>>;
+  map<E extends AnyField>(element: E): Field<MapViews<E>>;
+  /** A nested attribute, or with `block()` a block. */
+  object<S extends Schema>(attributes: S): Field<ObjectViews<S>>;
+  tuple<const T extends readonly AnyField[]>(items: T): Field<TupleViews<T>>;
+  /** A value of any type. */
+  dynamic(): Field<LeafViews<unknown>>;
+  /** Of any type to Terraform, but checked against a shape, in which handlers receive it. */
+  dynamic<E extends AnyField>(shape: E): Field<E["~views"]>;
+}
+
+export function objectOf(schema: Schema, parts: Partial<Attribute> = {}): Attribute {
+  return attribute("object", { attributes: mapRecord(schema, attributeOf), ...parts });
+}
+
+/** The builders of schemas. An attribute is required unless it says otherwise. */
+export const t: Builders = {
+  string: () => toField(attribute("string")),
+  number: () => toField(attribute("number")),
+  integer: () => toField(attribute("integer")),
+  bigint: () => toField(attribute("bigint")),
+  boolean: () => toField(attribute("boolean")),
+  enum: (values) => toField(attribute("string", { checks: [oneOf(values)] })),
+  list: (element) => toField(attribute("list", { element: attributeOf(element) })),
+  set: (element) => toField(attribute("set", { element: attributeOf(element) })),
+  map: (element) => toField(attribute("map", { element: attributeOf(element) })),
+  object: (attributes) => toField(objectOf(attributes)),
+  tuple: (items) => toField(objectOf(Object.fromEntries(items.entries()), { kind: "tuple" })),
+  dynamic: (shape?: AnyField) =>
+    toField<LeafViews<unknown>>(attribute("dynamic", { shape: shape && attributeOf(shape) })),
+};

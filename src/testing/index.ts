@@ -1,0 +1,3 @@
+export * from "./driver/index.js";
+export { type Harness, harness } from "./harness/harness.js";
+export type { ResourceHarness } from "./harness/resource.js";
