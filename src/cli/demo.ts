@@ -21,10 +21,15 @@ function paint(style: "bold" | "green" | "dim", text: string): string {
   return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
 }
 
+const green = (text: string): string => paint("green", text);
+
 async function step(title: string, run: () => Promise<Changes>, outcome: string): Promise<void> {
   process.stdout.write(`  ${title.padEnd(9)}`);
-  const addresses = Object.keys(await run());
-  console.log(paint("green", [addresses.join(", "), outcome].join(" ").trim()));
+  try {
+    process.stdout.write(green(`${Object.keys(await run()).join(", ")} ${outcome}`));
+  } finally {
+    process.stdout.write("\n");
+  }
 }
 
 async function showOutputs(tf: Workspace): Promise<void> {
@@ -39,7 +44,7 @@ async function lifecycle(tf: Workspace, hcl: string): Promise<void> {
   await step("apply", () => tf.apply(hcl), "created");
   await showOutputs(tf);
   // `apply` has planned again, and would have failed on any change.
-  await step("plan", async () => ({}), "no changes");
+  console.log(`  plan     ${green("no changes")}`);
   await step("destroy", () => tf.destroy(), "destroyed");
 }
 

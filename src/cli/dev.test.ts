@@ -7,18 +7,20 @@ import { start, startTerrasmith, succeed } from "./fixtures/run.js";
 
 describeWith(["terraform"], "dev", (cli) => {
   it("serves each edit with no new init, outlives a broken one, and traces to TypeScript", async () => {
-    const cwd = await folderWith(greeter({ "main.tf": greeterConfig() }));
+    const cwd = await folderWith(
+      greeter({ "main.tf": greeterConfig(), "new/word.ts": "export const word = ;" }),
+    );
     const edit = (text: string) => writeFileSync(join(cwd, "src/word.ts"), text);
     const plan = () => start(cli, ["plan", "-no-color"], { cwd, env: { TF_LOG_PROVIDER: "debug" } }).result;
     const dev = startTerrasmith(["dev", "--dir", "it's a mirror"], { cwd });
     await dev.next(/Built greeter/);
     await succeed(cli, ["init", "-plugin-dir=it's a mirror"], { cwd });
 
-    edit("export const word = ;");
-    await vi.waitUntil(() => dev.printed.stderr.includes("src/word.ts:1: Unexpected"), 120_000);
+    edit('export { word } from "../new/word.js";');
+    await vi.waitUntil(() => dev.printed.stderr.includes("new/word.ts:1: Unexpected"), 120_000);
     expect((await plan()).stdout).toContain('text = "HELLO"');
 
-    edit('export const word = () => "bye";');
+    writeFileSync(join(cwd, "new/word.ts"), 'export const word = () => "bye";');
     await dev.next(/Built greeter/);
     expect((await plan()).stdout).toContain('text = "BYE"');
 

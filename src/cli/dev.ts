@@ -1,11 +1,12 @@
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { type Address, localAddress } from "../package/address.js";
+import { BuildError } from "../package/build-error.js";
 import { bundle } from "../package/bundle.js";
 import { inspectBundle } from "../package/inspect.js";
 import { parseAlias } from "./alias.js";
 import { mirrorAdvice } from "./cli-config.js";
-import { DebugServer } from "./dev-debugger.js";
+import { serveForDebugger } from "./dev-debugger.js";
 import { devVersion, publishDevBuild } from "./dev-mirror.js";
 import { SourceWatcher } from "./dev-watcher.js";
 import { entryHelp, findEntry } from "./entry.js";
@@ -31,11 +32,14 @@ function explain(mirror: string, addresses: Address[], version: string): void {
   if (advice) console.log(`${advice}\n`);
 }
 
-async function dev(path: string | undefined, options: DevOptions, command: Command): Promise<void> {
-  const entry = findEntry(path);
-  const mirror = options.inspect ? undefined : chooseMirror(options, command);
+async function debug(entry: string, options: DevOptions): Promise<void> {
+  const { files } = await bundle(entry, { sourceMaps: true });
+  const name = await inspectBundle(files, entry);
+  await serveForDebugger(files, options.as?.addresses[0] ?? localAddress(name), options.inspectPort);
+}
+
+async function watch(entry: string, mirror: string, options: DevOptions): Promise<void> {
   const version = options.as?.version ?? devVersion;
-  const server = new DebugServer(options.inspectPort);
   const watcher = new SourceWatcher();
   let explained = Boolean(options.once);
 
@@ -44,13 +48,9 @@ async function dev(path: string | undefined, options: DevOptions, command: Comma
     watcher.add(sources);
     const name = await inspectBundle(files, entry);
     const addresses = options.as?.addresses ?? [localAddress(name)];
-    if (mirror) {
-      for (const address of addresses) await publishDevBuild(files, mirror, address, version);
-      if (!explained) explain(mirror, addresses, version);
-      explained = true;
-    } else {
-      await server.restart(files, addresses[0] ?? localAddress(name));
-    }
+    for (const address of addresses) await publishDevBuild(files, mirror, address, version);
+    if (!explained) explain(mirror, addresses, version);
+    explained = true;
     console.log(`Built ${name}.${options.once ? "" : " Watching for changes; Ctrl-C stops."}`);
   }
 
@@ -59,23 +59,31 @@ async function dev(path: string | undefined, options: DevOptions, command: Comma
     const interrupted = interruption();
     watcher.add([resolve(entry)]);
     do {
-      await rebuild().catch((error: Error) => console.error(`error: ${error.message}`));
+      await rebuild().catch((error: Error) => {
+        console.error(`error: ${error.message}`);
+        // The fault may lie in a folder that no good build has read yet.
+        if (error instanceof BuildError) watcher.add(error.files);
+      });
     } while (!(await Promise.race([interrupted, watcher.next()])));
   } finally {
     watcher.close();
-    await server.stop();
   }
 }
 
+function dev(path: string | undefined, options: DevOptions, command: Command): Promise<void> {
+  const entry = findEntry(path);
+  return options.inspect ? debug(entry, options) : watch(entry, chooseMirror(options, command), options);
+}
+
 export const devCommand = new Command("dev")
-  .summary("rebuild a provider on every change")
+  .summary("rebuild a provider on every change, or debug it")
   .description("Rebuild a provider on every change. Terraform runs the newest build with no new `init`.")
   .argument("[entry]", entryHelp)
   .addOption(dirOption())
   .option("--as <address>", "serve under another address, [HOST/]NAMESPACE/TYPE[@VERSION]", parseAlias)
   .option("--once", "build once and exit")
   .addOption(
-    new Option("--inspect", "keep it running for a debugger, and print TF_REATTACH_PROVIDERS").conflicts([
+    new Option("--inspect", "instead, run it for a debugger and print TF_REATTACH_PROVIDERS").conflicts([
       "once",
       "dir",
     ]),

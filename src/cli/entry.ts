@@ -7,7 +7,8 @@ export const entryHelp = "the file that default-exports the plugin (default: src
 
 /** The entry file that the user named, or the one in the folder that they named or are in. */
 export function findEntry(path = "."): string {
-  if (!existsSync(path) || !statSync(path).isDirectory()) return path;
+  if (!existsSync(path)) throw new Error(`There is no file or folder ${path}.`);
+  if (!statSync(path).isDirectory()) return path;
   const entry = [join(path, "src", "index.ts"), join(path, "index.ts")].find(existsSync);
   if (entry) return entry;
   const place = path === "." ? "this folder" : path;

@@ -14,9 +14,6 @@ export function dirOption(): Option {
 }
 
 export function chooseMirror({ dir, as }: MirrorOptions, command: Command): string {
-  if (process.platform === "win32") {
-    throw new Error("Windows cannot run a provider that is a script. Use `terrasmith release --standalone`.");
-  }
   const mirror = resolve(dir ?? defaultMirror());
   if (as && mirror === defaultMirror()) {
     command.error(

@@ -21,7 +21,7 @@ async function evaluate(sources: Record<string, string>) {
 
 it("keeps a library out of the start-up file until it is imported", async () => {
   const { files } = await bundle(join(await folderWith(greeter()), "src/index.ts"));
-  const holders = [...files].filter(([, text]) => text.includes("exports.shout")).map(([name]) => name);
+  const holders = [...files].filter(([, text]) => text.includes(".shout=")).map(([name]) => name);
   expect(holders).toEqual([expect.stringMatching(/^chunk-\d+\.cjs$/)]);
 });
 

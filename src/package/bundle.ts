@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { extname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type BuildFailure, build, type Message, type Plugin } from "esbuild";
+import { type BuildFailure, build, type Plugin } from "esbuild";
+import { BuildError } from "./build-error.js";
 import { readChunks } from "./chunks.js";
 import { toCommonJs } from "./common-js.js";
 import type { Files } from "./files.js";
@@ -58,22 +59,12 @@ export async function compileLoader(name: "loader" | "standalone-loader"): Promi
     bundle: true,
     external: ["./provider.cjs"],
     platform: "node",
-    target: "node8",
+    target: name === "loader" ? "node8" : "node20.19",
     minifyWhitespace: true,
     write: false,
     logLevel: "silent",
   });
   return outputFiles.map((file) => file.text).join("");
-}
-
-function describeProblem({ text, location }: Message): string {
-  if (text.includes('for import "default"') && location?.file === "virtual:provider") {
-    return "It has no default export. End it with `export default yourProvider.plugin([...])`.";
-  }
-  if (text.startsWith("Top-level await")) {
-    return `${location?.file}:${location?.line}: A provider cannot await at the top level. Move this into \`configure\` or a handler.`;
-  }
-  return location ? `${location.file}:${location.line}: ${text}` : text;
 }
 
 /** Bundles the module that default-exports a plugin, together with the server and every library. */
@@ -103,8 +94,7 @@ export async function bundle(entry: string, { sourceMaps = false }: BundleOption
     write: false,
     logLevel: "silent",
   }).catch((failure: BuildFailure) => {
-    const problems = failure.errors?.map(describeProblem) ?? [failure.message];
-    throw new Error([`Cannot build ${entry}:`, ...problems].join("\n  "));
+    throw failure.errors ? new BuildError(entry, root, failure.errors) : failure;
   });
 
   const chunks = readChunks(["guard", "provider"], split.outputFiles, split.metafile);

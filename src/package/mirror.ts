@@ -26,6 +26,9 @@ export function packageFolder({ mirror, address, version, target = hostTarget }:
  * overwritten with other bytes, since that breaks every lock file that names it.
  */
 export async function addToMirror(files: Files, placement: Placement): Promise<boolean> {
+  if (process.platform === "win32") {
+    throw new Error("Windows cannot run a provider that is a script. Use `terrasmith release --standalone`.");
+  }
   const folder = packageFolder(placement);
   if (existsSync(folder)) {
     if (packageHash(await readFiles(folder)) === packageHash(files)) return false;

@@ -64,7 +64,7 @@ export class Command implements RunningCommand {
   }
 
   async killProviders(): Promise<void> {
-    const { stdout } = await promisify(execFile)("ps", ["-A", "-ww", "-o", "pid=,ppid=,args="]);
+    const { stdout } = await promisify(execFile)("ps", ["-A", "-ww", "-opid=", "-oppid=", "-oargs="]);
     const providers = stdout
       .split("\n")
       .map((line) => line.trim().split(/\s+/))

@@ -13,6 +13,7 @@ export function readIfPresent(path: string): string {
 /** Runs the CLI in one folder, and `init` before it whenever that is needed. */
 export class WorkingFolder {
   readonly #running = new Set<Command>();
+  #stopped = false;
   #initializedFor: string | undefined;
 
   constructor(
@@ -41,6 +42,7 @@ export class WorkingFolder {
   }
 
   async stop(): Promise<void> {
+    this.#stopped = true;
     for (const command of this.#running) command.kill();
     await Promise.allSettled([...this.#running].map((command) => command.result));
   }
@@ -51,6 +53,7 @@ export class WorkingFolder {
   }
 
   #spawn(args: readonly string[], detached: boolean): Command {
+    if (this.#stopped) throw new Error("The workspace is closed.");
     const command = new Command(this.cli, args, { cwd: this.path, env: this.env, detached });
     const forget = (): boolean => this.#running.delete(command);
     this.#running.add(command);
