@@ -20,7 +20,7 @@ export interface ConnectionOptions {
 const prefix = "/api/clusters_mgmt/v1";
 const longestRetryAfter = 60_000;
 /** How long an interrupted POST may still take, so that what it creates is not lost. */
-const grace = 2000;
+const grace = 20_000;
 
 const advice: Record<number, string> = {
   401: " Check the provider's credentials.",

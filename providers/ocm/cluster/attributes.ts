@@ -1,0 +1,124 @@
+// The attributes that `ocm_cluster` and `ocm_cluster_rosa_classic` share.
+import { atLeast, between, cidr, matches, maxLength, t } from "terrasmith";
+import { sameMembers } from "../spelling.js";
+
+/** OCM's rule for the names of clusters and machine pools. */
+export const dnsLabel = matches(
+  /^[a-z]([-a-z0-9]*[a-z0-9])?$/,
+  "lower-case letters, digits and hyphens, starting with a letter and not ending in a hyphen",
+);
+
+/** The service may list the same things in another order. */
+const unordered = t.list(t.string()).equals(sameMembers).optional().computed().nullable().replace();
+
+const range = t.string().optional().computed().nullable().replace().check(cidr());
+
+// A proxy's URL may hold a password.
+const proxyUrl = t.string().redact();
+
+export const clusterAttributes = {
+  id: t.string().computed().stable().describe("Unique identifier of the cluster."),
+  name: t.string().replace().check(dnsLabel, maxLength(54)).describe("Name of the cluster."),
+  cloud_region: t.string().replace().describe("Cloud region, such as `us-east-1`."),
+  multi_az: t
+    .boolean()
+    .optional()
+    .computed()
+    .replace()
+    .describe("Spreads the cluster over several availability zones."),
+  availability_zones: unordered.describe("Availability zones of the nodes. By default OCM chooses."),
+  compute_nodes: t
+    .integer()
+    .optional()
+    .computed()
+    .stable()
+    .check(atLeast(0))
+    .describe("Number of compute nodes. Reads as 0 while the cluster autoscales."),
+  compute_machine_type: t
+    .string()
+    .optional()
+    .computed()
+    .replace()
+    .describe("Machine type of the compute nodes, such as `r5.xlarge`. See `ocm_machine_types`."),
+  aws_account_id: t
+    .string()
+    .optional()
+    .describe("The AWS account. A change to another replaces the cluster."),
+  aws_subnet_ids: unordered.describe("Subnets of an existing VPC to install into."),
+  aws_private_link: t
+    .boolean()
+    .optional()
+    .computed()
+    .nullable()
+    .stable()
+    .describe("Makes the API reachable only through AWS PrivateLink. A change replaces the cluster."),
+  machine_cidr: range.describe("Address range of the nodes."),
+  service_cidr: range.describe("Address range of the services."),
+  pod_cidr: range.describe("Address range of the pods."),
+  host_prefix: t
+    .integer()
+    .optional()
+    .computed()
+    .nullable()
+    .replace()
+    .check(between(1, 128))
+    .describe("Prefix length of each node's share of `pod_cidr`."),
+  proxy: t
+    .object({
+      http_proxy: proxyUrl.describe('URL of the proxy for HTTP, or `""` for none.'),
+      https_proxy: proxyUrl.describe('URL of the proxy for HTTPS, or `""` for none.'),
+      no_proxy: t
+        .string()
+        .optional()
+        .describe("Domains and address ranges to reach directly, joined by commas."),
+    })
+    .optional()
+    .describe("The cluster-wide proxy. It needs `aws_subnet_ids`."),
+  properties: t
+    .map(t.string())
+    .optional()
+    .computed()
+    .stable()
+    .describe("Properties to manage. Those that other clients set are left alone."),
+  all_properties: t.map(t.string()).computed().describe("Every property of the cluster, whoever set it."),
+  version: t
+    .string()
+    .optional()
+    .computed()
+    .nullable()
+    .stable()
+    .describe(
+      "OpenShift version, such as `openshift-v4.15.9`. Raising it upgrades the cluster in place. " +
+        "A downgrade is refused, and an upgrade made elsewhere is kept.",
+    ),
+  upgrade_acknowledgements_for: t
+    .string()
+    .optional()
+    .local()
+    .check(matches(/^\d+\.\d+$/, 'a minor version such as "4.16"'))
+    .describe(
+      "Agrees to the notices that OCM raises before an upgrade to this minor version, such as `4.16`.",
+    ),
+  delete_protection: t
+    .boolean()
+    .optional()
+    .computed()
+    .stable()
+    .describe("Makes OCM refuse to delete the cluster. When unset, it is left as it is."),
+  api_url: t.string().computed().stable().describe("URL of the API server. Empty until late in the install."),
+  console_url: t
+    .string()
+    .computed()
+    .stable()
+    .describe("URL of the console. Empty until late in the install."),
+  state: t.string().computed().describe("State of the cluster, such as `installing` or `ready`."),
+  wait: t
+    .boolean()
+    .optional()
+    .local()
+    .describe("Whether to wait until the cluster is installed, upgraded or uninstalled. True by default."),
+};
+
+export type ClusterAttributes = typeof clusterAttributes;
+
+export const clusterTimeouts = { create: "2h", read: "5m", update: "6h", delete: "2h" };

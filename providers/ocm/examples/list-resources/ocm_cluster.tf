@@ -1,0 +1,7 @@
+list "ocm_cluster" "example" {
+  provider = ocm
+
+  config {
+    search = "region.id = 'us-east-1'"
+  }
+}

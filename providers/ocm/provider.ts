@@ -1,0 +1,74 @@
+import { type Config, type Context, provider, t, url } from "terrasmith";
+import { pemCertificates } from "../shared/pem.js";
+import type { Credentials } from "./api/authenticator.js";
+import { readToken } from "./api/token.js";
+import { oneLine } from "./spelling.js";
+
+const schema = {
+  url: t
+    .string()
+    .default("https://api.openshift.com")
+    .env("OCM_URL")
+    .check(url())
+    .describe("URL of the API server. A path in it is ignored."),
+  token_url: t
+    .string()
+    .default("https://sso.redhat.com/auth/realms/redhat-external/protocol/openid-connect/token")
+    .check(url())
+    .describe("URL of the OpenID token endpoint."),
+  token: t
+    .string()
+    .optional()
+    .sensitive()
+    .env("OCM_TOKEN")
+    .check((token) =>
+      token.trim() && readToken(token).kind === "unusable"
+        ? "must be an access token, a refresh or offline token, or a pull-secret token"
+        : undefined,
+    )
+    .describe("An access token, a refresh or offline token, or a pull-secret token."),
+  client_id: t.string().optional().describe("Client ID of a service account. Needs `client_secret`."),
+  client_secret: t.string().optional().sensitive().describe("Client secret of a service account."),
+  user: t.string().optional().describe("User name. Needs `password`."),
+  password: t.string().optional().sensitive().describe("The user's password."),
+  trusted_cas: t
+    .string()
+    .optional()
+    .check(pemCertificates)
+    .describe("PEM text of the certificate authorities to trust, in place of the system's."),
+  insecure: t.boolean().optional().describe("Skips the checks of servers' certificates and names."),
+};
+
+export const ocm = provider("ocm", {
+  description: "Manages OpenShift clusters through OpenShift Cluster Manager (OCM).",
+  schema,
+  async configure({ config, warn, redact }) {
+    const credentials = credentialsOf(config, warn);
+    for (const secret of [credentials.token?.text, credentials.client?.secret, credentials.login?.password]) {
+      if (secret) redact(secret);
+    }
+    const { Connection } = await import("./api/connection.js");
+    const tls = { ca: config.trusted_cas, insecure: config.insecure };
+    return new Connection({ url: config.url, tokenUrl: config.token_url, credentials, tls, redact });
+  },
+});
+
+function credentialsOf(config: Config<typeof schema>, warn: Context["warn"]): Credentials {
+  const [token, id, secret, user] = [config.token, config.client_id, config.client_secret, config.user].map(
+    (text) => text?.trim(),
+  );
+  const password = oneLine(config.password ?? "");
+  if (!id !== !secret) warn("client_id and client_secret are ignored unless both are set.");
+  if (!user !== !password) warn("user and password are ignored unless both are set.");
+
+  const credentials = {
+    token: token ? readToken(token) : undefined,
+    client: id && secret ? { id, secret } : undefined,
+    login: user && password ? { user, password } : undefined,
+  };
+  if (Object.values(credentials).some(Boolean)) return credentials;
+  throw new Error(
+    "The ocm provider has no credentials. Set token or OCM_TOKEN, or both client_id and client_secret, " +
+      "or both user and password.",
+  );
+}
