@@ -1,0 +1,61 @@
+import type { Context, PrivateState, State } from "terrasmith";
+import type { AnthosClient } from "../api/client.js";
+import { KubeconfigError } from "../api/errors.js";
+import { isTerminating, namespaceRef } from "../api/objects.js";
+import { anotherCluster, explain, locationOf, noteReached } from "../cluster-location.js";
+import { hasDeployment } from "./deployment.js";
+import { digestKey, unfinishedKey } from "./install.js";
+import { keyDigest, keyProblem } from "./key-secret.js";
+import type { AgentSchema } from "./schema.js";
+import { type Site, siteOf } from "./site.js";
+
+type Agent = State<AgentSchema>;
+
+export interface Stored extends Context {
+  readonly client: AnthosClient;
+  readonly state: Partial<Agent> & Pick<Agent, "project" | "cluster_name" | "namespace">;
+  readonly privateState: PrivateState;
+}
+
+export const installed = "installed";
+export const noDeployment = "the Deployment is missing";
+
+/** An imported agent, or one from the MayaraCloud provider, has no UID in state. Its membership knows it. */
+export async function homeCluster(context: Stored): Promise<string | undefined> {
+  const { client, state } = context;
+  if (state.cluster_uid !== undefined) return state.cluster_uid;
+  return (await client.hub({ project: state.project, id: state.cluster_name }, context).get())?.externalId;
+}
+
+/** What only applying the manifest again can repair. */
+export async function installProblem(site: Site, privateState: PrivateState): Promise<string | undefined> {
+  if (!(await hasDeployment(site))) return noDeployment;
+  if (isTerminating(await site.cluster.get(namespaceRef(site.namespace))))
+    return "the namespace is being deleted";
+  return privateState.get(unfinishedKey) ? "the last apply did not finish" : undefined;
+}
+
+/** A damaged agent stays in state, so that a destroy still removes what is left of it. */
+export async function agentStatus(context: Stored, home: string | undefined): Promise<string> {
+  const { client, state, privateState, warn } = context;
+  noteReached(privateState, undefined);
+  const cluster = await client.cluster(locationOf(state), context).catch((error: unknown) => {
+    // Failing would block the very plan that corrects the settings, or that writes the file.
+    if (!(error instanceof KubeconfigError)) throw error;
+    warn(`The Connect Agent was not checked. ${explain(error)}`);
+    return undefined;
+  });
+  if (!cluster) return state.status === anotherCluster ? installed : (state.status ?? installed);
+  if (home !== undefined && cluster.uid !== home) {
+    noteReached(privateState, cluster.uid);
+    return anotherCluster;
+  }
+  const site = siteOf(cluster, state);
+  const written = privateState.get(digestKey);
+  const digest = state.gcp_sa_key
+    ? keyDigest(state.gcp_sa_key)
+    : typeof written === "string"
+      ? written
+      : undefined;
+  return (await installProblem(site, privateState)) ?? (await keyProblem(site, digest)) ?? installed;
+}

@@ -1,0 +1,56 @@
+import type { State } from "terrasmith";
+import type { AnthosClient } from "../api/client.js";
+import type { ObjectRef } from "../api/objects.js";
+import { explain, identityChanged, locationOf, noteReached } from "../cluster-location.js";
+import { checkMembership, type Installing, install, installKey, prune, unfinishedKey } from "./install.js";
+import { recorded } from "./inventory.js";
+import { installProblem } from "./refresh.js";
+import type { AgentSchema } from "./schema.js";
+import { siteOf } from "./site.js";
+import { uninstall } from "./uninstall.js";
+
+interface Updating extends Installing {
+  readonly client: AnthosClient;
+  readonly state: State<AgentSchema>;
+}
+
+const manifestSettings = ["version", "is_upgrade", "proxy", "registry", "image_pull_secret_content"] as const;
+
+/** Does the least that will do: a new key alone must not undo an upgrade by Google. Gives the cluster's UID. */
+export async function updateAgent(context: Updating): Promise<string> {
+  const { client, plan, state, privateState } = context;
+  const site = siteOf(await client.cluster(locationOf(plan), context), plan);
+  const { uid } = site.cluster;
+  if (plan.cluster_uid !== undefined && plan.cluster_uid !== uid) {
+    throw new Error(`${identityChanged(plan.cluster_uid, uid)} Nothing was changed. Plan again.`);
+  }
+  const hub = client.hub({ project: plan.project, id: plan.cluster_name }, context);
+  const moved = state.cluster_uid !== undefined && state.cluster_uid !== uid;
+  const { confirmed } = state.cluster_uid === uid ? { confirmed: true } : await checkMembership(hub, site);
+  const edited = manifestSettings.some((name) => (plan[name] || undefined) !== (state[name] || undefined));
+
+  if (moved || edited || (await installProblem(site, privateState))) {
+    const before = recorded(privateState);
+    const manifests = await install(hub, site, context);
+    // In a cluster that is new to it, only the Hub's word allows it to delete.
+    if (confirmed || !moved) await prune(site, manifests, context);
+    if (moved) await leaveOldCluster(context, before);
+    privateState.set(unfinishedKey, undefined);
+  } else {
+    await installKey(site, context);
+  }
+  noteReached(privateState, undefined);
+  return uid;
+}
+
+async function leaveOldCluster(context: Updating, objects: ObjectRef[]): Promise<void> {
+  const { client, state, warn } = context;
+  const leftBehind = `If the cluster ${state.cluster_uid} still exists, remove the Connect Agent from it by hand.`;
+  try {
+    const cluster = await client.cluster(locationOf(state), context);
+    if (cluster.uid === state.cluster_uid) await uninstall(siteOf(cluster, state), objects, context);
+    else warn(leftBehind);
+  } catch (error) {
+    warn(`${leftBehind} ${explain(error)}`);
+  }
+}

@@ -1,0 +1,94 @@
+import { HttpClient } from "../../shared/http.js";
+import { at, stringAt } from "../../shared/json.js";
+import { ClusterAccess, loadKubeconfig } from "../../shared/kubernetes/index.js";
+import { Cluster } from "./cluster.js";
+import { KubeconfigError } from "./errors.js";
+import { accessToken, defaultCredentials } from "./google-credentials.js";
+import { Hub, type MembershipName } from "./hub.js";
+import type { CallContext, Service } from "./service.js";
+
+export interface ClientOptions {
+  readonly hubUrl: string;
+  readonly accessToken: string | undefined;
+  /** Told of each credential that is learned at run time. */
+  readonly redact: (secret: string) => void;
+}
+
+export interface ClusterLocation {
+  readonly file: string | undefined;
+  /** "current" is the kubeconfig's current context, unless it has one of that very name. */
+  readonly context: string;
+}
+
+/** Opens the Hub and clusters, with their credentials. */
+export class AnthosClient {
+  private readonly hubService: Service;
+
+  constructor(private readonly options: ClientOptions) {
+    const http = new HttpClient();
+    const credentials = options.accessToken ? accessToken(options.accessToken) : defaultCredentials(http);
+    this.hubService = {
+      name: "The GKE Hub",
+      url: options.hubUrl.replace(/\/+$/, ""),
+      loginHint: "Give the provider a fresh access_token, or renew the Application Default Credentials.",
+      connect: async () => ({ http, headers: this.redacted(await credentials.headers()) }),
+      forgetCredentials: credentials.forget,
+      explain(body) {
+        const [reason, message] = [stringAt(body, "error", "status"), stringAt(body, "error", "message")];
+        return message === undefined ? undefined : { reason: reason ?? "", message };
+      },
+    };
+  }
+
+  hub(name: MembershipName, context: CallContext): Hub {
+    return new Hub(this.hubService, name, context);
+  }
+
+  /** Reads the kubeconfig afresh, since an earlier step of the same apply may have written it. */
+  async cluster(location: ClusterLocation, context: CallContext): Promise<Cluster> {
+    const access = await findAccess(location);
+    let pool: { key: string; http: HttpClient } | undefined;
+    const service: Service = {
+      name: `The cluster at ${access.server}`,
+      url: access.server,
+      loginHint: `Renew the credentials of the kubeconfig's context "${access.context}".`,
+      connect: async (signal) => {
+        const { tls, headers } = await access.credentials(signal);
+        // A credential plugin can issue a new certificate at any time.
+        const key = JSON.stringify(tls);
+        if (pool?.key !== key) pool = { key, http: new HttpClient({ tls, proxy: access.proxy }) };
+        return { http: pool.http, headers: this.redacted(headers) };
+      },
+      forgetCredentials: () => access.forget(),
+      explain: (body) =>
+        at(body, "kind") === "Status"
+          ? {
+              reason: stringAt(body, "reason") ?? "",
+              message: stringAt(body, "message") ?? "it gave no reason",
+            }
+          : undefined,
+    };
+    return Cluster.open(service, context);
+  }
+
+  private redacted<Headers>(headers: Headers): Headers {
+    const secret = stringAt(headers, "authorization")?.replace(/^\w+ /, "");
+    if (secret) this.options.redact(secret);
+    return headers;
+  }
+}
+
+async function findAccess({ file, context }: ClusterLocation): Promise<ClusterAccess> {
+  try {
+    const config = await loadKubeconfig(file);
+    return new ClusterAccess(
+      config,
+      context === "current" && !config.contexts.has(context) ? undefined : context,
+    );
+  } catch (cause) {
+    throw new KubeconfigError(
+      "Could not find the cluster. Check k8s_config_file, k8s_context and KUBECONFIG.",
+      { cause },
+    );
+  }
+}

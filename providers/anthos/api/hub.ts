@@ -1,0 +1,143 @@
+import { randomUUID } from "node:crypto";
+import { stringify } from "yaml";
+import { at, listAt, numberAt, recordAt, stringAt } from "../../shared/json.js";
+import { unlessNotFound } from "./errors.js";
+import { parseManifest } from "./manifest.js";
+import type { Manifest } from "./objects.js";
+import { type Call, type CallContext, type Service, send } from "./service.js";
+
+export interface MembershipName {
+  readonly project: string;
+  readonly id: string;
+}
+
+export interface Membership {
+  /** The UID of the cluster's kube-system namespace. Some tools leave it unset. */
+  readonly externalId: string | undefined;
+  readonly state: string | undefined;
+}
+
+export interface Operation {
+  readonly name: string;
+  readonly done: boolean;
+  readonly error: string | undefined;
+}
+
+export interface AgentOptions {
+  readonly namespace: string;
+  readonly proxy: string;
+  readonly version: string;
+  readonly isUpgrade: boolean;
+  readonly registry: string;
+  readonly imagePullSecret: string;
+}
+
+const alreadyExists = 6;
+const base64 = (text: string): string => Buffer.from(text).toString("base64");
+const hasName = (body: unknown): boolean => stringAt(body, "name") !== undefined;
+
+/** The GKE Hub's calls on one membership. Only v1beta1 has the two about exclusivity. */
+export class Hub {
+  /** For messages: `membership prod of project acme`. */
+  readonly label: string;
+  private readonly collection: string;
+  private readonly path: string;
+
+  constructor(
+    private readonly service: Service,
+    private readonly name: MembershipName,
+    private readonly context: CallContext,
+  ) {
+    this.label = `membership ${name.id} of project ${name.project}`;
+    this.collection = `projects/${encodeURIComponent(name.project)}/locations/global/memberships`;
+    this.path = `${this.collection}/${encodeURIComponent(name.id)}`;
+  }
+
+  async get(): Promise<Membership | undefined> {
+    const body = await unlessNotFound(
+      this.send({ action: "read", path: `/v1/${this.path}`, expect: hasName }),
+    );
+    if (body === undefined) return undefined;
+    return { externalId: stringAt(body, "externalId") || undefined, state: stringAt(body, "state", "code") };
+  }
+
+  create(externalId: string): Promise<Operation> {
+    const query = { membershipId: this.name.id, requestId: randomUUID() };
+    const body = JSON.stringify({ externalId });
+    return this.operate({ action: "create", method: "POST", path: `/v1/${this.collection}`, query, body });
+  }
+
+  delete(): Promise<Operation | undefined> {
+    const query = { requestId: randomUUID() };
+    return unlessNotFound(
+      this.operate({ action: "delete", method: "DELETE", path: `/v1/${this.path}`, query }),
+    );
+  }
+
+  poll({ name }: Operation): Promise<Operation> {
+    return this.operate({ action: "read the operation on", path: `/v1/${name}` });
+  }
+
+  async agentManifest(options: AgentOptions): Promise<Manifest[]> {
+    const body = await this.send({
+      action: "generate the Connect Agent's manifest for",
+      path: `/v1/${this.path}:generateConnectManifest`,
+      query: {
+        namespace: options.namespace,
+        proxy: base64(options.proxy),
+        version: options.version,
+        isUpgrade: options.isUpgrade ? "true" : undefined,
+        registry: options.registry,
+        imagePullSecretContent: base64(options.imagePullSecret),
+      },
+      expect: (reply) => listAt(reply, "manifest").length > 0,
+    });
+    return listAt(body, "manifest").flatMap(
+      (entry) => parseManifest(stringAt(entry, "manifest") ?? "", options.namespace) ?? [],
+    );
+  }
+
+  /** Whether a cluster's Membership object names another membership than this one. */
+  async isOwnedElsewhere(object: unknown): Promise<boolean> {
+    const body = await this.send({
+      action: "check the exclusivity of",
+      path: `/v1beta1/${this.collection}:validateExclusivity`,
+      query: { intendedMembership: this.name.id, crManifest: liveYaml(object) },
+    });
+    const code = numberAt(body, "status", "code") ?? 0;
+    if (code === 0 || code === alreadyExists) return code === alreadyExists;
+    const cause = stringAt(body, "status", "message") ?? `code ${code}`;
+    throw new Error(`${this.service.name} could not check the exclusivity of ${this.label}: ${cause}`);
+  }
+
+  /** What to apply, given the cluster's present definition and object. */
+  async exclusivityManifest(definition: unknown, object: unknown): Promise<Manifest[]> {
+    const body = await this.send({
+      action: "generate the exclusivity manifest for",
+      path: `/v1beta1/${this.path}:generateExclusivityManifest`,
+      query: { crdManifest: liveYaml(definition), crManifest: liveYaml(object) },
+    });
+    return ["crdManifest", "crManifest"].flatMap((key) => parseManifest(stringAt(body, key) ?? "") ?? []);
+  }
+
+  private async operate(call: Call): Promise<Operation> {
+    const body = await this.send({ ...call, expect: hasName });
+    const error = recordAt(body, "error");
+    return {
+      name: stringAt(body, "name") ?? "",
+      done: at(body, "done") === true,
+      error: error && (stringAt(error, "message") ?? `code ${error.code}`),
+    };
+  }
+
+  private send(call: Call): Promise<unknown> {
+    return send(this.service, { ...call, action: `${call.action} ${this.label}` }, this.context);
+  }
+}
+
+/** It travels in a URL, so the server's bookkeeping is left out. */
+function liveYaml(object: unknown): string | undefined {
+  if (object === undefined) return undefined;
+  const metadata = { ...recordAt(object, "metadata"), managedFields: undefined };
+  return stringify({ ...recordAt(object), metadata, status: undefined }, { version: "1.1" });
+}

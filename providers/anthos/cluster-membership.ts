@@ -1,0 +1,90 @@
+import { known } from "terrasmith";
+import type { MembershipName } from "./api/hub.js";
+import { identityChanged, locationOf, noteReached, plannedCluster } from "./cluster-location.js";
+import { readClaim, refuseRival } from "./membership/exclusivity.js";
+import { membershipStatus, registered } from "./membership/refresh.js";
+import { register, settled, unregister } from "./membership/register.js";
+import { releaseCluster } from "./membership/release.js";
+import { membershipSchema } from "./membership/schema.js";
+import { parseImportId } from "./names.js";
+import { anthos } from "./provider.js";
+
+const importForm = "hub_project_id/cluster_name";
+
+function nameOf(names: { hub_project_id: string; cluster_name: string }): MembershipName {
+  return { project: names.hub_project_id, id: names.cluster_name };
+}
+
+export const clusterMembership = anthos.resource("cluster_membership", {
+  description: "A Kubernetes cluster's registration with the GKE Hub.",
+  schema: membershipSchema,
+  identity: ["hub_project_id", "cluster_name"],
+  timeouts: { create: "10m", read: "5m", update: "10m", delete: "10m" },
+  import: {
+    form: importForm,
+    parse({ id }) {
+      const [hub_project_id, cluster_name] = parseImportId(id, importForm);
+      return { hub_project_id, cluster_name };
+    },
+  },
+
+  async plan(context) {
+    const { plan, state, warn, replace } = context;
+    if (!state) return { status: registered };
+    const { uid, cluster } = await plannedCluster(context, state, state.id);
+    // State that has not been refreshed since the MayaraCloud provider wrote it has no status.
+    if (uid === undefined || uid === state.id)
+      return state.status === undefined ? {} : { status: registered };
+
+    // A replacement unregisters first, so one that is bound to fail is refused now.
+    const hub =
+      cluster &&
+      known(plan, "hub_project_id", "cluster_name") &&
+      (await context.client())?.hub(nameOf(plan), context);
+    if (hub) refuseRival(hub, await readClaim(hub, cluster));
+    warn(`${identityChanged(state.id, uid)} Applying unregisters the old cluster and registers this one.`);
+    replace("id");
+    return { id: uid, status: registered };
+  },
+
+  async create(context) {
+    const { plan, client, checkpoint } = context;
+    const cluster = await client.cluster(locationOf(plan), context);
+    const learned = { id: cluster.uid, status: registered };
+    await register(client.hub(nameOf(plan), context), cluster, context, () => checkpoint(learned));
+    return learned;
+  },
+
+  async read(context) {
+    const { state, client } = context;
+    const hub = client.hub(nameOf(state), context);
+    const membership = await hub.get();
+    if (!membership) return undefined;
+    const id = state.id ?? membership.externalId;
+    if (id === undefined)
+      throw new Error(`The ${hub.label} cannot be imported: it has no external ID to name its cluster.`);
+    return { ...state, id, status: await membershipStatus(hub, membership, id, context) };
+  },
+
+  async update(context) {
+    const { plan, state, client, privateState } = context;
+    const cluster = await client.cluster(locationOf(plan), context);
+    if (cluster.uid !== state.id)
+      throw new Error(`${identityChanged(state.id, cluster.uid)} Nothing was changed. Plan again.`);
+    await register(client.hub(nameOf(plan), context), cluster, context);
+    noteReached(privateState, undefined);
+    return { status: registered };
+  },
+
+  async delete(context) {
+    const { state, client, warn } = context;
+    const hub = client.hub(nameOf(state), context);
+    const membership = await settled(hub, context);
+    // The cluster goes first: once the membership is gone, a refresh forgets this resource.
+    if (state.id !== undefined && state.delete_artifacts_on_destroy !== false)
+      await releaseCluster(hub, state.id, context);
+    if (membership === undefined) return;
+    if (membership.externalId === state.id) await unregister(hub, context);
+    else warn(`The ${hub.label} is now another cluster's, so it was kept.`);
+  },
+});

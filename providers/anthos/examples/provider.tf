@@ -1,0 +1,2 @@
+# With no access_token, the provider uses Application Default Credentials.
+provider "anthos" {}

@@ -1,0 +1,45 @@
+import type { Context, PrivateState, State } from "terrasmith";
+import type { AnthosClient } from "../api/client.js";
+import type { Hub, Membership } from "../api/hub.js";
+import { anotherCluster, explain, locationOf, noteReached } from "../cluster-location.js";
+import { readClaim } from "./exclusivity.js";
+import type { MembershipSchema } from "./schema.js";
+
+export interface Stored extends Context {
+  readonly client: AnthosClient;
+  readonly state: Partial<State<MembershipSchema>>;
+  readonly privateState: PrivateState;
+}
+
+export const registered = "registered";
+
+/** The Hub has the last word, so a cluster that cannot be reached is only a warning. */
+export async function membershipStatus(
+  hub: Hub,
+  membership: Membership,
+  uid: string,
+  context: Stored,
+): Promise<string> {
+  const { client, state, privateState, warn, signal } = context;
+  noteReached(privateState, undefined);
+  const inHub =
+    membership.externalId !== uid
+      ? "the membership is now another cluster's"
+      : membership.state === "CREATING" || membership.state === "DELETING"
+        ? `the membership is ${membership.state}`
+        : undefined;
+  try {
+    const cluster = await client.cluster(locationOf(state), context);
+    if (cluster.uid !== uid) {
+      noteReached(privateState, cluster.uid);
+      return anotherCluster;
+    }
+    const { object, rival } = await readClaim(hub, cluster);
+    if (rival !== undefined) return `the cluster belongs to ${rival}`;
+    return inHub ?? (object === undefined ? "the cluster's Membership object is missing" : registered);
+  } catch (error) {
+    signal.throwIfAborted();
+    warn(`The cluster of ${hub.label} was not checked. ${explain(error)}`);
+    return inHub ?? registered;
+  }
+}
