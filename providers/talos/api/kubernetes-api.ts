@@ -15,5 +15,7 @@ export async function checkKubernetesApi(
     if (reply.status !== 200) throw new NotYet(`GET ${url} answered ${describeReply(reply)}.`);
   } catch (error) {
     throw error instanceof TransportError ? new NotYet(error.message) : error;
+  } finally {
+    await http.close();
   }
 }

@@ -64,6 +64,6 @@ export function readNodeConfig(text: string): NodeConfig {
       refuse("cluster controlplane endpoint is required"),
     kubeconfigLifetime:
       lifetime.reduce((sum, [, count, unit = ""]) => sum + Number(count) * (UNITS[unit] ?? 0), 0) || YEAR,
-    bootSettings: JSON.stringify(BOOT_SETTINGS.map((name) => at(main, "machine", name))),
+    bootSettings: JSON.stringify(BOOT_SETTINGS.map((name) => at(main, "machine", name) || null)),
   };
 }

@@ -23,13 +23,16 @@ export interface CertificateRequest {
 
 export const YEAR = 365 * 24 * 60 * 60 * 1000;
 
+/** TLS checks certificates against the real time, whatever a test has done to `Date`. */
+export const wallClock = (): number => performance.timeOrigin + performance.now();
+
 const algorithms = {
   ed25519: { name: "Ed25519" },
   ec: { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" },
 };
 
 export async function certify(request: CertificateRequest): Promise<Pair> {
-  const { subject, issuer, names, from = Date.now() - 10_000, lifetime = YEAR } = request;
+  const { subject, issuer, names, from = wallClock() - 10_000, lifetime = YEAR } = request;
   const issuerKey = issuer && createPrivateKey(issuer.key.replaceAll("ED25519 ", ""));
   const algorithm =
     algorithms[(issuerKey?.asymmetricKeyType ?? request.algorithm) === "ec" ? "ec" : "ed25519"];

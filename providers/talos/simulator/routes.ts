@@ -5,6 +5,7 @@ import { direct, type Endpoint } from "./director.js";
 import { issueKubeconfig, unfinishedArchive } from "./kubeconfig.js";
 import type { Machine } from "./machine.js";
 import type { NodeConfig } from "./node-config.js";
+import { wallClock } from "./pki.js";
 
 const SERVICE = "/machine.MachineService";
 
@@ -76,7 +77,7 @@ export function machineService(endpoint: Endpoint): GrpcRoute[] {
         const answers = await direct(endpoint, call, (machine) => {
           const config = controlPlaneOf(machine, "kubeconfig");
           machine.history.push("kubeconfig");
-          return issueKubeconfig(config, Date.now() + machine.clockOffset);
+          return issueKubeconfig(config, wallClock() + machine.clockOffset);
         });
         for (const { metadata, result } of answers) {
           const archive = result ? unfinishedArchive("kubeconfig", result) : Buffer.alloc(0);

@@ -1,0 +1,116 @@
+import { exactlyOneOf, isUnknown, t, Unknown } from "terrasmith";
+import { findPem, pemPrivateKey } from "../shared/pem.js";
+import {
+  accessSchema,
+  checkPemCredentials,
+  fetchKubeconfig,
+  type KubeconfigAttributes,
+  kubeconfigAttributes,
+  kubeconfigSchema,
+  pemCredentials,
+} from "./kubeconfig-schema.js";
+import { withNode } from "./node-session.js";
+import { talos } from "./provider.js";
+import { isDueForRenewal } from "./renewal.js";
+
+const RENEWAL_DUE = "renewalDue";
+
+export const bootstrap = talos.resource("bootstrap", {
+  description:
+    "Starts etcd on one control plane node, waits until it is healthy and fetches a kubeconfig, which is " +
+    "renewed when a third of its life is left. No edit bootstraps again, and destroying it leaves the cluster running.",
+  schema: {
+    ...accessSchema,
+    machine_key: accessSchema.machine_key.optional(),
+    machine_key_wo: t
+      .string()
+      .optional()
+      .sensitive()
+      .writeOnly()
+      .check(pemPrivateKey)
+      .describe("In place of `machine_key`, to keep the key out of plans and state."),
+    wait_for_kubernetes: t
+      .boolean()
+      .optional()
+      .local()
+      .describe(
+        "Whether creation also waits until the Kubernetes API at the cluster's endpoint is ready. Off by default.",
+      ),
+    ...kubeconfigSchema,
+  },
+  checks: [exactlyOneOf("machine_key", "machine_key_wo")],
+  timeouts: { create: "10m", update: "10m" },
+  validate: ({ config }) => checkPemCredentials(config, { forUse: false }),
+
+  plan({ config, state, privateState, warn }): KubeconfigAttributes<string | Unknown> {
+    if (!state) checkPemCredentials(config, { forUse: true });
+    if (state && !isUnknown(config.machine_ca) && !shareCertificate(config.machine_ca, state.machine_ca)) {
+      warn(
+        "machine_ca is now another certificate authority. No node will be bootstrapped. If this is a new cluster, replace this resource with -replace.",
+        { path: "machine_ca" },
+      );
+    }
+    return state && !privateState.get(RENEWAL_DUE) ? stored(state) : toBeFetched;
+  },
+
+  // Nothing is checkpointed: a repeat on the same node is safe, so a failure needs no record.
+  create(context) {
+    const { plan, log, signal } = context;
+    return withNode({ ...plan, credentials: pemCredentials(plan) }, context, async (session) => {
+      const { client, until } = session;
+      const { Bootstrapper } = await import("./api/bootstrapper.js");
+      const bootstrapper = new Bootstrapper(client, log, signal);
+      try {
+        await until(`a healthy etcd on ${client.name}`, () => bootstrapper.step());
+        const kubeconfig = await fetchKubeconfig(session, context);
+        if (plan.wait_for_kubernetes) {
+          const { checkKubernetesApi } = await import("./api/kubernetes-api.js");
+          await until(`the Kubernetes API at ${kubeconfig.server}`, () =>
+            checkKubernetesApi(kubeconfig, signal),
+          );
+        }
+        return kubeconfigAttributes(kubeconfig);
+      } catch (error) {
+        if (!bootstrapper.touched || !(error instanceof Error)) throw error;
+        throw new Error(
+          `${error.message}\nNode ${client.name} may have founded the cluster. Applying again is safe, as long as endpoint and node lead to the same machine.`,
+        );
+      }
+    });
+  },
+
+  // The clock is read here, because a plan is made twice and must come out the same.
+  read({ state, privateState }) {
+    privateState.set(RENEWAL_DUE, isDueForRenewal(state.client_certificate) || undefined);
+    return state;
+  },
+
+  async update(context) {
+    const { plan, state, privateState } = context;
+    if (plan.raw !== undefined) return stored(state);
+    const access = { ...plan, credentials: pemCredentials(plan) };
+    const kubeconfig = await withNode(access, context, (session) => fetchKubeconfig(session, context));
+    privateState.set(RENEWAL_DUE, undefined);
+    return kubeconfigAttributes(kubeconfig);
+  },
+});
+
+const toBeFetched: KubeconfigAttributes<Unknown> = {
+  raw: Unknown,
+  cluster_ca_certificate: Unknown,
+  client_certificate: Unknown,
+  client_key: Unknown,
+};
+
+function stored({
+  raw,
+  cluster_ca_certificate,
+  client_certificate,
+  client_key,
+}: KubeconfigAttributes): KubeconfigAttributes {
+  return { raw, cluster_ca_certificate, client_certificate, client_key };
+}
+
+function shareCertificate(left: string, right: string): boolean {
+  return findPem(left).some(({ body }) => findPem(right).some((other) => other.body === body));
+}

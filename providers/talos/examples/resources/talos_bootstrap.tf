@@ -1,0 +1,17 @@
+variable "talosconfig" {
+  type      = string
+  sensitive = true
+}
+
+locals {
+  admin = yamldecode(var.talosconfig).contexts.production
+}
+
+resource "talos_bootstrap" "cluster" {
+  endpoint    = "10.0.0.5"
+  machine_ca  = base64decode(local.admin.ca)
+  machine_crt = base64decode(local.admin.crt)
+  machine_key = base64decode(local.admin.key)
+
+  wait_for_kubernetes = true
+}
