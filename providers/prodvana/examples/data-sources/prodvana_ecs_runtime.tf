@@ -1,0 +1,3 @@
+data "prodvana_ecs_runtime" "example" {
+  name = "production"
+}

@@ -1,0 +1,3 @@
+data "prodvana_k8s_runtime" "example" {
+  name = "staging"
+}

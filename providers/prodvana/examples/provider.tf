@@ -1,0 +1,4 @@
+# The token comes from PVN_API_TOKEN.
+provider "prodvana" {
+  org_slug = "my-org"
+}

@@ -1,0 +1,4 @@
+resource "prodvana_k8s_runtime" "example" {
+  name   = "staging"
+  labels = [{ label = "env", value = "staging" }]
+}

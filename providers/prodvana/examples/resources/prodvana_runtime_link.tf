@@ -1,0 +1,4 @@
+resource "prodvana_runtime_link" "example" {
+  name    = "staging"
+  timeout = "5m"
+}

@@ -1,0 +1,77 @@
+import { harness } from "terrasmith/testing";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { FastClock } from "../../test/faults/fast-clock.js";
+import { loopbackCertificates } from "../shared/simulator/certificates.js";
+import { serveConnectProxy } from "../shared/simulator/connect-proxy.js";
+import { ecsRuntimeData } from "./ecs-runtime-data.js";
+import { inProcess } from "./fixtures/service.js";
+import plugin from "./index.js";
+import { locate } from "./provider.js";
+
+async function start() {
+  const { sim } = await inProcess();
+  sim.addEcs("main");
+  const read = (config, env = sim.env) =>
+    harness(plugin, { config, env }).read(ecsRuntimeData, { name: "main" });
+  return { sim, read };
+}
+
+test.each([
+  [{ org_slug: "acme" }, "acme.grpc.runprodvana.com", 443],
+  [{ org_slug: "Acme\n", base_domain: "" }, "acme.grpc.runprodvana.com", 443],
+  [{ org_slug: "acme", base_domain: "pvn.example" }, "acme.grpc.pvn.example", 443],
+  [{ org_slug: "acme", endpoint: "api.example:8443" }, "api.example", 8443],
+])("%j names the server %s", (config, host, port) => {
+  expect(locate(config)).toEqual({ host, port });
+});
+
+test("attributes beat variables, and may be saved as on Windows", async () => {
+  const { sim, read } = await start();
+  const saved = (text) => `\ufeff${text}\n`.replaceAll("\n", "\r\n  ");
+  const config = {
+    endpoint: saved(sim.env.PVN_APISERVER_URL),
+    api_token: saved(sim.env.PVN_API_TOKEN),
+    ca_certificate: saved(sim.env.PVN_CA_CERTIFICATE),
+  };
+  const env = { PVN_APISERVER_URL: "not an address", PVN_API_TOKEN: "wrong-token" };
+  expect(await read(config, env)).toMatchObject({ region: "us-east-1" });
+});
+
+test.each([
+  [{ endpoint: "http://127.0.0.1:1" }, /endpoint.*host:port/s],
+  [{ org_slug: "acme.runprodvana.com" }, /org_slug.*such as my-org/s],
+  [{ base_domain: "pvn.example:8443" }, /base_domain.*endpoint takes a port/s],
+  [{ api_token: "Bearer abcdef" }, /api_token.*the token alone/s],
+  [{ ca_certificate: "./ca.pem" }, /ca_certificate.*looks like a path/s],
+  [{ api_token: "wrong-token" }, /did not accept the API token.*UNAUTHENTICATED/s],
+])("refuses %j", async (config, message) => {
+  await expect((await start()).read(config)).rejects.toThrow(message);
+});
+
+test("says which setting is missing", async () => {
+  const { read } = await start();
+  await expect(read({}, {})).rejects.toThrow("Set org_slug or PVN_ORG_SLUG");
+  await expect(read({ org_slug: "acme", base_domain: "localhost" }, {})).rejects.toThrow(
+    "Set api_token or PVN_API_TOKEN",
+  );
+});
+
+test("sends no token to a server that it does not trust", async () => {
+  const clock = new FastClock(1000);
+  onTestFinished(() => clock.restore());
+  const { sim, read } = await start();
+  await expect(read({ ca_certificate: (await loopbackCertificates()).ca })).rejects.toThrow(
+    "unable to verify",
+  );
+  expect(sim.requests).toEqual([]);
+});
+
+test("goes through HTTPS_PROXY", async () => {
+  const { sim, read } = await start();
+  const proxy = await serveConnectProxy();
+  onTestFinished(() => vi.unstubAllEnvs() && proxy.close());
+  vi.stubEnv("HTTPS_PROXY", proxy.url);
+  const endpoint = sim.env.PVN_APISERVER_URL.replace("127.0.0.1", "proxied.localhost");
+  await read({ endpoint });
+  expect(proxy.tunnels).toEqual([endpoint]);
+});
