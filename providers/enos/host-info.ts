@@ -13,7 +13,7 @@ export const hostInfo = enos.resource("host_info", {
   version: 1,
   schema: {
     id: t.string().computed().stable().describe("Always `static`."),
-    transport,
+    transport: transport.unreadable(),
     arch: t.string().computed().describe("The processor's architecture, such as `amd64` or `arm64`."),
     distro: t.string().computed().describe("The distribution, such as `ubuntu`."),
     distro_version: t.string().computed().describe("The distribution's version, such as `24.04`."),

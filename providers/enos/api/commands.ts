@@ -3,8 +3,8 @@ import { Output, tail } from "./output.js";
 import { describeExit, succeeded } from "./shell/program.js";
 import { type Exit, messageOf, type OutputListener, type StreamName } from "./target.js";
 
-/** How long an interrupted command gets to tidy up before the provider stops waiting for it. */
-export const stopGrace = 3000;
+/** How long an interrupted command gets to tidy up. It is less than the SDK allows a handler. */
+export const stopGrace = 1500;
 
 export interface Command {
   /** For messages, such as `inline[2]`. */

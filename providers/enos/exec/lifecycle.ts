@@ -38,12 +38,8 @@ function resultsOf({ sum, stdout, stderr }: Results): Results {
 export async function runJob(
   runner: Runner,
   { commands, environment }: Job,
-  { signal, log, redact, progress }: Context & { progress?: (line: string) => void },
+  { signal, log, progress }: Context & { progress?: (line: string) => void },
 ): Promise<Omit<Results, "sum">> {
-  // Output is logged line by line, where a secret of several lines would never be seen whole.
-  for (const value of Object.values(environment)) {
-    if (value.includes("\n")) for (const line of value.split("\n")) redact(line.trim());
-  }
   const { runCommands } = await import("../api/commands.js");
   return runCommands(runner, commands, {
     environment,

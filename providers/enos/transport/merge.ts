@@ -26,10 +26,10 @@ function onlyKind(defaults: Transport): Merged["kind"] {
 }
 
 /** A setting that must have a value once merged. */
-export function required<Settings extends Record<string, string | undefined>>(
+export function required<Name extends string>(
   kind: Merged["kind"],
-  settings: Settings,
-  name: keyof Settings & string,
+  settings: Partial<Record<NoInfer<Name>, string>>,
+  name: Name,
 ): string {
   const value = settings[name]?.trim();
   if (value) return value;

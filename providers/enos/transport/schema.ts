@@ -1,5 +1,5 @@
-import { type Config, conflictsWith, duration, t, url } from "terrasmith";
-import { addressForms, parseAddress, parsePort } from "../api/ssh/address.js";
+import { between, type Config, conflictsWith, duration, t, url } from "terrasmith";
+import { addressForms, parseAddress } from "../api/ssh/address.js";
 import { parsePins, pinForms } from "../api/ssh/host-key.js";
 
 type Test = (text: string) => string | undefined;
@@ -14,7 +14,7 @@ function setting(description: string, test: Test = () => undefined) {
 }
 
 const address: Test = (text) => (parseAddress(text) ? undefined : `must be ${addressForms}`);
-const port: Test = (text) => (parsePort(text) ? undefined : "must be a number from 1 to 65535");
+const port = t.integer().optional().check(between(1, 65535));
 const pins: Test = (text) => (parsePins(text) ? undefined : `must be ${pinForms}`);
 const word: Test = (text) => (/^[!-~]+$/.test(text.trim()) ? undefined : "must be one word of ASCII text");
 const path: Test = (text) =>
@@ -22,9 +22,9 @@ const path: Test = (text) =>
 const base64: Test = (text) =>
   /^[A-Za-z\d+/=\s]+$/.test(text) ? undefined : "must be base64. Use base64encode() or filebase64()";
 
-function onePort(host: string | undefined, given: string | undefined, name: string): string | undefined {
+function onePort(host: string | undefined, given: number | undefined, name: string): string | undefined {
   const inHost = parseAddress(host ?? "")?.port;
-  return inHost && given && inHost !== parsePort(given)
+  return inHost && given && inHost !== given
     ? `has one port in ${name}host and another in ${name}port`
     : undefined;
 }
@@ -34,7 +34,7 @@ const ssh = {
     "A name or IP address, with an optional port: `db`, `10.0.0.5:2222`, `::1`, `[::1]:2222`.",
     address,
   ),
-  port: setting("The port, unless `host` has one. 22 by default.", port),
+  port: port.describe("The port, unless `host` has one. 22 by default."),
   user: setting("The account to log in to."),
   private_key: setting(
     "An RSA, ECDSA or Ed25519 key in OpenSSH or PEM form. ssh-agent is tried after it.",
@@ -48,7 +48,7 @@ const ssh = {
   ),
   connect_timeout: setting("How long to keep trying to log in. `3m` by default.", duration().test),
   bastion_host: setting("A host to connect through, in the same forms as `host`.", address),
-  bastion_port: setting("The bastion's port, unless `bastion_host` has one. 22 by default.", port),
+  bastion_port: port.describe("The bastion's port, unless `bastion_host` has one. 22 by default."),
   bastion_user: setting("The account on the bastion. `user` by default."),
   bastion_private_key: setting(
     "The key for the bastion. By default, the host's key and passphrase.",

@@ -1,5 +1,5 @@
 import { ProviderError, parseDuration } from "terrasmith";
-import { parseAddress, parsePort } from "../api/ssh/address.js";
+import { parseAddress } from "../api/ssh/address.js";
 import { parsePins } from "../api/ssh/host-key.js";
 import type { Hop, Secret, SshSettings } from "../api/ssh/pool.js";
 import { required } from "./merge.js";
@@ -41,8 +41,8 @@ function bastion(given: SshTransport, host: Hop): Hop | undefined {
   };
 }
 
-function endpoint(text: string, port = ""): { host: string; port: number } {
-  return { host: text, port: parsePort(port) ?? 22, ...parseAddress(text) };
+function endpoint(text: string, port = 22): { host: string; port: number } {
+  return { host: text, port, ...parseAddress(text) };
 }
 
 /** A path wins even when it is the provider's and the text is the resource's, as in the origin. */

@@ -14,13 +14,8 @@ export function parseAddress(input: string): Address | undefined {
   const host = bracketed !== undefined && isIpv6(bracketed) ? bracketed : name;
   if (host === undefined) return undefined;
   if (digits === undefined) return { host };
-  const port = parsePort(digits);
-  return port === undefined ? undefined : { host, port };
-}
-
-export function parsePort(text: string): number | undefined {
-  const port = Number(text);
-  return /^\d+$/.test(text.trim()) && port >= 1 && port <= 65535 ? port : undefined;
+  const port = Number(digits);
+  return port >= 1 && port <= 65535 ? { host, port } : undefined;
 }
 
 export function formatAddress({ host, port }: Required<Address>): string {

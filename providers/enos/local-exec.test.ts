@@ -1,0 +1,82 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { harness } from "terrasmith/testing";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { eventually } from "./fixtures/api.js";
+import { scratchFolder } from "./fixtures/harness.js";
+import plugin from "./index.js";
+import { localExec } from "./local-exec.js";
+
+const exec = () => harness(plugin).resource(localExec);
+const stdoutOf = async (config) => (await exec().apply(config)).state.stdout;
+afterEach(() => vi.unstubAllEnvs());
+
+describe("enos_local_exec", () => {
+  it("runs bash in the working folder whatever the shebang, and keeps the output raw", async () => {
+    const inline = ["#!/bin/false\n[[ -n $BASH ]] && pwd -P", "printf a; echo b >&2", "cat; echo c"];
+    expect((await exec().apply({ inline })).state).toMatchObject({
+      id: "static",
+      stdout: `${process.cwd()}\nac\n`,
+      stderr: "b\n",
+    });
+  });
+
+  it("inherits variables unless told not to, with or without its own", async () => {
+    vi.stubEnv("OUTER", "outer");
+    const inline = ['printf %s "$OUTER/$INNER"'];
+    const environment = { INNER: "it's $x", UNSET: null };
+    expect(await stdoutOf({ inline, environment })).toBe("outer/it's $x");
+    expect(
+      await stdoutOf({
+        inline,
+        environment: { ...environment, PATH: "/absent" },
+        inherit_environment: false,
+      }),
+    ).toBe("/it's $x");
+    expect(await stdoutOf({ inline, inherit_environment: false })).toBe("/");
+  });
+
+  it("runs again for a new variable, but not for inherit_environment, and keeps its state on a failure", async () => {
+    const resource = exec();
+    const inline = ['echo $$; [ -z "$FAIL" ]'];
+    const { state } = await resource.apply({ inline });
+    expect((await resource.apply({ inline, inherit_environment: true })).state.stdout).toBe(state.stdout);
+    await expect(resource.apply({ inline, environment: { FAIL: "please" } })).rejects.toThrow(
+      "exited with status 1",
+    );
+    expect(resource.state.sum).toBe(state.sum);
+    expect((await resource.apply({ inline, environment: { OTHER: "value" } })).state.stdout).not.toBe(
+      state.stdout,
+    );
+  });
+
+  it("keeps its script private, and removes it after a failure", async () => {
+    const folder = scratchFolder();
+    vi.stubEnv("TMPDIR", folder);
+    await expect(exec().apply({ content: 'ls -ld "$0" "${0%/*}"; exit 1' })).rejects.toThrow(
+      /drwx------.*-rw-------/s,
+    );
+    expect(readdirSync(folder)).toEqual([]);
+  });
+
+  it("signals the script's children on an interrupt", async () => {
+    const folder = scratchFolder();
+    const h = harness(plugin);
+    const child = `trap 'touch signalled; exit' TERM; touch up; while [ -e up ]; do sleep 0.1; done`;
+    const apply = h
+      .resource(localExec)
+      .apply({ inline: [`cd ${folder}; (${child}) & wait`] })
+      .catch((error) => error);
+    await eventually(() => expect(existsSync(join(folder, "up"))).toBe(true));
+    await h.interrupt();
+    expect((await apply).message).toContain("inline[0] was stopped");
+    await eventually(() => expect(existsSync(join(folder, "signalled"))).toBe(true));
+  });
+
+  it("counts all its commands against the output limit", async () => {
+    const nineMiB = "head -c 9437184 /dev/zero | tr '\\0' '\\n'";
+    await expect(exec().apply({ inline: [nineMiB, nineMiB] })).rejects.toThrow(
+      /inline\[1\] was stopped.*16 MiB/,
+    );
+  });
+});
