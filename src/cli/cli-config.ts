@@ -47,7 +47,7 @@ export function mirrorAdvice(mirror: string, addresses: Address[]): string | und
   const lacking = explicit.filter(({ text }) => !text.includes(mirror)).map(({ path }) => path);
 
   if (lacking.length > 0) {
-    return `The provider_installation block in ${lacking.join(" and ")} keeps the CLI from looking in this folder. Add to it:\n\n${settings(mirror, addresses)}`;
+    return `The provider_installation block in ${lacking.join(" and ")} keeps the CLI from looking in this folder. Merge this into it, with the exclusion in every direct block:\n\n${settings(mirror, addresses)}`;
   }
   if (explicit.length > 0 || mirror === defaultMirror()) return undefined;
   return `The CLIs do not look in this folder unasked. Give it to \`init\` as -plugin-dir, or put this in ~/.terraformrc:\n\n${settings(mirror, addresses)}`;

@@ -49,7 +49,8 @@ export async function checkNode(named: string): Promise<NodeBinary> {
   return { path, target };
 }
 
-async function pack(bundle: Files, node: NodeBinary, folder: string): Promise<Buffer> {
+/** Returns the path of the bundle in the form that Node embeds. */
+async function pack(bundle: Files, node: NodeBinary, folder: string): Promise<string> {
   const config = {
     main: "main.cjs",
     output: "bundle.blob",
@@ -62,7 +63,15 @@ async function pack(bundle: Files, node: NodeBinary, folder: string): Promise<Bu
   await writeFiles(folder, new Map([...bundle, ["main.cjs", main], ["sea.json", JSON.stringify(config)]]));
   const packer = node.target === hostTarget ? node.path : process.execPath;
   await run(packer, ["--experimental-sea-config", "sea.json"], { cwd: folder });
-  return readFile(join(folder, config.output));
+  return join(folder, config.output);
+}
+
+async function nodeLicence({ path }: NodeBinary): Promise<string> {
+  // Beside node.exe, above bin/, or where Debian keeps it.
+  const places = ["../LICENSE", "../../LICENSE", "../../share/doc/nodejs/copyright"];
+  const found = places.map((place) => join(path, place)).find(existsSync);
+  if (found) return readFile(found, "utf8");
+  return "This executable contains Node.js, whose licence is at https://github.com/nodejs/node/blob/main/LICENSE.\n";
 }
 
 /** Returns the package for one platform: the executable under the given name, and the licences. */
@@ -75,15 +84,15 @@ export async function standalonePackage(files: Files, node: NodeBinary, name: st
     const mac = node.target.startsWith("darwin");
     await writeFile(executable, await readFile(node.path), { mode: 0o755 });
     if (mac) await run("codesign", ["--remove-signature", executable]);
-    const { inject } = createRequire(import.meta.url)("postject");
-    await inject(executable, "NODE_SEA_BLOB", blob, { sentinelFuse: fuse, machoSegmentName: "NODE_SEA" });
+    // In a process of its own, because it prints warnings about Node's sections that mean nothing to users.
+    const postject = createRequire(import.meta.url).resolve("postject/dist/cli.js");
+    const placement = ["--sentinel-fuse", fuse, "--macho-segment-name", "NODE_SEA"];
+    await run(process.execPath, [postject, executable, "NODE_SEA_BLOB", blob, ...placement]);
     if (mac) await run("codesign", ["--sign", "-", executable]);
 
     const result = new Map([...files].filter((file) => !isCode(file)));
     result.set(node.target.startsWith("windows") ? `${name}.exe` : name, await readFile(executable));
-    // Node's archives keep the licence above bin/, or beside node.exe.
-    const licence = ["../LICENSE", "../../LICENSE"].map((path) => join(node.path, path)).find(existsSync);
-    return licence ? result.set("NODE-LICENSE.txt", await readFile(licence)) : result;
+    return result.set("NODE-LICENSE.txt", await nodeLicence(node));
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
