@@ -41,6 +41,20 @@ it.each([undefined, "cut-before", "html", "server-error"] as const)(
   },
 );
 
+it.each(["cut-before", "html", "throttle"] as const)(
+  "does not take %s for the word that no cluster runs",
+  async (kind) => {
+    const { site, controlPlane, pem } = await lab();
+    const node = await controlPlane();
+    skipPauses();
+    site.faults.inject({ kind, match: /EtcdMemberList/, lasting: true });
+    await expect(resource().apply({ endpoint: node.endpoint, ...pem, timeouts })).rejects.toThrow(
+      "EtcdMemberList on",
+    );
+    expect(node.history).toEqual([]);
+  },
+);
+
 it("stays with one machine when a load balancer sends the retry to another", async () => {
   const { site, controlPlane, pem } = await lab();
   const [first, second] = [await controlPlane(), await controlPlane()];

@@ -42,7 +42,7 @@ export const bootstrap = talos.resource("bootstrap", {
   timeouts: { create: "10m", update: "10m" },
   validate: ({ config }) => checkPemCredentials(config, { forUse: false }),
 
-  plan({ config, state, privateState, warn }): KubeconfigAttributes<string | Unknown> {
+  plan({ config, state, privateState, warn }) {
     if (!state) checkPemCredentials(config, { forUse: true });
     if (state && !isUnknown(config.machine_ca) && !shareCertificate(config.machine_ca, state.machine_ca)) {
       warn(

@@ -3,9 +3,9 @@ import { DEFAULTS, type Inputs, type Outputs } from "./gen-config-schema.js";
 import { readDocument, writeDocument } from "./machine-config/conform.js";
 import { DEFAULT_FORMAT, parseFormat } from "./machine-config/format.js";
 import { type ClusterOptions, generateConfig, type MachineType } from "./machine-config/generate.js";
+import { printYaml } from "./machine-config/print-yaml.js";
 import { type Secrets, secretsOf } from "./machine-config/secrets.js";
 import { renameTalosconfig } from "./machine-config/talosconfig.js";
-import { printYaml } from "./machine-config/yaml.js";
 import { applyPatches, loadPatches, type Patch, readConfig } from "./patches.js";
 
 export { PLACEHOLDER_SECRETS } from "./machine-config/secrets.js";

@@ -1,6 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Unknown } from "terrasmith";
 import { harness } from "terrasmith/testing";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { describeWith } from "../../test/support/tools.js";
@@ -79,6 +80,14 @@ describe("an edit keeps the secrets", () => {
     }
   });
 
+  it("when its value is unknown at plan", async () => {
+    const cluster = resource();
+    const atPlan = { ...base, config_patch: [Unknown] };
+    const { state: first } = await cluster.apply({ ...base, config_patch: ["{}"] }, { atPlan });
+    const { state } = await cluster.apply({ ...base, config_patch: ["debug: true"] }, { atPlan });
+    expect([secrets(state), parsed(state.worker_config)[0].debug]).toEqual([secrets(first), true]);
+  });
+
   it("when a patch has removed one from the configuration, or has put in its own", async () => {
     const cluster = resource();
     const { state: first } = await cluster.apply(base);
@@ -98,6 +107,9 @@ describe("an edit keeps the secrets", () => {
     const cluster = resource();
     await cluster.restore(origin);
     expect((await cluster.apply(base)).action).toBe("none");
+    expect(
+      (await cluster.apply(base, { atPlan: { ...base, cluster_name: Unknown } })).state.install_disk,
+    ).toBe("/dev/vda");
     expect((await cluster.apply({ ...base, additional_sans: [] })).state.control_plane_config).toBe(
       origin.control_plane_config,
     );

@@ -25,10 +25,11 @@ export const genConfig = talos.resource("gen_config", {
   },
 
   async plan({ config, state, privateState }) {
-    if (!known(config)) return { ...defaulted<Unknown>(config, DEFAULTS), ...unknownOutputs };
+    const isFromOrigin = state !== undefined && privateState.get(SPARE_SECRETS) === undefined;
+    if (!known(config))
+      return { ...(!isFromOrigin && defaulted<Unknown>(config, DEFAULTS)), ...unknownOutputs };
     // In tensor5/talos an unset attribute kept its last value until something else changed.
-    const inherited =
-      state && privateState.get(SPARE_SECRETS) === undefined && sameInputs(config, state, state);
+    const inherited = isFromOrigin && sameInputs(config, state, state);
     const settings = defaulted(config, inherited ? state : DEFAULTS);
     return { ...settings, ...(await planOutputs({ ...config, ...settings }, state, privateState)) };
   },

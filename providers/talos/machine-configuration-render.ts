@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
+import { tidy } from "./machine-config/parse-yaml.js";
 import { parseConfig } from "./machine-config/patch.js";
+import { printYaml } from "./machine-config/print-yaml.js";
 import { secretValues } from "./machine-config/secrets.js";
-import { printYaml, tidy } from "./machine-config/yaml.js";
 import { applyPatches, loadPatches, readConfig } from "./patches.js";
 
 interface Sources {

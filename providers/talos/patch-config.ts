@@ -16,7 +16,7 @@ export const patchConfig = talos.function("patch_config", {
   returns: t.string(),
   async run({ config, patches }) {
     const { applyPatches, inlinePatches, readConfig } = await import("./patches.js");
-    const { printYaml } = await import("./machine-config/yaml.js");
+    const { printYaml } = await import("./machine-config/print-yaml.js");
     return printYaml(applyPatches(readConfig("config", config), inlinePatches("patches", patches)));
   },
 });

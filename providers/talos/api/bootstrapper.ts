@@ -3,6 +3,7 @@ import { GrpcError } from "../../shared/transport.js";
 import {
   isAlreadyBootstrapped,
   isConnectionFailure,
+  isFromTransport,
   isTransient,
   mayHaveArrived,
   NotYet,
@@ -61,8 +62,8 @@ export class Bootstrapper {
         when: (error) => isConnectionFailure(error) && !isCode(error, "DEADLINE_EXCEEDED"),
       });
     } catch (error) {
-      // In a new cluster the node finds no etcd to ask, and says so in many ways. These two are not its word.
-      if (!(error instanceof GrpcError) || !error.sent || isCode(error, "UNAUTHENTICATED")) throw error;
+      // In a new cluster the node finds no etcd to ask, and says so in many ways.
+      if (!(error instanceof GrpcError) || isFromTransport(error)) throw error;
       this.log.debug(`No etcd cluster found: ${error.message}`);
     }
     return this.#existing.length > 0;

@@ -24,6 +24,11 @@ export function isConnectionFailure(error: unknown): boolean {
   return ["UNAVAILABLE", "DEADLINE_EXCEEDED", "CANCELLED"].includes(error.code) || isFromGateway(error);
 }
 
+/** Whether a failure is certainly not the node's own answer. */
+export function isFromTransport(error: GrpcError): boolean {
+  return !error.sent || isFromGateway(error) || /^Connection dropped|ECONNRESET|EPIPE/.test(error.details);
+}
+
 /** Whether the same call may succeed later. Talos gives one code several meanings, so the text counts too. */
 export function isTransient(error: unknown): boolean {
   if (error instanceof NotYet || isConnectionFailure(error)) return true;

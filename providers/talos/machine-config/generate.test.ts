@@ -4,7 +4,7 @@ import { clusterOptions } from "../fixtures/cluster-options.js";
 import { parsed, secretsBundle, talosctlFolder } from "../fixtures/talosctl.js";
 import { type ClusterOptions, generateConfig } from "./generate.js";
 import { generateSecrets } from "./pki.js";
-import { printYaml } from "./yaml.js";
+import { printYaml } from "./print-yaml.js";
 
 const unusual = {
   name: "1.10",

@@ -6,8 +6,8 @@ import { operationLists, partialConfigs, refused } from "../fixtures/patches.js"
 import { parsed, talosctlFolder } from "../fixtures/talosctl.js";
 import { generateConfig } from "./generate.js";
 import { applyPatch, parseConfig } from "./patch.js";
+import { printYaml } from "./print-yaml.js";
 import { PLACEHOLDER_SECRETS } from "./secrets.js";
-import { printYaml } from "./yaml.js";
 
 const base = (format: number) =>
   printYaml(generateConfig("controlplane", { ...clusterOptions, format }, PLACEHOLDER_SECRETS));
@@ -72,6 +72,7 @@ describe("applyPatch", () => {
 
   it.each([
     ["CRLF", clean.replaceAll("\n", "\r\n")],
+    ["CR", clean.replaceAll("\n", "\r")],
     ["a byte order mark", `\uFEFF${clean}`],
     ["heredoc indentation", clean.replace(/^(?=.)/gm, "    ")],
     ["indentation by tabs and a comment at the margin", `# note\n${clean.replace(/^(?=.)/gm, "\t")}`],

@@ -1,9 +1,9 @@
 import { readDocument } from "./conform.js";
 import { asDocuments } from "./document.js";
 import { applyJsonPatch } from "./json-patch.js";
+import { parseYaml } from "./parse-yaml.js";
 import { applyStrategicPatch } from "./strategic-patch.js";
 import { isList, type Mapping } from "./tree.js";
-import { parseYaml } from "./yaml.js";
 
 export function parseConfig(text: string): Mapping[] {
   return asDocuments(parseYaml(text));

@@ -40,6 +40,8 @@ export function secretValues(tree: Tree, key = ""): string[] {
   if (isList(tree)) return tree.flatMap((item) => secretValues(item, key));
   if (isMapping(tree)) return entries(tree).flatMap(([name, value]) => secretValues(value, name));
   const value = spelling(tree);
+  // A short `key` is that of a label or a taint.
+  if (key === "key" && (value ?? "").length < 16) return [];
   return value && /(key|secret|token|password|passphrase|auth|contents?|environment)$/i.test(key)
     ? [value]
     : [];

@@ -1,5 +1,6 @@
+import { parseYaml } from "./parse-yaml.js";
+import { printYaml } from "./print-yaml.js";
 import { at, spelling } from "./tree.js";
-import { parseYaml, printYaml } from "./yaml.js";
 
 /** Each value is base64 of PEM. */
 export function printTalosconfig(

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
+import { parseYaml } from "./parse-yaml.js";
 import { resolveAll } from "./tree.js";
-import { parseYaml } from "./yaml.js";
 
 const laughs = Array.from(
   { length: 30 },
@@ -18,6 +18,8 @@ it.each([
   ["an alias inside its own anchor", "a: &a [*a]", "nested more than 100 levels"],
   ["deep nesting", `${"[".repeat(300)}${"]".repeat(300)}`, "nested more than 100 levels"],
   ["nesting deeper than the stack", "[".repeat(20_000), /nested more than 100 levels|not valid YAML/],
+  ["many aliases", `a: &a x\nb: [${"*a,".repeat(1001)}]`, "more than 1000 uses of aliases"],
+  ["a tag that it would misread", "a: !!binary QQ==", "unsupported tag on line 1"],
   ["a key that is a list", "? [a]\n: b", "a key that is not text"],
 ])("refuses %s", (_, text, reason) => {
   expect(() => parseYaml(text)).toThrow(reason);
