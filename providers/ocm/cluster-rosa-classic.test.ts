@@ -46,6 +46,21 @@ test("it moves between a fixed size and autoscaling, and upgrades, in place", as
   expect(onlyCluster(ocm).versionId).toBe("openshift-v4.15.10");
 });
 
+test("autoscaling that is switched on or off elsewhere is drift, and is undone", async () => {
+  const { ocm, h } = await setup();
+  const resource = h.resource(clusterRosaClassic);
+  await resource.apply({ ...rosa, ...autoscaling });
+  const { body } = onlyCluster(ocm);
+  Object.assign(body.nodes, { compute: 2, autoscale_compute: undefined });
+  await resource.apply({ ...rosa, ...autoscaling });
+  expect(onlyCluster(ocm).body.nodes.autoscale_compute).toEqual({ min_replicas: 3, max_replicas: 6 });
+
+  await resource.apply({ ...rosa, compute_nodes: 2 });
+  onlyCluster(ocm).body.nodes = { autoscale_compute: { min_replicas: 4, max_replicas: 8 } };
+  await resource.apply({ ...rosa, compute_nodes: 2 });
+  expect(onlyCluster(ocm).body.nodes).toEqual({ compute: 2 });
+});
+
 describe("sts", () => {
   test("gives the issuer and its thumbprint, also after an import", async () => {
     const { ocm, h } = await setup();

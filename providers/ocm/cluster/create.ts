@@ -11,7 +11,7 @@ import { type Operation, waitUntilReady } from "./waits.js";
 interface CreateContext extends Operation {
   readonly plan: Plan<ClusterAttributes>;
   readonly privateState: PrivateState;
-  readonly checkpoint: (learned: { id: string; state: string }) => void;
+  readonly checkpoint: (learned: Pick<ClusterState, "id" | "state" | "properties">) => void;
 }
 
 export async function installCluster(
@@ -27,7 +27,7 @@ export async function installCluster(
   const { id } = created;
   recordOwnership(privateState, plan.properties);
   recordRequestedVersion(privateState, plan.version);
-  context.checkpoint({ id, state: created.state });
+  context.checkpoint({ id, state: created.state, properties: plan.properties ?? created.properties });
 
   const cluster = wait ? await waitUntilReady(context, id, created) : created;
   // Only now, so that a failed install can still be replaced.

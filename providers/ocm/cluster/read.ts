@@ -48,7 +48,9 @@ export async function readCluster(context: ReadContext): Promise<[Cluster, Clust
   const { state, privateState } = context;
   const cluster = await getCluster(context, state.id);
   if (!cluster) return undefined;
-  if (["error", "uninstalling"].includes(cluster.state)) context.warn(describeState(cluster));
+  // Without the reason: it may quote a write-only key, which a refresh does not have and so cannot mask.
+  if (["error", "uninstalling"].includes(cluster.state))
+    context.warn(describeState({ ...cluster, reason: "" }));
 
   const isImport = state.name === undefined;
   if (isImport) recordOwnership(privateState, undefined);

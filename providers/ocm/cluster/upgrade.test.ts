@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { cluster } from "../cluster.js";
-import { existingCluster, onlyCluster } from "../fixtures/service.js";
-import { osd, setup } from "../fixtures/setup.js";
+import { existingCluster, onlyCluster, scripted } from "../fixtures/service.js";
+import { connect, osd, setup } from "../fixtures/setup.js";
 
 const at = (release, more = {}) => ({ ...osd, version: `openshift-v${release}`, ...more });
 
@@ -112,3 +112,21 @@ test.each(["4.15.9-fast", "4.15.10-fast"])(
     expect(record.versionId).toBe(`openshift-v${release}`);
   },
 );
+
+test.each([
+  ["started", undefined],
+  ["scheduled", "was removed elsewhere"],
+])("a policy that goes away when %s gives the error %s", async (value, message) => {
+  const runs = (release) => ({ id: "123", state: "ready", version: { id: `openshift-v${release}` } });
+  const [before, after, none] = [runs("4.15.2"), runs("4.15.9"), { total: 0 }];
+  const policy = { id: "1", version: "4.15.9" };
+  const firstLook = [{ total: 1, items: [policy] }, { value }, before];
+  const script = [before, before, none, policy, ...firstLook, none, before, none, after, after, after];
+  const resource = connect(await scripted(...script)).resource(cluster);
+  await resource.restore({ ...at("4.15.2"), id: "123" });
+  const error = await resource.apply(at("4.15.9")).then(
+    () => undefined,
+    (error) => error.message,
+  );
+  expect(error).toEqual(message && expect.stringContaining(message));
+});

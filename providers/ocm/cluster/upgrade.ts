@@ -85,6 +85,8 @@ async function waitUntilUpgraded(
   target: Version,
   version: string,
 ): Promise<void> {
+  // Once started, an upgrade cannot be cancelled, and its policy may go before the new version shows.
+  let hasStarted = false;
   await context.waitFor(
     `cluster ${id} to run ${target.release}`,
     async ({ notYet }) => {
@@ -92,7 +94,10 @@ async function waitUntilUpgraded(
       const upgrade = (await listUpgrades(context, id)).find(({ release }) => release === target.release);
       if (hasReached(await requireCluster(context, id), version)) return true;
       const subject = `The upgrade of cluster ${id} to ${target.release}`;
+      if (!upgrade && hasStarted)
+        return notYet(`${subject} has ended, but the cluster does not report it yet.`);
       if (!upgrade) throw new Error(`${subject} was removed elsewhere. Apply again to schedule it anew.`);
+      hasStarted ||= ["started", "delayed", "completed"].includes(upgrade.state);
       const account = `${subject} is in state "${upgrade.state}". ${upgrade.description}`.trim();
       if (hasStopped(upgrade)) throw new Error(`${account} Apply again to schedule it anew.`);
       return notYet(`${account} It goes on: apply again to keep waiting.`);
