@@ -6,7 +6,7 @@ import { faultSuite, type Scenario } from "../../test/faults/suite.js";
 import { describeWith } from "../../test/support/tools.js";
 import { serveTcpProxy } from "../shared/simulator/tcp-proxy.js";
 import { file } from "./file.js";
-import { entry, sharedSshd } from "./fixtures/harness.js";
+import { entry, sharedSshd, simulatedTransports } from "./fixtures/harness.js";
 import type { Sshd } from "./fixtures/sshd.js";
 import { hostInfo } from "./host-info.js";
 import plugin from "./index.js";
@@ -21,17 +21,8 @@ async function overSsh(sshd: Sshd) {
 }
 
 async function overWebSocket(kind: "kubernetes" | "nomad") {
-  const { faults, close, home, variables: given } = await simulate();
-  const settings = {
-    kubernetes: { kubeconfig_base64: given.kubeconfig_base64, context_name: "demo", pod: "demo" },
-    nomad: {
-      host: given.nomad_host,
-      secret_id: given.nomad_secret_id,
-      allocation_id: "5456",
-      task_name: "server",
-    },
-  };
-  return { faults, close, transport: { [kind]: settings[kind] }, folders: [home] };
+  const { faults, close, home, variables } = await simulate();
+  return { faults, close, transport: { [kind]: simulatedTransports(variables)[kind] }, folders: [home] };
 }
 
 /** The file that the resource is there to write, once the target has tidied up after any lost session. */

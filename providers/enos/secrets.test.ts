@@ -3,7 +3,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { expectNoSecrets, marker, storedTexts } from "../../test/support/secrets.js";
 import { describeWith } from "../../test/support/tools.js";
 import { sshdForTest } from "./fixtures/api.js";
-import { workspaceForTest } from "./fixtures/harness.js";
+import { simulatedTransports, workspaceForTest } from "./fixtures/harness.js";
 import { keygen } from "./fixtures/sshd.js";
 import { simulate } from "./simulator/index.js";
 
@@ -54,13 +54,7 @@ describeWith(["terraform", "sshd"], "enos secrets", (cli) => {
     const given = simulation.variables;
     const transports = {
       ssh: { ...sshd.transport, private_key: key.privateKey, passphrase },
-      kubernetes: { kubeconfig_base64: given.kubeconfig_base64, context_name: "demo", pod: "demo" },
-      nomad: {
-        host: given.nomad_host,
-        secret_id: given.nomad_secret_id,
-        allocation_id: "5456",
-        task_name: "server",
-      },
+      ...simulatedTransports(given),
     };
     const lines = [marker("first"), marker("second")];
     const secrets = {

@@ -36,7 +36,7 @@ describe("exec in a Nomad task", () => {
     [{ allocation: "54" }, '2 allocations start with "54". Give more of the ID.'],
     [{ allocation: "ff" }, '0 allocations start with "ff"'],
     [{ token: "wrong" }, "403 Permission denied. Check secret_id"],
-    [{ task: "a&b" }, 'unknown task name "a&b"'],
+    [{ task: "a&b" }, "task not found"],
   ])("explains %j", async (settings, message) => {
     await expect(run(taskAt(settings), "true")).rejects.toThrow(message);
   });

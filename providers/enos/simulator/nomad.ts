@@ -37,8 +37,7 @@ export async function serveNomad(
       return { status: 404, body: "alloc not found" };
     }
     // The agent upgrades first, so the client's own complaints arrive as the reason for a close.
-    if (query.get("task") !== task)
-      return (socket) => socket.close(4400, `unknown task name "${query.get("task")}"`);
+    if (query.get("task") !== task) return (socket) => socket.close(1011, "task not found");
     return (socket) => exec(machine, socket, stringsAt(parseJson(query.get("command") ?? "")));
   });
   return { ...server, token, allocation, task };
@@ -70,15 +69,20 @@ async function exec(machine: Machine, socket: WebSocket, command: string[]): Pro
     child[stream].on("data", (data: Buffer) => send({ [stream]: { data: data.toString("base64") } }));
     child[stream].once("end", () => send({ [stream]: { close: true } }));
   }
-  socket.on("message", (message: Buffer) => {
-    const frame = parseJson(message.toString());
-    const data = stringAt(frame, "stdin", "data");
-    if (data) feed(socket, child.stdin, Buffer.from(data, "base64"));
-    if (booleanAt(frame, "stdin", "close")) child.stdin.end();
+  // As with Nomad's exec drivers, the exit waits until input is closed or can no longer be written.
+  const inputEnded = new Promise<void>((resolve) => {
+    const end = (): void => resolve(void child.stdin.end());
+    socket.once("close", end);
+    socket.on("message", (message: Buffer) => {
+      const frame = parseJson(message.toString());
+      const data = stringAt(frame, "stdin", "data");
+      if (data) feed(socket, child.stdin, Buffer.from(data, "base64"));
+      if (booleanAt(frame, "stdin", "close") || (data && child.stdin.destroyed)) end();
+    });
   });
-  socket.once("close", () => child.stdin.end());
 
   const code = await exitCode(child);
+  await inputEnded;
   send({ exited: true, result: code === 0 ? {} : { exit_code: code } });
   socket.close(1000);
 }

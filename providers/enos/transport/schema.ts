@@ -17,6 +17,8 @@ const address: Test = (text) => (parseAddress(text) ? undefined : `must be ${add
 const port = t.integer().optional().check(between(1, 65535));
 const pins: Test = (text) => (parsePins(text) ? undefined : `must be ${pinForms}`);
 const word: Test = (text) => (/^[!-~]+$/.test(text.trim()) ? undefined : "must be one word of ASCII text");
+const hexadecimal: Test = (text) =>
+  /^[\da-f-]+$/i.test(text.trim()) ? undefined : 'must be an ID or its start, such as "5456bd7a"';
 const path: Test = (text) =>
   text.includes("-----BEGIN") ? "must be a path, but holds a key. Use the setting without _path" : undefined;
 const base64: Test = (text) =>
@@ -69,7 +71,7 @@ const kubernetes = {
 const nomad = {
   host: setting("The URL of a Nomad agent.", url().test),
   secret_id: setting("An ACL token.", word).redact(),
-  allocation_id: setting("The allocation's ID, or enough of its start to match only one."),
+  allocation_id: setting("The allocation's ID, or enough of its start to match only one.", hexadecimal),
   task_name: setting("The task's name."),
 };
 

@@ -47,6 +47,7 @@ describe("a transport", () => {
     [undefined, { ssh: { host, user: "me" } }, "private_key, private_key_path, or an ssh-agent"],
     [undefined, { kubernetes: { ...pod, kubeconfig_base64: "kind: Config" } }, "base64encode()"],
     [undefined, { kubernetes: pod }, 'no context "prod"'],
+    [undefined, { nomad: { allocation_id: "web[0]" } }, "an ID or its start"],
     [undefined, { nomad: { host } }, "starts with http://"],
     [undefined, { nomad: { host: `http://${host}`, task_name: "a" } }, "needs allocation_id"],
   ])("over %j refuses %j at plan", async (defaults, transport, message) => {

@@ -1,15 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { abortable } from "../abortable.js";
 import type { CallOptions, Exit, OutputListener, Session, StreamName, Target } from "../target.js";
+import { Gate } from "./gate.js";
 import { encodeLine } from "./quote.js";
 
 // The only command line a target ever sees. The program follows on standard input, so no secret shows in
 // `ps` or an audit log, and a program cut short lacks its newline and never runs.
 const bootstrap = 'IFS= read -r enos_line && eval "$(printf %b "$enos_line")"';
-const maxPreamble = 4096;
 
 export interface Program extends CallOptions {
-  /** POSIX shell text. */
+  /** POSIX shell text. The folder that it names in `$enos_dir`, if any, is removed however it ends. */
   readonly text: (session: Session) => string;
   /** Gets what the program prints, and nothing that start-up files printed before it. */
   readonly listener: OutputListener;
@@ -21,17 +21,21 @@ export interface Program extends CallOptions {
 
 /** Runs a shell program on the target, in one session. */
 export async function runProgram(target: Target, program: Program): Promise<Exit> {
-  const marker = `enos-${randomUUID()}`;
-  const gates = { stdout: new Gate(marker), stderr: new Gate(marker) };
-  const hear = (stream: StreamName, data: Buffer): void => {
-    const own = gates[stream].pass(data);
-    if (own.length > 0) program.listener(stream, own);
-  };
-  const session = await target.open(bootstrap, hear, program);
+  const marker = `@${randomUUID()}`;
+  const finished = new AbortController();
+  const gate = (stream: StreamName): Gate =>
+    new Gate(
+      marker,
+      (data) => program.listener(stream, data),
+      () => finished.abort(),
+    );
+  const gates = { stdout: gate("stdout"), stderr: gate("stderr") };
+  const session = await target.open(bootstrap, (stream, data) => gates[stream].push(data), program);
+  // Nomad holds an exit status back for as long as standard input is open.
+  finished.signal.onabort = () => session.endInput?.();
   const converse = async (): Promise<Exit> => {
     program.signal.throwIfAborted();
-    const text = `printf ${marker}; printf ${marker} >&2\n${program.text(session)}`;
-    await session.write(encodeLine(Buffer.from(text)));
+    await session.write(encodeLine(Buffer.from(prologue(marker) + program.text(session))));
     await program.feed?.(session);
     return session.exit;
   };
@@ -49,7 +53,17 @@ export async function runProgram(target: Target, program: Program): Promise<Exit
     throw error;
   } finally {
     session.close();
+    gates.stdout.flush();
+    gates.stderr.flush();
   }
+}
+
+function prologue(marker: string): string {
+  return `printf ${marker}; printf ${marker} >&2
+enos_dir=
+trap '[ -z "$enos_dir" ] || rm -rf "$enos_dir"; printf ${marker}' EXIT
+trap 'exit 143' HUP INT TERM PIPE
+`;
 }
 
 export function succeeded(exit: Exit): boolean {
@@ -60,24 +74,4 @@ export function describeExit(exit: Exit): string {
   if ("code" in exit) return `exited with status ${exit.code}`;
   if ("signal" in exit) return `was ended by ${exit.signal}`;
   return `was cut off, and no exit status arrived (${exit.lost})`;
-}
-
-/** Holds a stream back until a marker has gone by. */
-class Gate {
-  isOpen = false;
-  preamble: Buffer = Buffer.alloc(0);
-  private readonly marker: string;
-
-  constructor(marker: string) {
-    this.marker = marker;
-  }
-
-  pass(data: Buffer): Buffer {
-    if (this.isOpen) return data;
-    const seen = Buffer.concat([this.preamble, data]);
-    const at = seen.indexOf(this.marker);
-    this.isOpen = at >= 0;
-    this.preamble = this.isOpen ? Buffer.alloc(0) : seen.subarray(-maxPreamble);
-    return seen.subarray(this.isOpen ? at + this.marker.length : seen.length);
-  }
 }

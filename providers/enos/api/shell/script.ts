@@ -23,8 +23,6 @@ function wrapper(target: Target, { script, environment }: Launch): string {
   const exports = Object.entries(environment).map(([name, value]) => `export ${name}=${quote(value)}`);
   return `
 enos_dir=\${TMPDIR:-/tmp}/enos-${randomUUID()}
-trap 'rm -rf "$enos_dir"' EXIT
-trap 'exit 143' HUP INT TERM PIPE
 mkdir -m 700 "$enos_dir" && IFS= read -r enos_line && printf %b "$enos_line" >"$enos_dir/script" || exit
 ${interpreter(target, script)}
 exec 3<&0 </dev/null

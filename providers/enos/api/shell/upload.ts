@@ -42,15 +42,14 @@ while [ -n "$enos_base" ] && [ ! -d "$enos_base" ]; do
 done
 [ -w "$enos_base/" ] || enos_base=\${TMPDIR:-/tmp}`;
 
+// Ending with input unread resets a WebSocket, so the pause lets the reason, such as a full disk, arrive first.
 function receiver(file: Upload, copyInput: string): string {
   const name = `.enos-${randomUUID()}`;
   return `
 enos_to=${quotePath(file.destination)}
 ${file.stagingFolder ? `enos_base=${quotePath(file.stagingFolder)}` : nearestParent}
 enos_dir=$enos_base/${name}
-trap 'rm -rf "$enos_dir"' EXIT
-trap 'exit 143' HUP INT TERM PIPE
-mkdir -m 700 "$enos_dir" && ${copyInput} >"$enos_dir/file" || exit
+mkdir -m 700 "$enos_dir" && ${copyInput} >"$enos_dir/file" || { sleep 1 2>/dev/null; exit 1; }
 [ $(wc -c <"$enos_dir/file") -eq ${file.size} ] || { echo "The file arrived incomplete." >&2; exit 1; }
 set -- /bin/sh -c ${quote(placer(file))} sh "$enos_dir/file" "\${enos_to%/*}/" ${name}.part "$enos_to"
 "$@" </dev/null || { command -v sudo >/dev/null && sudo -n "$@" </dev/null; }`;
