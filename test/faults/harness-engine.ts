@@ -1,4 +1,4 @@
-import { AssertionError } from "node:assert";
+import assert, { AssertionError } from "node:assert";
 import { harness } from "terrasmith/testing";
 import type { Step } from "./scenario.js";
 import type { StartEngine } from "./trial.js";
@@ -16,7 +16,8 @@ export const harnessEngine: StartEngine = async ({ plugin, resource }, world) =>
     converge,
     async attempt(step) {
       try {
-        await converge(step);
+        const action = await converge(step);
+        if (step === "update") assert.match(action, /^(none|update)$/, "A fault must not cost the object");
         return undefined;
       } catch (error) {
         if (error instanceof AssertionError || /bug in the provider/.test(`${error}`)) throw error;
