@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { devNull } from "node:os";
 import { styleText } from "node:util";
 import { Command } from "commander";
 import type { Changes } from "../testing/driver/events.js";
@@ -72,7 +73,8 @@ function blankEnvironment(): Record<string, undefined> {
 }
 
 async function demo(options: { cli?: string }): Promise<void> {
-  const cli = findCli(options.cli);
+  // OpenTofu makes a folder in HOME even to print its version.
+  const cli = findCli(options.cli, { ...process.env, HOME: devNull });
   const names = bundledNames();
   const cancelled = interruption().then(() => Promise.reject(new Error("The demo was interrupted.")));
   cancelled.catch(() => {});

@@ -9,12 +9,12 @@ export interface Cli {
 }
 
 /** The CLI that the user named, or else whichever of the two is on PATH. */
-export function findCli(named?: string): Cli {
+export function findCli(named?: string, env = process.env): Cli {
   const candidates = named ? [named.includes("/") ? resolve(named) : named] : ["terraform", "tofu"];
   for (const command of candidates) {
     const { stdout } = spawnSync(command, ["version"], {
       encoding: "utf8",
-      env: { ...process.env, CHECKPOINT_DISABLE: "1" },
+      env: { ...env, CHECKPOINT_DISABLE: "1" },
     });
     const version = /^(Terraform|OpenTofu) v\S+/m.exec(stdout ?? "")?.[0];
     if (version) return { command, version };
