@@ -9,6 +9,7 @@ import { formatPath, type Report } from "../values/path.js";
 import { isRecord } from "../values/record.js";
 import { Unknown } from "../values/unknown.js";
 import { type Fields, field, type Value } from "../values/value.js";
+import { identitySchema } from "./identity.js";
 import { type Operation, type Outcome, operate } from "./operation.js";
 import { PrivateData } from "./private-state.js";
 import { complete, resultProblem } from "./results.js";
@@ -63,7 +64,12 @@ export function importResource(
       if (!isRecord(parsed)) throw wrongForm(resource, id);
       return adopt(operation, resource, "import", parsed);
     }
-    return adopt(operation, resource, "import", toHandler(resource.root, identity ?? splitId(resource, id)));
+    return adopt(
+      operation,
+      resource,
+      "import",
+      toHandler(identitySchema(resource), identity ?? splitId(resource, id)),
+    );
   };
   return operate(session, resource, { run, deferralAllowed, otherwise: nothing });
 }

@@ -9,7 +9,15 @@ import { planAgainstState } from "./changes.js";
 import { equivalent } from "./compare.js";
 import { defaultGrace, type Operation, type Outcome, operate, type Steps } from "./operation.js";
 import { PrivateData } from "./private-state.js";
-import { complete, describeMismatch, noValue, overlay, resultProblem, takeLearned } from "./results.js";
+import {
+  complete,
+  describeMismatch,
+  noValue,
+  overlay,
+  refreshed,
+  resultProblem,
+  takeLearned,
+} from "./results.js";
 import type { Session } from "./session.js";
 import { withWriteOnly } from "./write-only.js";
 
@@ -139,7 +147,7 @@ function update(
   const progress = new Progress(resource, request, privateState);
   return {
     async run(operation) {
-      const how = { ...planAgainstState(privateState.imported), presenceCounts: true };
+      const how = { ...planAgainstState(privateState.imported), presenceCounts: !privateState.imported };
       if (!handler || equivalent(root, planned, prior, how)) {
         privateState.imported = false;
         return { state: complete(root, planned) };
@@ -165,10 +173,7 @@ function update(
     },
     // Saving the plan would record changes that never happened.
     otherwise: () => ({
-      state: complete(
-        root,
-        overlay(root, prior, progress.learned, { winner: "reported", refreshing: true }).value,
-      ),
+      state: refreshed(root, prior, progress.learned),
     }),
   };
 }

@@ -1,5 +1,6 @@
 // When two values mean the same: null and empty, any order of a set, and an attribute's own equality.
 import type { Attribute } from "../schema/attribute.js";
+import { withDefaults } from "../schema/defaults.js";
 import { inShape, toHandler } from "../schema/to-handler.js";
 import { everyPart, partAt } from "../schema/walk.js";
 import { Unknown } from "../values/unknown.js";
@@ -48,7 +49,10 @@ function isEmpty(attribute: Attribute, left: Value, right: Value, how: Compariso
 
 function sameParts(attribute: Attribute, left: Value, right: Value, how: Comparison): boolean {
   const { kind, shape, element } = attribute;
-  if (shape) return equivalent(shape, inShape(shape, left), inShape(shape, right), how);
+  if (shape) {
+    const filled = (value: Value): Value => withDefaults(shape, inShape(shape, value));
+    return equivalent(shape, filled(left), filled(right), how);
+  }
   if (kind === "dynamic")
     return !hasUnknown(left) && !hasUnknown(right) && dynamicHash(left) === dynamicHash(right);
   if (isNumber(left) && isNumber(right)) return numberHash(left) === numberHash(right);

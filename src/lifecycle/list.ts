@@ -3,7 +3,7 @@ import { toHandler } from "../schema/to-handler.js";
 import { field, type Value } from "../values/value.js";
 import { identityOf } from "./identity.js";
 import { attempt, type Outcome } from "./operation.js";
-import { complete, resultProblem, takeWhole } from "./results.js";
+import { complete, refreshed, resultProblem, takeLearned, takeWhole } from "./results.js";
 import type { Session } from "./session.js";
 
 export interface ListRequest {
@@ -22,10 +22,12 @@ export function listResources(
   return attempt(session, definition, (operation) => {
     operation.watch(root, config);
     const report = resultProblem(operation, definition, "list");
+    const blank = complete(resource.root, takeLearned(resource.root, {}, report));
     const handler: Handler = async (context) => {
       let count = 0;
       for await (const item of definition.list(context) as AsyncIterable<{ name?: string; state: unknown }>) {
-        const state = complete(resource.root, takeWhole(resource.root, item.state, report));
+        // Spelled as an import would spell it, so that configuration generated from it plans no change.
+        const state = refreshed(resource.root, blank, takeWhole(resource.root, item.state, report));
         if (identityOf(resource, state) === null)
           report(resource.identity.slice(0, 1), "is part of the identity, but has no value");
         if (operation.failed) return;

@@ -97,7 +97,12 @@ function derive(
     const [value, comparison]: [Value, Comparison] =
       amended === undefined ? [field(wanted, name), how] : [amended, planAgainstState(imported)];
     const stored = field(prior, name);
-    if (equivalent(attribute, value, stored, { ...comparison, presenceCounts: update !== undefined }))
+    if (
+      equivalent(attribute, value, stored, {
+        ...comparison,
+        presenceCounts: update !== undefined && !imported,
+      })
+    )
       continue;
     changing = true;
     const whole = !update || amendments.replace.has(name);

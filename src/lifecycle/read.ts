@@ -6,7 +6,7 @@ import type { Value } from "../values/value.js";
 import { defer } from "./deferral.js";
 import { type Outcome, operate } from "./operation.js";
 import { PrivateData } from "./private-state.js";
-import { complete, overlay, resultProblem, takeWhole } from "./results.js";
+import { refreshed, resultProblem, takeWhole } from "./results.js";
 import type { Session } from "./session.js";
 
 export interface ReadRequest {
@@ -44,7 +44,7 @@ export async function readResource(
         value === null && identity.includes(String(name)) ? Unknown : value,
       );
       return {
-        state: complete(root, overlay(root, state, located, { winner: "reported", refreshing: true }).value),
+        state: refreshed(root, state, located),
       };
     },
     otherwise: () => ({ state }),

@@ -50,6 +50,11 @@ export function overlay(
   return { value: settle(root, expected, reported, [], settlement), mismatches: settlement.mismatches };
 }
 
+/** Stored state, brought up to what the service now has. */
+export function refreshed(root: Attribute, state: Value, reported: Value): Value {
+  return complete(root, overlay(root, state, reported, { winner: "reported", refreshing: true }).value);
+}
+
 /** Replaces every unknown with null, and tells of those that needed a value. */
 export function complete(
   attribute: Attribute,

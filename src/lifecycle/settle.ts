@@ -14,6 +14,7 @@ import {
   type Values,
 } from "../values/value.js";
 import { type Blank, type Comparison, declaredEqual, equivalent, sameKeys } from "./compare.js";
+import { matchElements, type Pairs } from "./match.js";
 import { leftovers, pairElements, pairInPlace } from "./pair.js";
 
 export interface Mismatch {
@@ -101,36 +102,59 @@ function settleElements(
   settlement: Settlement,
   differ: () => void,
 ): Value {
+  const pairs = pairWithReport(collection, element, expected, reported, settlement);
+  const [missing, extra] = leftovers(pairs, reported.length);
+  const reordered = collection.kind === "list" && pairs.some((to, from) => to !== from);
+  if (missing.length > 0 || extra.length > 0 || reordered) differ();
+
+  const settled = expected.map((item, from) => {
+    const to = pairs[from];
+    return to === undefined
+      ? item
+      : settle(element, item, reported[to] ?? null, [...path, shownStep(collection, from)], settlement);
+  });
+  if (settlement.winner === "expected") return settled;
+  const inReportedOrder: Value[][] = reported.map(() => []);
+  for (const [from, to] of pairs.entries())
+    if (to !== undefined) inReportedOrder[to]?.push(settled[from] ?? null);
+  return inReportedOrder.flatMap((items, to) => (items.length > 0 ? items : [reported[to] ?? null]));
+}
+
+function pairWithReport(
+  collection: Attribute,
+  element: Attribute,
+  expected: Values,
+  reported: Values,
+  { refreshing }: Settlement,
+): Pairs {
   const isList = collection.kind === "list";
   const comparisons =
-    settlement.refreshing && holdsComputed(element) ? [withBlanks, ignoringComputedOnly] : [withBlanks];
+    refreshing && holdsComputed(element) ? [withBlanks, ignoringComputedOnly] : [withBlanks];
   const pairs =
     isList && isPrimitive(element)
       ? expected.map(() => undefined)
       : pairElements(collection, expected, reported, ...comparisons);
-  if (collection.key === undefined) {
-    // What is left over was most likely changed by the service, and still has values to give or carry.
-    if (isList) pairInPlace(pairs, reported.length);
-    const [[from, ...moreFrom], [to, ...moreTo]] = leftovers(pairs, reported.length);
-    if (from !== undefined && to !== undefined && moreFrom.length + moreTo.length === 0) pairs[from] = to;
-  }
-  if (
-    expected.length !== reported.length ||
-    pairs.some((to, from) => to === undefined || (isList && to !== from))
-  )
-    differ();
+  if (collection.key !== undefined) return pairs;
 
-  const settled = [...(settlement.winner === "expected" ? expected : reported)];
-  pairs.forEach((to, from) => {
-    if (to === undefined) return;
-    const at = [...path, shownStep(collection, from)];
-    settled[settlement.winner === "expected" ? from : to] = settle(
-      element,
-      expected[from] ?? null,
-      reported[to] ?? null,
-      at,
-      settlement,
-    );
+  // What is left over was most likely changed by the service, and still has values to give or carry.
+  if (isList) pairInPlace(pairs, reported.length);
+  else shareReported(element, expected, reported, pairs);
+  const [[from, ...moreFrom], [to, ...moreTo]] = leftovers(pairs, reported.length);
+  if (from !== undefined && to !== undefined && moreFrom.length + moreTo.length === 0) pairs[from] = to;
+  return pairs;
+}
+
+/** Two spellings of one element, such as "a" and "A", are a single element to the service. */
+function shareReported(element: Attribute, expected: Values, reported: Values, pairs: Pairs): void {
+  const [missing] = leftovers(pairs, reported.length);
+  const found = matchElements(
+    element,
+    missing.map((from) => expected[from] ?? null),
+    reported,
+    withBlanks,
+  );
+  missing.forEach((from, at) => {
+    pairs[from] = found[at];
   });
-  return settled;
+  if (found.some((to) => to !== undefined)) shareReported(element, expected, reported, pairs);
 }

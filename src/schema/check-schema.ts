@@ -51,7 +51,12 @@ export function checkSchema(attribute: Attribute, path: Path, place: Place, repo
         "has computed(), default(), writeOnly() or block() on its element; put that on the collection",
       );
     } else {
-      checkSchema(element, path, inside, report);
+      checkSchema(
+        nested && attribute.block ? { ...element, block: "nested" } : element,
+        path,
+        inside,
+        report,
+      );
     }
   }
   for (const [name, child] of entriesOf(attribute)) {
@@ -77,8 +82,8 @@ function* problemsOf(attribute: Attribute, place: Place): Generator<string> {
   if (attribute.env.length > 0 && !(place.allowsEnv && isPrimitive(attribute))) {
     yield "cannot take env(), which is for a provider's own strings, numbers and booleans";
   }
-  if (kind === "set" && holdsWriteOnly(attribute))
-    yield "is a set, which Terraform does not allow to be or hold a write-only value";
+  if (kind === "set" && nestedObject(attribute) && holdsWriteOnly(attribute))
+    yield "is a set of objects, which Terraform does not allow to be or hold a write-only value";
   if (kind === "set" && holdsDynamic(attribute))
     yield "is a set, which Terraform does not allow to hold a dynamic value";
   if (block && !nestedObject(attribute))

@@ -2,7 +2,8 @@ import { Decoder, Encoder, ExtData } from "@msgpack/msgpack";
 import { convert } from "./convert.js";
 import { ExactNumber, fromBigInt, parseNumber } from "./number.js";
 import { throwProblem } from "./path.js";
-import { getOwn, isRecord, mapRecord, setOwn } from "./record.js";
+import { isPlainRecord } from "./plain.js";
+import { getOwn, mapRecord, setOwn } from "./record.js";
 import { checkDepth, describeType, innerType, maxDepth, parseType, type Type } from "./type.js";
 import { Unknown } from "./unknown.js";
 import { Dynamic, isFields, isValues, type Value } from "./value.js";
@@ -14,14 +15,15 @@ const extensionCodec = {
   decode: (): Unknown => Unknown,
 };
 
+// Strings are decoded here, because the library drops a byte order mark that Terraform expects back.
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+
 // The library refuses the key "__proto__". No real key can collide with this stand-in, as it is not UTF-8.
 const protoStandIn = "\ud800__proto__";
-const text = (bytes: Uint8Array, start = 0, length = bytes.length): string =>
-  Buffer.from(bytes.buffer, bytes.byteOffset + start, length).toString();
 const keyDecoder = {
-  canBeCached: (length: number): boolean => length === "__proto__".length,
+  canBeCached: (): boolean => true,
   decode(bytes: Uint8Array, start: number, length: number): string {
-    const key = text(bytes, start, length);
+    const key = utf8.decode(bytes.subarray(start, start + length));
     return key === "__proto__" ? protoStandIn : key;
   },
 };
@@ -31,32 +33,33 @@ export function decodeMsgpack(bytes: Uint8Array, type: Type): Value {
   const decoder = new Decoder({
     extensionCodec,
     keyDecoder,
+    rawStrings: true,
     useBigInt64: true,
     maxArrayLength: bytes.length,
   });
-  return fromWire(decoder.decode(bytes), type, 0);
+  return fromWire(decoder.decode(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length)), type, 0);
 }
 
 function fromWire(wire: unknown, type: Type, depth: number): Value {
   if (wire === null || wire === Unknown) return wire as Value;
   checkDepth(depth);
   if (type === "string") {
-    if (typeof wire === "string") return wire;
+    if (wire instanceof Uint8Array) return utf8.decode(wire);
   } else if (type === "bool") {
     if (typeof wire === "boolean") return wire;
   } else if (type === "number") {
-    const number = typeof wire === "string" ? parseNumber(wire) : wire;
+    const number = wire instanceof Uint8Array ? parseNumber(utf8.decode(wire)) : wire;
     if (typeof number === "bigint") return fromBigInt(number);
     if (number instanceof ExactNumber || (typeof number === "number" && !Number.isNaN(number))) return number;
   } else if (type === "dynamic") {
     if (Array.isArray(wire) && wire[0] instanceof Uint8Array && wire.length === 2) {
-      const concrete = parseType(JSON.parse(text(wire[0])));
+      const concrete = parseType(JSON.parse(utf8.decode(wire[0])));
       return new Dynamic(concrete, fromWire(wire[1], concrete, depth + 1));
     }
   } else if (type[0] === "boxed") {
     return convert(fromWire(wire, "dynamic", depth), "dynamic", type[1], [], throwProblem);
   } else if (type[0] === "object" || type[0] === "map") {
-    if (isRecord(wire)) return fieldsFromWire(wire, type, depth + 1);
+    if (isPlainRecord(wire)) return fieldsFromWire(wire, type, depth + 1);
   } else if (Array.isArray(wire) && (type[0] !== "tuple" || type[1].length === wire.length)) {
     return wire.map((item, index) => fromWire(item, innerType(type, index), depth + 1));
   }

@@ -17,7 +17,7 @@ interface Diagnostic {
 interface Event {
   type: string;
   diagnostic?: Diagnostic;
-  change?: { resource: { addr: string }; action: Changes[string] | "noop" };
+  change?: { resource: { addr: string }; action: Changes[string] | "noop" | "open" };
 }
 
 export interface Report {
@@ -38,7 +38,8 @@ export function readEvents(stdout: string): Report {
   for (const line of stdout.split("\n").filter((line) => line.startsWith("{"))) {
     const { type, diagnostic, change }: Event = JSON.parse(line);
     if (diagnostic) report[`${diagnostic.severity}s`].push(describe(diagnostic));
-    if (!change || change.action === "noop") continue;
+    // OpenTofu lists the opening of an ephemeral resource in every plan.
+    if (!change || change.action === "noop" || change.action === "open") continue;
     if (type === "planned_change") report.planned[change.resource.addr] = change.action;
     if (type === "resource_drift") report.drifted[change.resource.addr] = change.action;
   }

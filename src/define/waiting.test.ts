@@ -1,0 +1,42 @@
+import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { retry } from "./retry.js";
+import { createWaitFor } from "./wait-for.js";
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
+
+async function outcome(work: Promise<unknown>) {
+  const settled = work.catch((error) => error.message);
+  await vi.runAllTimersAsync();
+  return settled;
+}
+
+const waitFor = createWaitFor({ signal: new AbortController().signal, log: { debug() {} } }, false);
+
+it("waitFor takes only undefined and false as not yet, and backs off", async () => {
+  const answers = [undefined, false, undefined, undefined, undefined, 0];
+  const times = [];
+  expect(await outcome(waitFor("it", () => times.push(Date.now()) && answers.shift()))).toBe(0);
+  expect(times[5] - times[4]).toBeGreaterThan(2 * (times[1] - times[0]));
+});
+
+it("waitFor names the last cause, even when the last look hangs", async () => {
+  let looks = 0;
+  const probe = () =>
+    looks++ === 0 ? Promise.reject(new Error("Connection refused")) : new Promise(() => {});
+  expect(await outcome(waitFor("the node", probe, { retryOn: () => true }))).toBe(
+    "Timed out after 20m while waiting for the node.\nConnection refused",
+  );
+});
+
+it("waitFor ends at an error that it was not told to expect", async () => {
+  expect(await outcome(waitFor("it", () => Promise.reject(new Error("Broken"))))).toBe("Broken");
+});
+
+it("retry waits as long as it is told, and gives up with the last failure", async () => {
+  const times = [];
+  const attempt = () => Promise.reject(new Error(`Attempt ${times.push(Date.now())}`));
+  expect(await outcome(retry(attempt, { when: () => 7000 }))).toBe("Attempt 3");
+  expect(times[1] - times[0]).toBe(7000);
+  expect(await outcome(retry(attempt, { when: () => false }))).toBe("Attempt 4");
+});
