@@ -1,6 +1,5 @@
 import { type Context, type Draft, known, type PrivateState, type State, t } from "terrasmith";
 import type { AnthosClient, ClusterLocation } from "./api/client.js";
-import type { Cluster } from "./api/cluster.js";
 
 export const locationSchema = {
   k8s_config_file: t
@@ -36,25 +35,21 @@ interface Planning extends Context {
   readonly privateState: PrivateState;
 }
 
-interface Target {
-  /** Undefined if that cannot be known before the apply. */
-  readonly uid: string | undefined;
-  /** Set when the settings have changed and lead to a cluster. */
-  readonly cluster?: Cluster | undefined;
-}
-
-/** Which cluster an apply would act on. A refresh knows only the old settings, so new ones are tried here. */
+/**
+ * The UID of the cluster that an apply would act on, if that can be known yet. A refresh has only the old
+ * settings, so new ones are tried here.
+ */
 export async function plannedCluster(
   context: Planning,
   state: State<LocationSchema>,
   recorded?: string,
-): Promise<Target> {
+): Promise<string | undefined> {
   const { plan, privateState, log } = context;
-  if (!known(plan, "k8s_config_file", "k8s_context")) return { uid: undefined };
+  if (!known(plan, "k8s_config_file", "k8s_context")) return undefined;
   const [before, after] = [locationOf(state), locationOf(plan)];
   if (before.file === after.file && before.context === after.context) {
     const reached = privateState.get(reachedKey);
-    return { uid: typeof reached === "string" ? reached : recorded };
+    return typeof reached === "string" ? reached : recorded;
   }
   // An earlier step of the apply may yet write the file, or build the cluster.
   const client = await context.client();
@@ -62,12 +57,12 @@ export async function plannedCluster(
     log.info(`The planned cluster cannot be reached yet: ${error}`);
     return undefined;
   });
-  return { uid: cluster?.uid, cluster };
+  return cluster?.uid;
 }
 
 export function identityChanged(recorded: string, reached: string): string {
   return (
-    `The cluster's identity changed: its kube-system namespace had the UID ${recorded} and now has ${reached}. ` +
+    `The cluster's identity changed.\nIts kube-system namespace had the UID ${recorded} and now has ${reached}. ` +
     "It was rebuilt, or the kubeconfig points at another cluster."
   );
 }

@@ -1,5 +1,7 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { describeWith } from "../../test/support/tools.js";
+import { HttpClient } from "../shared/http.js";
+import { serveHttp } from "../shared/simulator/http-server.js";
 import {
   agent,
   agentConfig,
@@ -11,7 +13,7 @@ import {
   oldVersion,
 } from "./fixtures/configurations.js";
 import { crd, crds, membershipObject, pathOf } from "./fixtures/real-cluster.js";
-import { realClusters, scene } from "./fixtures/scene.js";
+import { realClusters, scene, timedOutWaiting } from "./fixtures/scene.js";
 
 describeWith(["terraform", "etcd", "kube-apiserver"], "anthos_cluster_membership", (terraform) => {
   const clusters = realClusters(2);
@@ -22,7 +24,7 @@ describeWith(["terraform", "etcd", "kube-apiserver"], "anthos_cluster_membership
     const tf = await workspace(terraform);
     hub.state.operationError = { code: 6, message: "The cluster is registered to projects/100000000002." };
     await expect(tf.apply(bothHcl())).rejects.toThrow(
-      /could not create membership prod.*projects\/100000000002/,
+      /could not create membership prod.*projects\/100000000002/s,
     );
     expect(await cluster.get(crd)).toBeUndefined();
     expect(await tf.state(membership)).toBeUndefined();
@@ -54,7 +56,9 @@ describeWith(["terraform", "etcd", "kube-apiserver"], "anthos_cluster_membership
     point({ a: cluster.as("limited") });
     await grant("reader", ["get"]);
     const tf = await workspace(terraform);
-    await expect(tf.apply(membershipHcl())).rejects.toThrow(/apply CustomResourceDefinition .* is forbidden/);
+    await expect(tf.apply(membershipHcl())).rejects.toThrow(
+      /apply CustomResourceDefinition .* is forbidden/s,
+    );
     expect(await tf.state(membership)).toMatchObject({ id: cluster.uid });
 
     await grant("writer", ["*"]);
@@ -79,8 +83,11 @@ describeWith(["terraform", "etcd", "kube-apiserver"], "anthos_cluster_membership
       },
     });
     const tf = await workspace(terraform);
-    await expect(tf.apply(membershipHcl({ timeouts: { create: "6s" } }))).rejects.toThrow(
-      /Timed out after 6s while waiting for the CRD memberships.hub.gke.io to be served.*"membership" is already in use/s,
+    const failure = await timedOutWaiting("already in use", (create) =>
+      tf.apply(membershipHcl({ timeouts: { create } })),
+    );
+    expect(failure).toMatch(
+      /Timed out after \d+s while waiting for the CRD memberships.hub.gke.io to be served.*"membership" is already in use/s,
     );
 
     const waits = () => tf.logs.split("Waiting for the CRD").length;
@@ -100,7 +107,7 @@ describeWith(["terraform", "etcd", "kube-apiserver"], "anthos_cluster_membership
 
     point({ a: rebuilt.as() });
     expect(await tf.plan()).toEqual({ [membership]: "replace", [agent]: "update" });
-    const changed = new RegExp(`identity changed.*${old.uid}.*${rebuilt.uid}`);
+    const changed = new RegExp(`identity changed.*${old.uid}.*${rebuilt.uid}`, "s");
     expect(tf.warnings.filter((warning) => changed.test(warning))).toHaveLength(2);
 
     await tf.apply();
@@ -123,10 +130,10 @@ describeWith(["terraform", "etcd", "kube-apiserver"], "anthos_cluster_membership
     await tf.apply(bothHcl());
 
     point({ a: theirs.as() });
-    await expect(tf.apply()).rejects.toThrow(/was kept, because the kubeconfig reaches another cluster/);
-    expect(tf.warnings.join()).toContain("identity changed");
+    await expect(tf.apply()).rejects.toThrow(/cannot become membership prod .* belongs to \S+theirs/);
+    expect(tf.warnings.join()).toMatch(/identity changed.*so applying will fail/s);
+    await expect(tf.destroy()).rejects.toThrow(/Nothing was destroyed/);
     expect(await tf.state(agent)).toMatchObject({ cluster_uid: ours.uid });
-    await expect(tf.destroy()).rejects.toThrow(/was kept/);
     expect(await contents()).toEqual(before);
     expect(hub.state.memberships.get(membershipName).externalId).toBe(ours.uid);
   });
@@ -148,14 +155,61 @@ describeWith(["terraform", "etcd", "kube-apiserver"], "anthos_cluster_membership
       expect(await a.get(membershipObject)).toBeUndefined();
     });
 
-    test("refuses at plan time to move to a cluster that belongs to another membership", async () => {
-      const { inProcess } = await scene(clusters);
-      await inProcess().membership.apply(membershipConfig({ cluster_name: "theirs", k8s_context: "b" }));
-      const { membership } = inProcess();
+    test.each([true, false])(
+      "is not given up for a cluster that has an owner, artifacts %s",
+      async (flag) => {
+        const { hub, point, inProcess } = await scene(clusters);
+        await inProcess().membership.apply(membershipConfig({ cluster_name: "theirs", k8s_context: "b" }));
+        const { membership } = inProcess();
+        const config = membershipConfig({ delete_artifacts_on_destroy: flag });
+        await membership.apply(config);
+        await expect(membership.apply({ ...config, k8s_context: "b" })).rejects.toThrow(
+          /belongs to \S+theirs/,
+        );
+        point({ a: clusters[1].as() });
+        await expect(membership.apply(config)).rejects.toThrow(/belongs to \S+theirs/);
+        if (flag) await expect(membership.destroy()).rejects.toThrow(/Nothing was destroyed/);
+        expect(hub.state.memberships.has(membershipName)).toBe(true);
+      },
+    );
+
+    test("can be destroyed after its cluster, without the artifacts", async () => {
+      const { hub, point, inProcess } = await scene(clusters);
+      const { h, membership } = inProcess();
       await membership.apply(membershipConfig());
-      await expect(membership.plan(membershipConfig({ k8s_context: "b" }))).rejects.toThrow(
-        /belongs to \S+theirs/,
-      );
+      point({ a: clusters[0].as("revoked") });
+      await expect(membership.destroy()).rejects.toThrow(/first apply delete_artifacts_on_destroy = false/);
+      await membership.apply(membershipConfig({ delete_artifacts_on_destroy: false }));
+      await membership.destroy();
+      expect(h.warnings.join()).toContain("was not checked");
+      expect(hub.state.memberships.size).toBe(0);
+    });
+
+    test("loses nothing when the reply to each write is lost once", async () => {
+      const [cluster] = clusters;
+      const { hub, point, inProcess } = await scene(clusters);
+      const { ca, server: tls } = cluster.certificates;
+      const http = new HttpClient({ tls: { ca } });
+      const seen = new Set();
+      const front = await serveHttp({
+        tls,
+        async handle({ method, path, query, headers, text }) {
+          const url = `${cluster.url}${path}?${query}`;
+          const { status, bytes } = await http.request({ method, url, headers, body: text || undefined });
+          const isFirst = method !== "GET" && seen.size < seen.add(method + path).size;
+          return isFirst ? { status: 502, headers: { "retry-after": "0" } } : { status, body: bytes };
+        },
+      });
+      onTestFinished(() => front.close());
+      point({ a: { ...cluster.as(), url: front.url } });
+
+      const { agent, membership } = inProcess();
+      await membership.apply(membershipConfig());
+      await agent.apply(agentConfig());
+      expect(await cluster.objects()).toHaveLength(16);
+      await agent.destroy();
+      await membership.destroy();
+      expect([await cluster.objects(), hub.state.memberships.size]).toEqual([[], 0]);
     });
 
     test("destroys only the membership when the kubeconfig reaches a stranger's agent", async () => {
@@ -228,7 +282,7 @@ describeWith(["terraform", "etcd", "kube-apiserver"], "anthos_cluster_membership
       const { membership } = inProcess();
       await membership.apply(membershipConfig());
       hub.state.operationError = { code: 9, message: "The membership has subresources." };
-      await expect(membership.destroy()).rejects.toThrow(/could not delete .* has subresources/);
+      await expect(membership.destroy()).rejects.toThrow(/could not delete .* has subresources/s);
 
       for (const [kind, message] of [
         ["html", /404 Not Found, an HTML page/],

@@ -31,17 +31,20 @@ export const clusterMembership = anthos.resource("cluster_membership", {
   async plan(context) {
     const { plan, state, warn, replace } = context;
     if (!state) return { status: registered };
-    const { uid, cluster } = await plannedCluster(context, state, state.id);
+    const uid = await plannedCluster(context, state, state.id);
     // State that has not been refreshed since the MayaraCloud provider wrote it has no status.
-    if (uid === undefined || uid === state.id)
-      return state.status === undefined ? {} : { status: registered };
+    const status = state.status === undefined ? undefined : registered;
+    const client = uid === undefined || uid === state.id ? undefined : await context.client();
+    if (!client || !uid || !known(plan, "k8s_config_file", "k8s_context")) return { status };
 
-    // A replacement unregisters first, so one that is bound to fail is refused now.
-    const hub =
-      cluster &&
-      known(plan, "hub_project_id", "cluster_name") &&
-      (await context.client())?.hub(nameOf(plan), context);
-    if (hub) refuseRival(hub, await readClaim(hub, cluster));
+    // A replacement unregisters first, so none is planned where registering is bound to fail. An error
+    // would block a destroy too, since that plans first; so it is the update that fails.
+    const cluster = await client.cluster(locationOf(plan), context);
+    const { rival } = await readClaim(client.hub(nameOf(state), context), cluster);
+    if (rival !== undefined) {
+      warn(`${identityChanged(state.id, uid)} That one belongs to ${rival}, so applying will fail.`);
+      return { status };
+    }
     warn(`${identityChanged(state.id, uid)} Applying unregisters the old cluster and registers this one.`);
     replace("id");
     return { id: uid, status: registered };
@@ -69,9 +72,12 @@ export const clusterMembership = anthos.resource("cluster_membership", {
   async update(context) {
     const { plan, state, client, privateState } = context;
     const cluster = await client.cluster(locationOf(plan), context);
-    if (cluster.uid !== state.id)
+    const hub = client.hub(nameOf(plan), context);
+    if (cluster.uid !== state.id) {
+      refuseRival(hub, await readClaim(hub, cluster));
       throw new Error(`${identityChanged(state.id, cluster.uid)} Nothing was changed. Plan again.`);
-    await register(client.hub(nameOf(plan), context), cluster, context);
+    }
+    await register(hub, cluster, context);
     noteReached(privateState, undefined);
     return { status: registered };
   },

@@ -14,7 +14,7 @@ import {
   version,
 } from "./fixtures/configurations.js";
 import { crd, membershipObject, pathOf } from "./fixtures/real-cluster.js";
-import { realClusters, scene } from "./fixtures/scene.js";
+import { realClusters, scene, timedOutWaiting } from "./fixtures/scene.js";
 
 const secretPath = `${pathOf("Secret")}/creds-gcp`;
 const deploymentPath = (release) => `${pathOf("Deployment")}/gke-connect-agent-${release}`;
@@ -112,6 +112,12 @@ describeWith(["terraform", "etcd", "kube-apiserver"], "anthos_gke_connect_agent"
     const settings = { cluster_name: "prod", k8s_context: "a", gcp_sa_key: keyOf("first-key") };
     const stored = state.resources.find(({ name }) => name === "with_null");
     Object.assign(stored.instances[0].attributes, settings);
+    // A refresh records which attributes are sensitive. Without one, Terraform plans that as an update.
+    stored.instances[0].sensitive_attributes = [
+      "gcp_sa_key",
+      "gcp_sa_key_wo",
+      "image_pull_secret_content",
+    ].map((value) => [{ type: "get_attr", value }]);
     state.resources = [{ ...stored, name: "test", provider: 'provider["localhost/terrasmith/anthos"]' }];
     writeFileSync(join(tf.dir, "terraform.tfstate"), JSON.stringify(state));
 
@@ -161,8 +167,11 @@ describeWith(["terraform", "etcd", "kube-apiserver"], "anthos_gke_connect_agent"
     await cluster.send("PATCH", `${namespace}/status`, { status: { conditions: [stuck] } });
 
     const tf = await workspace(terraform);
-    await expect(tf.apply(agentHcl({ timeouts: { create: "5s" } }))).rejects.toThrow(
-      /Timed out after 5s while waiting for the old namespace gke-connect.*still terminating\. Some content has finalizers/s,
+    const failure = await timedOutWaiting("still terminating", (create) =>
+      tf.apply(agentHcl({ timeouts: { create } })),
+    );
+    expect(failure).toMatch(
+      /Timed out after \d+s while waiting for the old namespace gke-connect.*still terminating\. Some content has finalizers/s,
     );
     expect(await tf.state(agent)).toBeUndefined();
 

@@ -3,16 +3,17 @@ import { checkMembership, install, prune, unfinishedKey } from "./agent/install.
 import { recorded } from "./agent/inventory.js";
 import { agentStatus, homeCluster, installed, noDeployment } from "./agent/refresh.js";
 import { agentSchema } from "./agent/schema.js";
-import { siteOf } from "./agent/site.js";
+import { type AgentNames, membershipOf, siteOf } from "./agent/site.js";
 import { uninstall } from "./agent/uninstall.js";
 import { updateAgent } from "./agent/update.js";
 import { identityChanged, locationOf, plannedCluster } from "./cluster-location.js";
+import { readClaim, refuseStranger } from "./membership/exclusivity.js";
 import { parseImportId } from "./names.js";
 import { anthos } from "./provider.js";
 
 const importForm = "project/cluster_name[/namespace]";
 
-function idOf(names: { project: string; cluster_name: string; namespace: string }): string {
+function idOf(names: AgentNames): string {
   return `${names.project}/${names.cluster_name}/${names.namespace}`;
 }
 
@@ -37,7 +38,7 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
   async plan(context) {
     const { state, warn } = context;
     if (!state) return { status: installed };
-    const { uid } = await plannedCluster(context, state, state.cluster_uid);
+    const uid = await plannedCluster(context, state, state.cluster_uid);
     // State that has not been refreshed since the MayaraCloud provider wrote it has neither value.
     const status = state.status === undefined ? undefined : installed;
     if (state.cluster_uid === undefined) return { status };
@@ -52,7 +53,7 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
   async create(context) {
     const { plan, client, checkpoint, privateState } = context;
     const site = siteOf(await client.cluster(locationOf(plan), context), plan);
-    const hub = client.hub({ project: plan.project, id: plan.cluster_name }, context);
+    const hub = client.hub(membershipOf(plan), context);
     const learned = { id: idOf(plan), cluster_uid: site.cluster.uid, status: installed };
     await checkMembership(hub, site);
     await prune(site, await install(hub, site, context, () => checkpoint(learned)), context);
@@ -79,11 +80,12 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
         "The Connect Agent was left in place: without its membership, nothing says which cluster it is in.",
       );
     }
+    const forget = "If the cluster no longer exists, forget the agent with `terraform state rm`.";
     const cluster = await client.cluster(locationOf(state), context).catch((cause: unknown) => {
-      const advice = "If the cluster no longer exists, forget the agent with `terraform state rm`.";
-      throw new Error(`Could not uninstall the Connect Agent. ${advice}`, { cause });
+      throw new Error(`Could not uninstall the Connect Agent.\n${forget}`, { cause });
     });
-    if (cluster.uid !== home) return warn(`${identityChanged(home, cluster.uid)} Nothing was deleted there.`);
-    return uninstall(siteOf(cluster, state), recorded(privateState), context);
+    if (cluster.uid === home) return uninstall(siteOf(cluster, state), recorded(privateState), context);
+    refuseStranger(await readClaim(client.hub(membershipOf(state), context), cluster), home, forget);
+    return warn(`${identityChanged(home, cluster.uid)} Nothing was deleted there.`);
   },
 });

@@ -34,6 +34,7 @@ faultSuite({
   plugin,
   resource: connectAgent,
   entry,
+  sample: 12,
   sampleCli: true,
   async start() {
     const { faults, env, variables, registered, close } = await simulate();
@@ -74,6 +75,7 @@ faultSuite({
   plugin,
   resource: clusterMembership,
   entry,
+  sample: 12,
   async start() {
     const { faults, env, variables, hub, unregistered, close } = await simulate();
     const create = membershipConfig({ k8s_config_file: variables.kubeconfig, k8s_context: "unregistered" });

@@ -34,7 +34,7 @@ describe("bad input is refused at plan time", () => {
     [{ namespace: "a/b" }, /namespace.*lower-case/s],
     [{ project: "My Project" }, /project.*such as "my-project"/s],
     [{ gcp_sa_key: btoa(keyOf("k")) }, /gcp_sa_key.*base64decode\(\)/s],
-    [{ gcp_sa_key: "key.json" }, /gcp_sa_key.*file\("key.json"\)/s],
+    [{ gcp_sa_key: "/keys/connect.json" }, /gcp_sa_key.*file\("key.json"\)/s],
     [{ gcp_sa_key: undefined }, /exactly one of gcp_sa_key and gcp_sa_key_wo/i],
     [{ gcp_sa_key_wo_version: 1 }, /also requires gcp_sa_key_wo/],
     [{ proxy: "proxy.test:3128" }, /proxy.*http:\/\/ or https:\/\//s],

@@ -23,7 +23,7 @@ export async function checkMembership(hub: Hub, { cluster }: Site): Promise<{ co
   const membership = await hub.get();
   if (!membership) {
     throw new ProviderError(
-      `The Hub has no ${hub.label}. Register the cluster first, with anthos_cluster_membership.`,
+      `The Hub has no ${hub.label}.\nRegister the cluster first, with anthos_cluster_membership.`,
       {
         path: "cluster_name",
       },
@@ -31,7 +31,8 @@ export async function checkMembership(hub: Hub, { cluster }: Site): Promise<{ co
   }
   if (membership.externalId !== undefined && membership.externalId !== cluster.uid) {
     throw new Error(
-      `The ${hub.label} is for the cluster ${membership.externalId}, but the kubeconfig reaches ${cluster.uid}. ` +
+      `The ${hub.label} is for another cluster.\n` +
+        `It names ${membership.externalId}, but the kubeconfig reaches ${cluster.uid}. ` +
         "Correct k8s_config_file or k8s_context. If the cluster was rebuilt, register it again first.",
     );
   }

@@ -7,13 +7,11 @@ import { hasDeployment } from "./deployment.js";
 import { digestKey, unfinishedKey } from "./install.js";
 import { keyDigest, keyProblem } from "./key-secret.js";
 import type { AgentSchema } from "./schema.js";
-import { type Site, siteOf } from "./site.js";
-
-type Agent = State<AgentSchema>;
+import { type AgentNames, membershipOf, type Site, siteOf } from "./site.js";
 
 export interface Stored extends Context {
   readonly client: AnthosClient;
-  readonly state: Partial<Agent> & Pick<Agent, "project" | "cluster_name" | "namespace">;
+  readonly state: Partial<State<AgentSchema>> & AgentNames;
   readonly privateState: PrivateState;
 }
 
@@ -24,7 +22,7 @@ export const noDeployment = "the Deployment is missing";
 export async function homeCluster(context: Stored): Promise<string | undefined> {
   const { client, state } = context;
   if (state.cluster_uid !== undefined) return state.cluster_uid;
-  return (await client.hub({ project: state.project, id: state.cluster_name }, context).get())?.externalId;
+  return (await client.hub(membershipOf(state), context).get())?.externalId;
 }
 
 /** What only applying the manifest again can repair. */
@@ -42,7 +40,7 @@ export async function agentStatus(context: Stored, home: string | undefined): Pr
   const cluster = await client.cluster(locationOf(state), context).catch((error: unknown) => {
     // Failing would block the very plan that corrects the settings, or that writes the file.
     if (!(error instanceof KubeconfigError)) throw error;
-    warn(`The Connect Agent was not checked. ${explain(error)}`);
+    warn(`The Connect Agent was not checked.\n${explain(error)}`);
     return undefined;
   });
   if (!cluster) return state.status === anotherCluster ? installed : (state.status ?? installed);

@@ -1,4 +1,5 @@
 import type { Cluster } from "../api/cluster.js";
+import type { MembershipName } from "../api/hub.js";
 
 /** Where one Connect Agent lives. */
 export interface Site {
@@ -10,9 +11,17 @@ export interface Site {
 
 export const projectLabel = "hub.gke.io/project";
 
-export function siteOf(
-  cluster: Cluster,
-  names: { project: string; cluster_name: string; namespace: string },
-): Site {
-  return { cluster, project: names.project, membership: names.cluster_name, namespace: names.namespace };
+/** The resource's identity. */
+export interface AgentNames {
+  readonly project: string;
+  readonly cluster_name: string;
+  readonly namespace: string;
+}
+
+export function siteOf(cluster: Cluster, { project, cluster_name, namespace }: AgentNames): Site {
+  return { cluster, project, membership: cluster_name, namespace };
+}
+
+export function membershipOf({ project, cluster_name }: AgentNames): MembershipName {
+  return { project, id: cluster_name };
 }

@@ -6,7 +6,7 @@ import { checkMembership, type Installing, install, installKey, prune, unfinishe
 import { recorded } from "./inventory.js";
 import { installProblem } from "./refresh.js";
 import type { AgentSchema } from "./schema.js";
-import { siteOf } from "./site.js";
+import { membershipOf, siteOf } from "./site.js";
 import { uninstall } from "./uninstall.js";
 
 interface Updating extends Installing {
@@ -24,7 +24,7 @@ export async function updateAgent(context: Updating): Promise<string> {
   if (plan.cluster_uid !== undefined && plan.cluster_uid !== uid) {
     throw new Error(`${identityChanged(plan.cluster_uid, uid)} Nothing was changed. Plan again.`);
   }
-  const hub = client.hub({ project: plan.project, id: plan.cluster_name }, context);
+  const hub = client.hub(membershipOf(plan), context);
   const moved = state.cluster_uid !== undefined && state.cluster_uid !== uid;
   const { confirmed } = state.cluster_uid === uid ? { confirmed: true } : await checkMembership(hub, site);
   const edited = manifestSettings.some((name) => (plan[name] || undefined) !== (state[name] || undefined));

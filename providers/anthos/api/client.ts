@@ -20,6 +20,9 @@ export interface ClusterLocation {
   readonly context: string;
 }
 
+/** Short enough that all attempts at a silent cluster end within a refresh's own timeout. */
+const clusterTimeout = 30_000;
+
 /** Opens the Hub and clusters, with their credentials. */
 export class AnthosClient {
   private readonly hubService: Service;
@@ -56,7 +59,8 @@ export class AnthosClient {
         const { tls, headers } = await access.credentials(signal);
         // A credential plugin can issue a new certificate at any time.
         const key = JSON.stringify(tls);
-        if (pool?.key !== key) pool = { key, http: new HttpClient({ tls, proxy: access.proxy }) };
+        if (pool?.key !== key)
+          pool = { key, http: new HttpClient({ tls, proxy: access.proxy, timeout: clusterTimeout }) };
         return { http: pool.http, headers: this.redacted(headers) };
       },
       forgetCredentials: () => access.forget(),
@@ -87,7 +91,7 @@ async function findAccess({ file, context }: ClusterLocation): Promise<ClusterAc
     );
   } catch (cause) {
     throw new KubeconfigError(
-      "Could not find the cluster. Check k8s_config_file, k8s_context and KUBECONFIG.",
+      "Could not find the cluster.\nCheck k8s_config_file, k8s_context and KUBECONFIG.",
       { cause },
     );
   }

@@ -26,7 +26,7 @@ export function defaultCredentials(http: Pick<HttpClient, "request">): GoogleCre
         // A JSON parser's message quotes the file.
         const cause = error instanceof SyntaxError ? new Error("The credentials file is not JSON.") : error;
         throw new Error(
-          "Could not get Google credentials. Set the provider's access_token or GOOGLE_APPLICATION_CREDENTIALS, " +
+          "Could not get Google credentials.\nSet the provider's access_token or GOOGLE_APPLICATION_CREDENTIALS, " +
             "or run `gcloud auth application-default login`.",
           { cause },
         );

@@ -58,8 +58,8 @@ export function send(service: Service, call: Call, { signal, log }: CallContext)
     const own = reply.status >= 400 ? service.explain(reply.json) : undefined;
     const cause = own
       ? `${own.message.replace(/\.$/, "")} (${`${reply.status} ${own.reason}`.trim()})`
-      : `the reply was ${describeReply(reply)}`;
-    const message = `${service.name} could not ${action}: ${cause}.${reply.status === 401 ? ` ${service.loginHint}` : ""}`;
+      : `The reply was ${describeReply(reply)}`;
+    const message = `${service.name} could not ${action}.\n${cause}.${reply.status === 401 ? ` ${service.loginHint}` : ""}`;
     throw new ServiceError(message, reply.status, own?.reason, reply.retryAfter);
   }
 

@@ -35,8 +35,17 @@ export async function readClaim(hub: Hub, cluster: Cluster): Promise<Claim> {
 export function refuseRival(hub: Hub, { rival }: Claim): void {
   if (rival === undefined) return;
   throw new Error(
-    `The cluster cannot become ${hub.label}, because it belongs to ${rival}. Unregister it there first. ` +
+    `The cluster cannot become ${hub.label}, because it belongs to ${rival}.\nUnregister it there first. ` +
       "If that membership no longer exists, run `kubectl delete memberships.hub.gke.io membership`.",
+  );
+}
+
+/** A rebuilt cluster belongs to nobody. If this one has an owner, the cluster `uid` is probably alive and well. */
+export function refuseStranger({ rival }: Claim, uid: string, otherwise: string): void {
+  if (rival === undefined) return;
+  throw new Error(
+    "Nothing was destroyed, because the kubeconfig reaches another cluster.\n" +
+      `That one belongs to ${rival}. Point the kubeconfig at the cluster ${uid} again. ${otherwise}`,
   );
 }
 

@@ -39,7 +39,7 @@ export async function membershipStatus(
     return inHub ?? (object === undefined ? "the cluster's Membership object is missing" : registered);
   } catch (error) {
     signal.throwIfAborted();
-    warn(`The cluster of ${hub.label} was not checked. ${explain(error)}`);
+    warn(`The cluster of ${hub.label} was not checked.\n${explain(error)}`);
     return inHub ?? registered;
   }
 }

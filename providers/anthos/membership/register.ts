@@ -22,8 +22,8 @@ export async function register(
   const existing = await settled(hub, context);
   if (existing && existing.externalId !== cluster.uid) {
     throw new ProviderError(
-      `The ${hub.label} already exists for another cluster (${existing.externalId ?? "no external ID"}, ` +
-        `not ${cluster.uid}). Choose another name, or unregister that cluster first.`,
+      `The ${hub.label} already exists for another cluster.\n` +
+        `It names ${existing.externalId ?? "none"}, not ${cluster.uid}. Choose another name, or unregister that cluster first.`,
       { path: "cluster_name" },
     );
   }
@@ -63,5 +63,5 @@ async function finish(hub: Hub, operation: Operation, verb: string, { waitFor }:
     const latest = operation.done ? operation : await hub.poll(operation);
     return latest.done ? latest : notYet(`The operation ${operation.name} is still running.`);
   });
-  if (error !== undefined) throw new OperationError(`The GKE Hub could not ${verb} ${hub.label}: ${error}`);
+  if (error !== undefined) throw new OperationError(`The GKE Hub could not ${verb} ${hub.label}.\n${error}`);
 }

@@ -1,27 +1,22 @@
 import type { Hub } from "../api/hub.js";
 import { identityChanged, locationOf } from "../cluster-location.js";
-import { readClaim, removeClaim } from "./exclusivity.js";
+import { readClaim, refuseStranger, removeClaim } from "./exclusivity.js";
 import type { Stored } from "./refresh.js";
 
-/** Removes the Membership object and its CRD, but only from the cluster `uid` and only if they are this membership's. */
+/** Removes the Membership object and its CRD, if the cluster is `uid` and they are this membership's. */
 export async function releaseCluster(hub: Hub, uid: string, context: Stored): Promise<void> {
   const { client, state, warn } = context;
   const hubOnly =
     "To remove the membership from the Hub alone, first apply delete_artifacts_on_destroy = false.";
   const cluster = await client.cluster(locationOf(state), context).catch((cause: unknown) => {
-    throw new Error(`Could not reach the cluster of ${hub.label}. ${hubOnly}`, { cause });
+    throw new Error(`Could not reach the cluster of ${hub.label}.\n${hubOnly}`, { cause });
   });
   const claim = await readClaim(hub, cluster);
   if (cluster.uid === uid) {
     if (claim.rival === undefined) await removeClaim(cluster, claim);
     else warn(`The cluster now belongs to ${claim.rival}, so its Membership object was kept.`);
-  } else if (claim.rival === undefined) {
-    warn(`${identityChanged(uid, cluster.uid)} Nothing was deleted there.`);
   } else {
-    // A rebuilt cluster belongs to nobody, so the registered one is probably alive and well.
-    throw new Error(
-      `The ${hub.label} was kept, because the kubeconfig reaches another cluster, which belongs to ${claim.rival}. ` +
-        `Point it at the cluster ${uid} again. ${hubOnly}`,
-    );
+    refuseStranger(claim, uid, hubOnly);
+    warn(`${identityChanged(uid, cluster.uid)} Nothing was deleted there.`);
   }
 }
