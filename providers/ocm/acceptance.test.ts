@@ -86,6 +86,8 @@ describeWith(["terraform"], "under Terraform", (cli) => {
     await tf.write(hcl);
     await expect(tf.destroy()).rejects.toThrow("Timed out after 2s");
     expect(await tf.state("ocm_cluster.prod")).toMatchObject({ id: record.id });
+    await tf.write(hcl.replace('"2s"', '"10m"'));
+    await tf.run(["apply", "-auto-approve"]);
     ocm.faults.inject({ kind: "none", match: /DELETE/, onHit: () => ocm.clusters.clear() });
     expect(await tf.destroy()).toEqual({ "ocm_cluster.prod": "delete" });
   });

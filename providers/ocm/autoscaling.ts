@@ -1,6 +1,6 @@
 // The three attributes by which both machine pools and ROSA clusters scale themselves.
 import { atLeast, type Draft, known, type Plan, ProviderError, t } from "terrasmith";
-import type { ReplicaRange } from "./api/cluster-json.js";
+import type { ReplicaRange } from "./api/cluster-model.js";
 
 const bound = t.integer().optional().check(atLeast(0));
 

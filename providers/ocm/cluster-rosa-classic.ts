@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Plan, type State, t, Unknown } from "terrasmith";
-import type { Cluster } from "./api/cluster-json.js";
+import type { Cluster } from "./api/cluster-model.js";
 import { listClusters } from "./api/clusters.js";
 import { autoscalingAttributes, observeAutoscaling, rangeOf, validateAutoscaling } from "./autoscaling.js";
 import { clusterAttributes, clusterTimeouts } from "./cluster/attributes.js";

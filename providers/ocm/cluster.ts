@@ -1,5 +1,5 @@
 import { conflictsWith, type State, t } from "terrasmith";
-import type { Cluster } from "./api/cluster-json.js";
+import type { Cluster } from "./api/cluster-model.js";
 import { listClusters } from "./api/clusters.js";
 import { clusterAttributes, clusterTimeouts } from "./cluster/attributes.js";
 import { installCluster } from "./cluster/create.js";

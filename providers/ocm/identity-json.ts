@@ -46,7 +46,6 @@ export function decodeKind(json: unknown, prior: Kinds): Kinds {
       ldap: {
         url: text("ldap", "url") ?? ldap?.url ?? "",
         bind_dn: text("ldap", "bind_dn") ?? ldap?.bind_dn ?? "",
-        ca: text("ldap", "ca") ?? ldap?.ca,
         insecure: booleanAt(json, "ldap", "insecure") ?? ldap?.insecure ?? false,
         attributes: {
           id: attribute("id"),

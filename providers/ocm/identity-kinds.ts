@@ -4,7 +4,7 @@ import { sameLine, sameMembers, samePem } from "./spelling.js";
 
 const secret = t.string().sensitive().unreadable().equals(sameLine);
 const names = t.list(t.string()).optional().replace();
-const ca = t.string().optional().replace().equals(samePem);
+const ca = t.string().optional().unreadable().replace().equals(samePem);
 
 export const kindAttributes = {
   htpasswd: t
@@ -41,7 +41,7 @@ export const kindAttributes = {
       issuer: t.string().replace().check(url()).describe("The issuer's URL."),
       client_id: t.string().replace().describe("The client's identifier."),
       client_secret: secret.replace().describe("The client's secret."),
-      ca: ca.unreadable().describe("PEM text of the authorities that sign the issuer's certificate."),
+      ca: ca.describe("PEM text of the authorities that sign the issuer's certificate."),
       extra_scopes: names.describe("Scopes to ask for besides `openid`."),
       extra_authorize_parameters: t
         .list(t.string().check(matches(/^[^=]+=/, 'a parameter such as "prompt=login"')))

@@ -12,7 +12,7 @@ export function sameLine(a: string, b: string): boolean {
 /** PEM readers take no indentation. */
 export function unindent(pem: string): string {
   return pem
-    .split("\n")
+    .split(/\r\n?|\n/)
     .map((line) => line.trim())
     .join("\n");
 }

@@ -1,6 +1,6 @@
 // The IAM roles of a ROSA cluster that uses AWS's Security Token Service, and its OpenID issuer.
 import { type Context, type Draft, isUnknown, known, minLength, type Plan, type State, t } from "terrasmith";
-import type { Cluster } from "./api/cluster-json.js";
+import type { Cluster } from "./api/cluster-model.js";
 import type { Operation } from "./cluster/waits.js";
 
 const role = t.string().replace();

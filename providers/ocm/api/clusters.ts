@@ -1,5 +1,6 @@
 import { booleanAt, listAt, stringAt } from "../../shared/json.js";
-import { type Cluster, type ClusterSpec, decodeCluster, encodeCluster } from "./cluster-json.js";
+import { decodeCluster, encodeCluster } from "./cluster-json.js";
+import type { Cluster, ClusterSpec } from "./cluster-model.js";
 import { isRefused, unlessNotFound } from "./errors.js";
 import { type Call, createOnce, get, list, path, remove, send } from "./requests.js";
 

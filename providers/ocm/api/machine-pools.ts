@@ -1,5 +1,6 @@
 import { at, listAt, numberAt, stringAt, stringMapAt } from "../../shared/json.js";
-import { decodeRange, type ReplicaRange } from "./cluster-json.js";
+import { decodeRange } from "./cluster-json.js";
+import type { ReplicaRange } from "./cluster-model.js";
 import { removeWithCluster } from "./clusters.js";
 import { type Call, createOnce, get, idOf, path, send } from "./requests.js";
 

@@ -1,5 +1,5 @@
 import type { PrivateState, State } from "terrasmith";
-import { type Cluster, isInUse } from "../api/cluster-json.js";
+import { type Cluster, isInUse } from "../api/cluster-model.js";
 import { findClustersNamed, getCluster, getDeleteProtection } from "../api/clusters.js";
 import type { Call } from "../api/requests.js";
 import type { ClusterAttributes } from "./attributes.js";

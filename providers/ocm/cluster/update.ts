@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Config, Plan, PrivateState } from "terrasmith";
-import type { ClusterProxy, ReplicaRange } from "../api/cluster-json.js";
+import type { ClusterProxy, ReplicaRange } from "../api/cluster-model.js";
 import { patchCluster, requireCluster, setDeleteProtection } from "../api/clusters.js";
 import type { ClusterAttributes } from "./attributes.js";
 import { mergeProperties, recordOwnership } from "./properties.js";

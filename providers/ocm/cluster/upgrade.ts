@@ -1,5 +1,5 @@
 import { ProviderError } from "terrasmith";
-import type { Cluster } from "../api/cluster-json.js";
+import type { Cluster } from "../api/cluster-model.js";
 import { patchCluster, requireCluster } from "../api/clusters.js";
 import {
   agreeToGate,

@@ -1,7 +1,7 @@
 // `version` in state is what the cluster runs. Private state holds the version that was last asked for, which
 // tells a downgrade from a configuration that an upgrade made elsewhere has left behind.
 import { type Context, type PrivateState, ProviderError } from "terrasmith";
-import type { Cluster } from "../api/cluster-json.js";
+import type { Cluster } from "../api/cluster-model.js";
 import type { Call } from "../api/requests.js";
 import { hasStopped, listUpgrades } from "../api/upgrade-policies.js";
 import { isOlder, parseVersion } from "../api/version.js";

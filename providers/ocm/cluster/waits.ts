@@ -1,5 +1,5 @@
 import type { Context } from "terrasmith";
-import type { Cluster } from "../api/cluster-json.js";
+import type { Cluster } from "../api/cluster-model.js";
 import { getCluster, requireCluster } from "../api/clusters.js";
 import { isTransient } from "../api/errors.js";
 import type { Call } from "../api/requests.js";
