@@ -35,6 +35,7 @@ async function addProvider(name: string, out: string): Promise<ManifestEntry> {
   await writeFiles(join(folder, "package"), files);
   await buildSimulator(name, join(folder, "simulator"));
   await copyFile(`examples/${name}/basic/main.tf`, join(folder, "example.tf"));
+  await cp(`providers/${name}/examples`, join(folder, "examples"), { recursive: true });
   return { name, version };
 }
 
