@@ -8,7 +8,7 @@ import { createPluginServer, listen, windowBytes } from "./listen.js";
 import { findMethod } from "./methods.js";
 import { guardStdout, maskStrayOutput, writeLog, writeStdout } from "./stdout.js";
 
-const magicCookie = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+export const magicCookie = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
 
 export interface ServeOptions {
   /** The provider's source address. Serves a debugger's session instead of being run by Terraform. */

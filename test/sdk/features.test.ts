@@ -46,7 +46,7 @@ describeEachCli("features that both CLIs have", (cli) => {
       .filter((name) => name.includes("tfstate"))
       .map((name) => readFileSync(join(tf.dir, name)));
     expect([...plan, ...states, tf.logs].join()).not.toContain("leased-reader-secret");
-    expect(await tf.plan(poolWith('password_wo = "another-one"'))).toEqual({});
+    expect(await tf.plan(leased.replace("{}", '{ role = "writer" }'))).toEqual({});
   });
 
   it("moves an object from a type of another provider, and reads data sources", async () => {
