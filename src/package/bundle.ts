@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { extname, resolve } from "node:path";
@@ -53,11 +54,14 @@ function entryPoints(entry: string): Record<string, string> {
   };
 }
 
-export async function compileLoader(name: "loader" | "standalone-loader"): Promise<string> {
+export async function compileLoader(name: "loader" | "standalone-loader", buildHash = ""): Promise<string> {
   const { outputFiles } = await build({
     entryPoints: [sdkFile(`package/${name}`)],
     bundle: true,
     external: ["./provider.cjs"],
+    define: { buildHash: JSON.stringify(buildHash) },
+    supported: { "node-colon-prefix-require": true },
+    minifyIdentifiers: true,
     platform: "node",
     target: name === "loader" ? "node8" : "node20.19",
     minifyWhitespace: true,
@@ -98,7 +102,8 @@ export async function bundle(entry: string, { sourceMaps = false }: BundleOption
   });
 
   const chunks = readChunks(["guard", "provider"], split.outputFiles, split.metafile);
-  const [files, loader] = await Promise.all([toCommonJs(chunks, root, sourceMaps), compileLoader("loader")]);
+  const files = await toCommonJs(chunks, root, sourceMaps);
+  const loader = await compileLoader("loader", hash("sha256", [...files].join("\0")).slice(0, 32));
   return {
     files: new Map([["main.cjs", loader], ...files]),
     sources: Object.keys(split.metafile.inputs)

@@ -9,7 +9,7 @@ if ! command -v "$node" >/dev/null 2>&1; then
   echo "This provider needs Node.js 20.19 or later, and $node was not found. Put node on PATH, or set TERRASMITH_NODE to its path."
   exit 1
 fi
-NODE_OPTIONS=$TERRASMITH_NODE_OPTIONS exec "$node" "\${0%/*}/main.cjs"
+TERRASMITH_OUTER_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS=$TERRASMITH_NODE_OPTIONS exec "$node" "\${0%/*}/main.cjs"
 `;
 
 export function executableName(type: string, version: string): string {

@@ -1,5 +1,7 @@
 // Becomes main.cjs, which the launcher runs. It is compiled for very old versions of Node, so that
 // they reach the message below and not a syntax error. Terraform shows only stdout.
+declare const buildHash: string;
+
 const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
 
 if (major < 20 || (major === 20 && minor < 19)) {
@@ -8,6 +10,5 @@ if (major < 20 || (major === 20 && minor < 19)) {
   );
   process.exitCode = 1;
 } else {
-  const { plugin, serve } = require("./provider.cjs");
-  serve(plugin);
+  require("./cached-loader.js").start(__dirname, buildHash);
 }

@@ -1,0 +1,26 @@
+// Runs every benchmark, or those named: npm run bench -- one start
+import { cpus } from "node:os";
+import { benchMany, benchMemory, benchOne } from "./commands.js";
+import { benchScaling } from "./scaling.js";
+import { Stage } from "./stage.js";
+import { benchStart } from "./start.js";
+
+const stage = await Stage.open();
+const nullLauncher = await stage.install("null", new URL("null-provider.ts", import.meta.url));
+
+const benchmarks: Record<string, () => AsyncIterable<string> | Promise<string[]>> = {
+  one: () => benchOne(stage),
+  many: () => benchMany(stage),
+  start: () => benchStart(stage, nullLauncher),
+  scaling: benchScaling,
+  memory: () => benchMemory(stage),
+};
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
+console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}. Median ratio (quartiles).`);
+for (const name of chosen) {
+  const benchmark = benchmarks[name];
+  if (!benchmark)
+    throw new Error(`There is no benchmark "${name}". Choose from: ${Object.keys(benchmarks).join(", ")}.`);
+  for await (const line of await benchmark()) console.log(line);
+}
