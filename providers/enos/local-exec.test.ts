@@ -74,7 +74,7 @@ describe("enos_local_exec", () => {
   });
 
   it("counts all its commands against the output limit", async () => {
-    const nineMiB = "head -c 9437184 /dev/zero | tr '\\0' '\\n'";
+    const nineMiB = "head -c 9437184 /dev/zero | tr '\\0' x";
     await expect(exec().apply({ inline: [nineMiB, nineMiB] })).rejects.toThrow(
       /inline\[1\] was stopped.*16 MiB/,
     );

@@ -1,5 +1,8 @@
 import type { StreamName } from "./target.js";
 
+/** In a flood, lines share entries: millions of them would take Terraform minutes to read. */
+const maxEntriesPerChunk = 32;
+
 /** Turns output into whole lines, so that a secret is never split across two log entries and missed. */
 export class LineSplitter {
   private readonly pending: Record<StreamName, Buffer[]> = { stdout: [], stderr: [] };
@@ -25,6 +28,9 @@ export class LineSplitter {
 
   private emit(stream: StreamName): void {
     const text = Buffer.concat(this.pending[stream].splice(0)).toString();
-    for (const line of text.split(/[\r\n]+/)) if (line) this.onLine(line, stream);
+    const lines = text.split(/[\r\n]+/).filter(Boolean);
+    const step = Math.ceil(lines.length / maxEntriesPerChunk);
+    for (let at = 0; at < lines.length; at += step)
+      this.onLine(lines.slice(at, at + step).join("\n"), stream);
   }
 }

@@ -121,7 +121,9 @@ describeWith(["sshd", "ssh-keygen"], "scripts over SSH", () => {
   });
 
   it("stops a script whose output passes the limit", async () => {
-    const error = await run(target, "tr '\\0' x </dev/zero").catch((thrown) => thrown);
+    let entries = 0;
+    const error = await run(target, "yes", { onLine: () => entries++ }).catch((thrown) => thrown);
+    expect(entries).toBeLessThan(1_000_000);
     expect(error.message).toContain("The output passed the limit of 16 MiB");
     expect(error.message.length).toBeLessThan(40_000);
   });
