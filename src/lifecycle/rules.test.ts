@@ -30,6 +30,13 @@ describe("create", () => {
     expect([thing.state, thing.tainted]).toEqual([{ id: "a" }, true]);
   });
 
+  it("never hands Terraform a value that it could not save", async () => {
+    const schema = { text: t.string().computed(), size: t.number().computed() };
+    const { thing } = setUp({ schema, create: () => ({ text: "cut \ud83d", size: 1 / 0 }) });
+    await expect(thing.apply({})).rejects.toThrow("size must be a finite number, not Infinity");
+    expect(thing.state).toEqual({ text: "cut \ufffd" });
+  });
+
   it("saves nothing when it fails before a checkpoint", async () => {
     const { thing } = setUp({
       schema: { id },

@@ -18,7 +18,7 @@ export interface Intake {
 
 const expectations: Readonly<Record<Kind, string>> = {
   string: "a string",
-  number: "a number",
+  number: "a finite number",
   integer: "a whole number",
   bigint: "a bigint",
   boolean: "a boolean",
@@ -36,12 +36,14 @@ export function fromHandler(attribute: Attribute, plain: unknown, path: Path, in
   if (plain === Unknown) return Unknown;
   const value = take(attribute, plain, path, intake);
   if (value !== undefined) return value;
-  const given = Array.isArray(plain) ? "array" : typeof plain;
-  intake.report(
-    path,
-    `must be ${expectations[attribute.kind]}, not ${/^[aeiou]/.test(given) ? "an" : "a"} ${given}`,
-  );
+  intake.report(path, `must be ${expectations[attribute.kind]}, not ${describe(plain)}`);
   return Unknown;
+}
+
+function describe(plain: unknown): string {
+  if (typeof plain === "number" && !Number.isFinite(plain)) return String(plain);
+  if (typeof plain === "object") return Array.isArray(plain) ? "an array" : "an object";
+  return `a ${typeof plain}`;
 }
 
 /** Only a single block can be null. */
@@ -72,7 +74,8 @@ function take(
     case "integer":
     case "bigint":
       if (typeof plain === "bigint") return fromBigInt(plain);
-      if (typeof plain !== "number" || Number.isNaN(plain)) return undefined;
+      // State is JSON, and Terraform fails to save all of it over one infinity.
+      if (typeof plain !== "number" || !Number.isFinite(plain)) return undefined;
       return kind === "number" || Number.isInteger(plain) ? plain : undefined;
     case "dynamic":
       if (!shape) return fromPlain(plain, path, intake.report);

@@ -25,7 +25,7 @@ function infer(plain: unknown, path: Path, report: Report): { type: Type; value:
   if (typeof plain === "string") return { type: "string", value: normalize(plain) };
   if (typeof plain === "boolean") return { type: "bool", value: plain };
   if (typeof plain === "bigint") return { type: "number", value: fromBigInt(plain) };
-  if (typeof plain === "number" && !Number.isNaN(plain)) return { type: "number", value: plain };
+  if (typeof plain === "number" && Number.isFinite(plain)) return { type: "number", value: plain };
   if (path.length >= maxDepth / 2) {
     throw new Error(`A dynamic value refers to itself, or is nested more than ${maxDepth / 2} levels deep.`);
   }
@@ -40,7 +40,7 @@ function infer(plain: unknown, path: Path, report: Report): { type: Type; value:
       value: mapRecord(items, ({ value }) => value),
     };
   }
-  report(path, "must be a string, number, boolean, array or plain object");
+  report(path, "must be a string, finite number, boolean, array or plain object");
   return { type: "dynamic", value: null };
 }
 
@@ -49,9 +49,9 @@ export function isPlainRecord(value: unknown): value is Record<string, unknown> 
   return isRecord(value) && Object.prototype.toString.call(value) === "[object Object]";
 }
 
-/** Terraform holds every string and key in this Unicode form. */
+/** Terraform holds every string and key in this Unicode form, and as UTF-8, which has no lone surrogates. */
 export function normalize(text: string): string {
-  return text.normalize("NFC");
+  return text.toWellFormed().normalize("NFC");
 }
 
 export function mapKeysNormalized<T>(
