@@ -1,0 +1,49 @@
+import { harness } from "terrasmith/testing";
+import { expect, it } from "vitest";
+import { bootstrap } from "./bootstrap.js";
+import { lab, skipPauses } from "./fixtures/lab.js";
+import plugin from "./index.js";
+import { kubeconfig } from "./kubeconfig.js";
+import { isDueForRenewal } from "./renewal.js";
+
+it("leaves alone a certificate that it cannot read", () => {
+  expect(isDueForRenewal("")).toBe(false);
+});
+
+it.each([
+  "cut-before",
+  "cut-after",
+  "throttle",
+  "server-error",
+  "html",
+  "truncate",
+  "silence",
+  "expired",
+  "none",
+] as const)(
+  "keeps the old kubeconfig through a lasting fault (%s), and renews it afterwards",
+  async (kind) => {
+    const { site, controlPlane, pem } = await lab();
+    const node = await controlPlane();
+    const h = harness(plugin);
+    const config = { endpoint: node.endpoint, ...pem };
+    node.clockOffset = -400 * 24 * 3_600_000;
+    const old = await h.read(kubeconfig, config);
+    node.clockOffset = 0;
+    const cluster = h.resource(bootstrap);
+    await cluster.restore(old);
+
+    const clock = skipPauses();
+    // Left to itself, silence ends as any other failure does, but only after many real seconds.
+    const interrupts = kind === "none" || kind === "silence";
+    site.faults.inject({ kind, lasting: true, onHit: () => interrupts && h.interrupt() });
+    await expect(cluster.apply({ ...config, timeouts: { update: "20s" } })).rejects.toThrow(/kubeconfig/i);
+    expect(cluster.state.raw).toBe(old.raw);
+
+    clock.restore();
+    site.faults.lift();
+    const { action, state } = await cluster.apply(config);
+    expect([action, isDueForRenewal(state.client_certificate)]).toEqual(["update", false]);
+    expect(node.history).not.toContain("bootstrap");
+  },
+);
