@@ -3,7 +3,9 @@ import { Command, CommanderError } from "commander";
 import { buildCommand } from "./build.js";
 import { demoCommand } from "./demo.js";
 import { devCommand } from "./dev.js";
+import { docsCommand } from "./docs.js";
 import { installCommand } from "./install.js";
+import { migrateCommand } from "./migrate.js";
 import { newCommand } from "./new.js";
 import { ownPackage } from "./own-package.js";
 import { releaseCommand } from "./release.js";
@@ -12,10 +14,12 @@ import { simulateCommand } from "./simulate.js";
 const commands = [
   demoCommand,
   installCommand,
+  migrateCommand,
   simulateCommand,
   newCommand,
   devCommand,
   buildCommand,
+  docsCommand,
   releaseCommand,
 ];
 
