@@ -16,8 +16,6 @@ export interface KubeApiserverOptions {
   flags?: string[];
   /** Users who start with no rights. Each one's token is `<name>-token`. */
   users?: string[];
-  /** Also runs kube-controller-manager with these controllers. Without "namespace", a deleted one stays. */
-  controllers?: string[];
 }
 
 export interface KubeApiserver {
@@ -31,7 +29,7 @@ export interface KubeApiserver {
   stop(): Promise<void>;
 }
 
-/** Starts a real etcd and kube-apiserver on loopback. */
+/** Starts a real etcd and kube-apiserver on loopback. No controller runs, so a deleted namespace stays. */
 export async function startKubeApiserver(options: KubeApiserverOptions = {}): Promise<KubeApiserver> {
   const directory = mkdtempSync(join(tmpdir(), "terrasmith-kube-"));
   const write = (name: string, text: string): string => {
@@ -40,7 +38,7 @@ export async function startKubeApiserver(options: KubeApiserverOptions = {}): Pr
   };
   const children: ChildProcess[] = [];
   const log = join(directory, "log");
-  const start = (program: "etcd" | "kube-apiserver" | "kube-controller-manager", args: string[]): void => {
+  const start = (program: "etcd" | "kube-apiserver", args: string[]): void => {
     const output = openSync(log, "a");
     children.push(spawn(tool(program) ?? program, args, { stdio: ["ignore", output, output] }));
   };
@@ -123,15 +121,6 @@ export async function startKubeApiserver(options: KubeApiserverOptions = {}): Pr
       }
       await sleep(200);
     }
-  }
-  if (options.controllers) {
-    start("kube-controller-manager", [
-      `--kubeconfig=${write("kubeconfig", kubeconfig())}`,
-      `--controllers=${options.controllers.join(",")}`,
-      "--leader-elect=false",
-      "--bind-address=127.0.0.1",
-      "--secure-port=0",
-    ]);
   }
   return { url, certificates, kubeconfig, request, stop };
 }
