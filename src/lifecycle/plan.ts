@@ -140,9 +140,10 @@ function amendedValues(
     const means = (other: Value): boolean => equivalent(attribute, value, other, planAgainstState(false));
     if (isLeftToProvider(attribute, configured))
       values[key] = prior !== null && means(stored) ? stored : value;
-    else if (identical(value, configured, typeOf(attribute)) || means(configured)) continue;
+    else if (identical(value, configured, typeOf(attribute))) continue;
     else if (stored !== null && means(stored)) values[key] = stored;
-    else report([key], "is configured, so can be planned only as configured or as it is in state");
+    else if (!means(configured))
+      report([key], "is configured, so can be planned only as configured or as it is in state");
   }
   return values;
 }
