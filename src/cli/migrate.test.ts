@@ -165,6 +165,21 @@ describeWith(["terraform"], "migrate", (cli) => {
     expect(tf.read("terraform.tfstate")).toContain("registry.terraform.io/-/null");
   });
 
+  it("finds a state and a data folder that are kept elsewhere", async () => {
+    const tf = await project(cli, {
+      "main.tf": `${requiring(origin)}resource "null_resource" "a" {}`,
+      "z_override.tf": 'terraform {\n  backend "local" { path = "../states/live.tfstate" }\n}',
+      "../states/live.tfstate": stateOf(origin, {}),
+    });
+    const env = { TF_DATA_DIR: join(tf.root, "data") };
+    expect(await tf.migrate(["--apply"], env)).toMatchObject({ code: 0, stderr: "" });
+    expect(JSON.parse(tf.read("../states/live.tfstate"))).toMatchObject({
+      serial: 8,
+      resources: [{ provider: `provider["${ours}"]` }],
+    });
+    expect(readdirSync(tf.cwd)).not.toContain(".terraform");
+  });
+
   it("needs no arguments for a bundled provider, and installs it", async () => {
     const states = new URL("../../providers/talos/fixtures/states/", import.meta.url);
     const cwd = await folderWith({

@@ -1,5 +1,5 @@
 // The copy of the working folder in which a migration is rehearsed. It keeps its state to itself.
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { cp, mkdir, readFile, writeFile } from "node:fs/promises";
 import { isAbsolute, join, relative, resolve } from "node:path";
 import { type ConfigFile, configFile, readModule } from "./module.js";
@@ -115,5 +115,13 @@ export class Copy {
     // Overrides are merged in the order of their names, so this one is last.
     const override = Buffer.from(JSON.stringify({ terraform: { backend: { local } } }));
     await this.overlay.write(join(folder, "~~rehearsal_override.tf.json"), override.toString("latin1"));
+  }
+
+  /** The rehearsal writes state, so it must be certain that `init` took the local backend. */
+  checkIsolated(): void {
+    const { dataFolder, scratch } = this.job;
+    const saved = readFileSync(this.overlay.path(join(dataFolder, "terraform.tfstate")), "utf8");
+    if (JSON.parse(saved).backend?.config?.workspace_dir === join(scratch, "workspaces")) return;
+    throw new Error("The copy would use the real backend. Move the backend block out of its override file.");
   }
 }

@@ -77,6 +77,7 @@ export async function rehearse(job: Job, copy: Copy, migration: Migration): Prom
 
   const workspaces = movedWorkspaces(migration);
   await initialize(copy, migration);
+  copy.checkIsolated();
   const after = readText(overlay.path(path)) ?? "";
   const lost: string[] = [];
   for (const { workspace, text } of states.filter(({ workspace }) => workspaces.includes(workspace))) {
