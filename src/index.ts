@@ -3,6 +3,7 @@ export type { Member, Plugin } from "./define/definitions.js";
 export { ProviderError } from "./define/errors.js";
 export { type Provider, provider } from "./define/provider.js";
 export { retry } from "./define/retry.js";
+export type { WaitFor } from "./define/wait-for.js";
 export { t } from "./schema/builders.js";
 export {
   atLeast,
@@ -22,6 +23,18 @@ export { parseDuration } from "./schema/duration.js";
 export { sameIgnoringCase, sameInstant, sameJson } from "./schema/equalities.js";
 export type { Field } from "./schema/field.js";
 export { known } from "./schema/known.js";
-export { alsoRequires, atLeastOneOf, conflictsWith, exactlyOneOf } from "./schema/rules.js";
-export type { Config, Draft, Plan, Schema, State } from "./schema/views.js";
+export { alsoRequires, atLeastOneOf, conflictsWith, exactlyOneOf, type Rule } from "./schema/rules.js";
+// The views are here so that an exported schema can be named in a declaration file.
+export type {
+  Config,
+  Draft,
+  LeafViews,
+  ListViews,
+  MapViews,
+  ObjectViews,
+  Plan,
+  Schema,
+  State,
+  TupleViews,
+} from "./schema/views.js";
 export { isUnknown, Unknown } from "./values/unknown.js";

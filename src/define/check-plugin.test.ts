@@ -18,10 +18,13 @@ it.each([
   ],
   [{ schema: { a: t.string().computed().writeOnly() } }, "a is write-only, so cannot be computed"],
   [{ schema: { a: t.set(t.object({ b: t.string().writeOnly() })) } }, "a is a set of objects"],
+  [{ schema: { a: t.set(t.dynamic()) } }, "a is a set, which cannot hold a dynamic value"],
+  [{ schema: { a: t.map(t.dynamic()) } }, "a is a map, which cannot hold a dynamic value"],
   [
-    { schema: { a: t.set(t.dynamic()) } },
-    "a is a set, which Terraform does not allow to hold a dynamic value",
+    { schema: { a: t.dynamic(t.object({ b: t.string().replace() })) } },
+    "a has replace(), unreadable() or local() inside",
   ],
+  [{ schema: { a: t.set(t.object({ b: t.string().unreadable().replace() })) } }, "a needs key()"],
   [{ schema: { a: t.string().block() } }, "a cannot be a block"],
   [
     { schema: { a: t.object({ b: t.object({}).block() }) } },

@@ -77,7 +77,7 @@ export type MemberDefinition =
   | ListDefinition
   | FunctionDefinition;
 
-export type MemberKind = MemberDefinition["kind"];
+export type MemberKind = "resource" | "dataSource" | "ephemeral" | "action" | "list" | "function";
 export type DefinitionOf<K extends MemberKind> = Extract<MemberDefinition, { kind: K }>;
 
 export interface PluginDefinition {

@@ -1,3 +1,5 @@
+import { inspect } from "node:util";
+
 /** An attribute's name, or the names, keys and indexes that lead to a value. */
 export type AttributePath = string | readonly (string | number)[];
 
@@ -28,6 +30,8 @@ export function messagesOf(error: unknown): string[] {
 }
 
 function messageOf(error: unknown): string {
-  const hasMessage = typeof error === "object" && error !== null && "message" in error;
-  return String(hasMessage ? error.message : error).trim();
+  const message = typeof error === "object" && error !== null && "message" in error ? error.message : error;
+  return (
+    typeof message === "string" ? message : inspect(message, { breakLength: Number.POSITIVE_INFINITY })
+  ).trim();
 }

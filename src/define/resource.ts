@@ -77,7 +77,7 @@ export interface PlanDestroyContext<Client, State> extends LazyClientContext<Cli
 /** After an import or a failed create, only the identity is certain. */
 type Located<S extends Schema, Id> = [Id] extends [never]
   ? State<S>
-  : Flatten<Required<Pick<State<S>, Id & keyof State<S>>> & Partial<Omit<State<S>, Id & keyof State<S>>>>;
+  : Flatten<Pick<State<S>, Id & keyof State<S>> & Partial<Omit<State<S>, Id & keyof State<S>>>>;
 
 type Checkpoint<S extends Schema, Id> = Learned<S, [Id] extends [never] ? Owed<S> : Id & Owed<S>>;
 type OwedByCreate<S extends Schema, Id> = Exclude<Owed<S>, Id>;
@@ -87,7 +87,7 @@ export type CreateResult<S extends Schema, Id> = Returned<
   Learned<S, OwedByCreate<S, Id>>,
   NothingUnless<OwedByCreate<S, Id>>
 >;
-export type ReadResult<S extends Schema> = Returned<Whole<S>, undefined>;
+export type ReadResult<S extends Schema> = Returned<Whole<S>, undefined | null>;
 export type UpdateResult<S extends Schema> = Returned<
   Learned<S, OwedByUpdate<S>>,
   NothingUnless<OwedByUpdate<S>>
@@ -119,9 +119,10 @@ export interface ResourceOptions<Client, S extends Schema, Id extends string, Cr
     | {
         /** The ID's form, for messages and documentation, such as "cluster/name". */
         readonly form: string;
+        /** Gives `undefined` for an ID of another form. */
         readonly parse: (
           context: ClientContext<Client> & { readonly id: string },
-        ) => Returned<Learned<S, NoInfer<Id>>>;
+        ) => Returned<Learned<S, NoInfer<Id>>, undefined>;
       };
   /** Of the stored state. 0 by default. */
   readonly version?: number;

@@ -1,6 +1,7 @@
-import { t } from "../schema/builders.js";
+import { objectOf, t } from "../schema/builders.js";
 import { duration } from "../schema/checks.js";
 import { parseDuration } from "../schema/duration.js";
+import { toField } from "../schema/field.js";
 import type { AnyField } from "../schema/views.js";
 import { mapRecord } from "../values/record.js";
 import { field, type Value } from "../values/value.js";
@@ -15,7 +16,8 @@ export function timeoutsField(timeouts: Timeouts): AnyField {
       .check(duration())
       .describe(`How long \`${operation}\` may take. \`${declared}\` by default.`),
   );
-  return t.object(operations).optional().local().describe("Limits on how long operations may take.");
+  const description = "Limits on how long operations may take.";
+  return toField(objectOf(operations, { optional: true, local: true, hidden: true, description }));
 }
 
 /** In milliseconds. Undefined if the operation has no limit. */

@@ -8,13 +8,13 @@ import { convert } from "../values/convert.js";
 import { formatPath, type Report } from "../values/path.js";
 import { isRecord } from "../values/record.js";
 import { Unknown } from "../values/unknown.js";
-import { type Fields, field, type Value } from "../values/value.js";
-import { identitySchema } from "./identity.js";
+import type { Fields, Value } from "../values/value.js";
+import { identitySchema, missingIdentity } from "./identity.js";
 import { type Operation, type Outcome, operate } from "./operation.js";
 import { PrivateData } from "./private-state.js";
 import { complete, resultProblem } from "./results.js";
 import type { Session } from "./session.js";
-import { parseStored } from "./upgrade.js";
+import { parseStored, watchStored } from "./upgrade.js";
 
 export interface Adopted {
   readonly state: Value;
@@ -30,10 +30,9 @@ function adopt(operation: Operation, resource: ResourceDefinition, handler: stri
     root,
     fromHandler(root, known ?? {}, [], { report, omitted: Unknown, ignores: ({ writeOnly }) => writeOnly }),
   );
-  for (const name of resource.identity) {
-    if (field(state, name) === null && !childAt(root, name)?.optional && !operation.failed)
-      report([name], "is part of the identity, but has no value");
-  }
+  const missing = missingIdentity(resource, state);
+  if (missing !== undefined && !operation.failed)
+    report([missing], "is part of the identity, but has no value");
   const privateState = new PrivateData();
   privateState.imported = true;
   return operation.failed ? nothing() : { state, private: privateState.bytes() };
@@ -118,7 +117,9 @@ export function moveResource(
         `${type} of ${provider} cannot be moved to ${resource.name}.\n${choices ? `It takes only: ${choices}.` : "It takes no other type."}`,
       );
     }
-    return adopt(operation, resource, "moveFrom", source.convert({ state: parseStored(json), version }));
+    const state = parseStored(json);
+    watchStored(operation, resource.root, state);
+    return adopt(operation, resource, "moveFrom", source.convert({ state, version }));
   };
   return operate(session, resource, { run, otherwise: nothing });
 }

@@ -24,12 +24,13 @@ export function configAgainstState(imported: boolean): Comparison {
   return {
     left: (attribute, value) => neverSent(attribute, value) || isLeftToProvider(attribute, value),
     right: notKnownSince(imported),
+    emptyKeysCount: !imported,
   };
 }
 
 /** Compares a plan, on the left, with state. */
 export function planAgainstState(imported: boolean): Comparison {
-  return { left: neverSent, right: notKnownSince(imported) };
+  return { left: neverSent, right: notKnownSince(imported), emptyKeysCount: !imported };
 }
 
 const holdsReplace = anywhere(({ replace }) => replace);

@@ -16,6 +16,8 @@ export interface Comparison {
   readonly right: Blank;
   /** Whether an object with nothing set differs from no object. */
   readonly presenceCounts?: boolean;
+  /** Whether, inside a dynamic value, a key with an empty value differs from no key. */
+  readonly emptyKeysCount?: boolean;
 }
 
 export const never: Blank = () => false;
@@ -38,7 +40,7 @@ export function equivalent(
 /** One side is null. */
 function isEmpty(attribute: Attribute, left: Value, right: Value, how: Comparison): boolean {
   const other = left ?? right;
-  if (attribute.kind === "dynamic") return dynamicHash(other) === "";
+  if (attribute.kind === "dynamic") return dynamicHash(other, how.emptyKeysCount) === "";
   if (attribute.kind !== "object")
     return other === "" || ((isValues(other) || isFields(other)) && Object.keys(other).length === 0);
   if (how.presenceCounts || Object.keys(attribute.attributes).length === 0) return false;
@@ -54,7 +56,11 @@ function sameParts(attribute: Attribute, left: Value, right: Value, how: Compari
     return equivalent(shape, filled(left), filled(right), how);
   }
   if (kind === "dynamic")
-    return !hasUnknown(left) && !hasUnknown(right) && dynamicHash(left) === dynamicHash(right);
+    return (
+      !hasUnknown(left) &&
+      !hasUnknown(right) &&
+      dynamicHash(left, how.emptyKeysCount) === dynamicHash(right, how.emptyKeysCount)
+    );
   if (isNumber(left) && isNumber(right)) return numberHash(left) === numberHash(right);
   if (isValues(left) && isValues(right)) {
     if (left.length !== right.length) return false;

@@ -11,17 +11,21 @@ export function numberHash(value: number | ExactNumber): string {
   return toBigInt(value) === undefined ? String(Number(value)) : canonicalNumber(value);
 }
 
-/** A dynamic value as a handler sees it: without its types. Empty for null and empty values. */
-export function dynamicHash(value: Value): string {
-  if (value instanceof Dynamic) return dynamicHash(value.value);
+/**
+ * A dynamic value as a handler sees it: without its types. Empty for null and empty values.
+ * Keys with such a value are left out, unless `keepsEmpty` is set and the value is not null.
+ */
+export function dynamicHash(value: Value, keepsEmpty = false): string {
+  if (value instanceof Dynamic) return dynamicHash(value.value, keepsEmpty);
   if (value === null || value === "") return "";
   if (typeof value === "string") return `${value.length}"${value}`;
   if (isNumber(value)) return numberHash(value);
-  if (isValues(value)) return value.length === 0 ? "" : `[${value.map(dynamicHash).join()}]`;
+  if (isValues(value))
+    return value.length === 0 ? "" : `[${value.map((part) => dynamicHash(part, keepsEmpty)).join()}]`;
   if (!isFields(value)) return String(value);
   const parts = Object.entries(value).flatMap(([key, part]) => {
-    const hash = dynamicHash(part);
-    return hash === "" ? [] : `${key.length}"${key}${hash}`;
+    const hash = dynamicHash(part, keepsEmpty);
+    return hash === "" && (!keepsEmpty || bare(part) === null) ? [] : `${key.length}"${key}${hash}`;
   });
   return parts.length === 0 ? "" : `{${parts.sort().join()}}`;
 }

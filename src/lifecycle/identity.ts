@@ -1,5 +1,6 @@
 import type { ResourceDefinition } from "../define/definitions.js";
 import { type Attribute, attribute } from "../schema/attribute.js";
+import { childAt, mapParts } from "../schema/walk.js";
 import { Unknown } from "../values/unknown.js";
 import { field, type Value } from "../values/value.js";
 
@@ -14,4 +15,20 @@ export function identityOf({ identity }: ResourceDefinition, state: Value): Valu
   const values = identity.map((name) => field(state, name));
   if (values.includes(Unknown) || values.every((value) => value === null)) return null;
   return Object.fromEntries(identity.map((name) => [name, field(state, name)]));
+}
+
+/** A handler's report with no blank where the identity is. Without that, the object could never be found again. */
+export function sparingIdentity({ root, identity }: ResourceDefinition, reported: Value): Value {
+  if (identity.length === 0) return reported;
+  return mapParts(root, reported, (_attribute, value, name) =>
+    (value === null || value === "") && identity.includes(String(name)) ? Unknown : value,
+  );
+}
+
+/** The name of a part of the identity that a state must have, and lacks. */
+export function missingIdentity({ root, identity }: ResourceDefinition, state: Value): string | undefined {
+  return identity.find((name) => {
+    const { optional, computed, nullable } = childAt(root, name) ?? root;
+    return field(state, name) === null && !nullable && (computed || !optional);
+  });
 }

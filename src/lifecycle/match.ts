@@ -1,7 +1,7 @@
 import type { Attribute } from "../schema/attribute.js";
-import type { Value, Values } from "../values/value.js";
+import type { Values } from "../values/value.js";
 import { type Comparison, equivalent } from "./compare.js";
-import { hashColumns } from "./hash.js";
+import { type Bucket, indexElements } from "./element-index.js";
 
 /** For each left element, the index of its partner on the right. */
 export type Pairs = (number | undefined)[];
@@ -37,17 +37,20 @@ export function matchElements(element: Attribute, left: Values, right: Values, h
     return false;
   };
 
-  const strict = index(element, left, right, how, false);
-  for (const from of strict.order) if (takeFree(from, strict.candidates(from))) missing--;
+  const strict = indexElements(element, left, right, how, false);
+  for (const from of strict.order)
+    if (strict.candidates(from).some((bucket) => takeFree(from, bucket))) missing--;
   if (missing === 0) return pairs;
 
   // An element with blanks may have taken the only partner of another, and can then move on to a different one.
-  const loose = index(element, left, right, how, true);
+  const loose = indexElements(element, left, right, how, true);
   const visited = new Set<number>();
   const displace = (from: number): boolean => {
     const candidates = loose.candidates(from);
-    if (takeFree(from, candidates)) return true;
-    const taken = candidates.members.filter((to) => !visited.has(to) && fits(from, to));
+    if (candidates.some((bucket) => takeFree(from, bucket))) return true;
+    const taken = candidates
+      .flatMap(({ members }) => members)
+      .filter((to) => !visited.has(to) && fits(from, to));
     for (const to of taken) visited.add(to);
     return taken.some((to) => displace(owners[to] as number) && link(from, to));
   };
@@ -57,50 +60,4 @@ export function matchElements(element: Attribute, left: Values, right: Values, h
     visited.clear();
   }
   return pairs;
-}
-
-interface Bucket {
-  readonly members: number[];
-  firstFree: number;
-}
-
-interface Index {
-  /** The left elements, those that say most first. */
-  readonly order: number[];
-  readonly candidates: (from: number) => Bucket;
-}
-
-/** Hashes the right side once for each combination of leaves that left elements speak of. */
-function index(element: Attribute, left: Values, right: Values, how: Comparison, loose: boolean): Index {
-  const rows = (values: Values, blank: Comparison["left"]): (string | undefined)[][] =>
-    values.map((value: Value) => hashColumns(element, value, blank, loose));
-  const leftRows = rows(left, how.left);
-  const rightRows = rows(right, how.right);
-  const usable = (leftRows[0] ?? []).flatMap((_hash, column) =>
-    rightRows.every((row) => row[column] !== undefined) ? column : [],
-  );
-  const columnsOf = leftRows.map((row) => usable.filter((column) => row[column] !== undefined));
-  const keyOf = (row: (string | undefined)[] | undefined, columns: number[]): string =>
-    columns.map((column) => row?.[column]).join("\0");
-  const tables = new Map<string, Map<string, Bucket>>();
-
-  const tableFor = (columns: number[]): Map<string, Bucket> => {
-    const known = tables.get(columns.join());
-    if (known) return known;
-    const table = new Map<string, Bucket>();
-    rightRows.forEach((row, to) => {
-      const key = keyOf(row, columns);
-      const bucket = table.get(key);
-      if (bucket) bucket.members.push(to);
-      else table.set(key, { members: [to], firstFree: 0 });
-    });
-    tables.set(columns.join(), table);
-    return table;
-  };
-  const columnsAt = (from: number): number[] => columnsOf[from] ?? [];
-  return {
-    order: left.map((_value, from) => from).sort((a, b) => columnsAt(b).length - columnsAt(a).length),
-    candidates: (from) =>
-      tableFor(columnsAt(from)).get(keyOf(leftRows[from], columnsAt(from))) ?? { members: [], firstFree: 0 },
-  };
 }

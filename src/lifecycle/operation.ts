@@ -28,6 +28,8 @@ export interface Invocation {
   readonly value?: Value;
   /** Milliseconds that the handler is given to end by itself once it has been told to stop. */
   readonly grace?: () => number;
+  /** Advice for when the handler was stopped and had nothing of its own to say. */
+  readonly ifCutShort?: () => string | undefined;
   /** For clean-up, which must still run after an interrupt. */
   readonly uninterruptible?: boolean;
 }
@@ -91,7 +93,8 @@ export class Operation {
       if (!signal.aborted) throw error;
       if (!parent.aborted) this.advice.unshift(`To allow more time, set ${name} in the timeouts attribute.`);
       if (!(error instanceof Error) || error.name !== "AbortError") throw error;
-      throw new Error(`${messagesOf(signal.reason)[0]} during ${name} of ${this.definition.name}.`);
+      const summary = `${messagesOf(signal.reason)[0]} during ${name} of ${this.definition.name}.`;
+      throw new Error([summary, invocation.ifCutShort?.()].join("\n"));
     } finally {
       limit?.release();
     }

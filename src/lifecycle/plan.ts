@@ -97,24 +97,14 @@ function derive(
     const [value, comparison]: [Value, Comparison] =
       amended === undefined ? [field(wanted, name), how] : [amended, planAgainstState(imported)];
     const stored = field(prior, name);
-    if (
-      equivalent(attribute, value, stored, {
-        ...comparison,
-        presenceCounts: update !== undefined && !imported,
-      })
-    )
-      continue;
-    changing = true;
-    const whole = !update || amendments.replace.has(name);
-    replace.push(
-      ...replacedPaths(
-        whole ? { ...attribute, replace: true } : attribute,
-        value,
-        stored,
-        [name],
-        comparison,
-      ),
-    );
+    const presenceCounts = update !== undefined && !imported;
+    if (equivalent(attribute, value, stored, { ...comparison, presenceCounts })) continue;
+    const fixed = !update || amendments.replace.has(name) ? { ...attribute, replace: true } : attribute;
+    const pathsFrom = (from: Value): Path[] => replacedPaths(fixed, value, from, [name], comparison);
+    // Handlers see a stored null as the default, so filling that in is no reason to replace anything.
+    const paths = pathsFrom(withDefaults(attribute, stored)).length > 0 ? pathsFrom(stored) : [];
+    replace.push(...paths);
+    changing ||= update !== undefined || paths.length > 0;
   }
   const proposed = propose(root, wanted, prior ?? undefined, config, { changing, how });
   return { planned: isFields(proposed) ? { ...proposed, ...amendments.values } : proposed, replace };
@@ -151,7 +141,10 @@ function amendedValues(
 function warnOfFilledIn(operation: Operation, root: Attribute, config: Value, prior: Value): void {
   for (const [name, attribute] of entriesOf(root)) {
     const same = (imported: boolean): boolean =>
-      equivalent(attribute, field(config, name), field(prior, name), configAgainstState(imported));
+      equivalent(attribute, field(config, name), field(prior, name), {
+        ...configAgainstState(imported),
+        presenceCounts: !imported,
+      });
     if (field(config, name) === null || same(false) || !same(true)) continue;
     operation.diagnostics.push({
       severity: "warning",

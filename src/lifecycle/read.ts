@@ -1,9 +1,8 @@
 import type { ResourceDefinition } from "../define/definitions.js";
 import { toHandler } from "../schema/to-handler.js";
-import { mapParts } from "../schema/walk.js";
-import { Unknown } from "../values/unknown.js";
 import type { Value } from "../values/value.js";
 import { defer } from "./deferral.js";
+import { sparingIdentity } from "./identity.js";
 import { type Outcome, operate } from "./operation.js";
 import { PrivateData } from "./private-state.js";
 import { refreshed, resultProblem, takeWhole } from "./results.js";
@@ -20,7 +19,7 @@ export async function readResource(
   resource: ResourceDefinition,
   { state, deferralAllowed, ...request }: ReadRequest,
 ): Promise<{ state: Value; private: Uint8Array } & Outcome> {
-  const { root, read: handler, identity } = resource;
+  const { root, read: handler } = resource;
   const privateState = new PrivateData(request.private);
   const outcome = await operate<{ state: Value }>(session, resource, {
     deferralAllowed,
@@ -39,13 +38,7 @@ export async function readResource(
 
       const found = takeWhole(root, result, resultProblem(operation, resource, "read"));
       if (operation.failed) return { state };
-      // Without its identity the object could never be found again.
-      const located = mapParts(root, found, (_attribute, value, name) =>
-        value === null && identity.includes(String(name)) ? Unknown : value,
-      );
-      return {
-        state: refreshed(root, state, located),
-      };
+      return { state: refreshed(root, state, sparingIdentity(resource, found)) };
     },
     otherwise: () => ({ state }),
   });

@@ -1,16 +1,7 @@
 import { AssertionError } from "node:assert";
-import { ProviderError, provider, sameIgnoringCase, t, Unknown } from "terrasmith";
-import { harness } from "terrasmith/testing";
+import { ProviderError, sameIgnoringCase, t, Unknown } from "terrasmith";
 import { describe, expect, it, vi } from "vitest";
-
-function setUp(options, settings = {}, harnessOptions = {}) {
-  const acme = provider("acme", settings);
-  const resource = acme.resource("thing", { create() {}, ...options });
-  const h = harness(acme.plugin([resource]), harnessOptions);
-  return { h, thing: h.resource(resource) };
-}
-
-const id = t.string().computed().stable();
+import { id, setUp } from "./fixtures/set-up.js";
 
 describe("create", () => {
   it("keeps the planned value when the service disagrees, and the harness fails", async () => {
@@ -23,7 +14,7 @@ describe("create", () => {
 
   it.each([
     ["lacks a computed value", { id: "a" }, "status has no value"],
-    ["has a wrong type", { id: "a", status: 7 }, "status must be a string, not a number"],
+    ["has a wrong type", { id: "a", status: 7 }, "status must be a string, not 7"],
   ])("saves the object when its result %s", async (_name, result, message) => {
     const { thing } = setUp({ schema: { id, status: t.string().computed() }, create: () => result });
     await expect(thing.apply({})).rejects.toThrow(message);

@@ -20,6 +20,10 @@ export class Secrets {
   add(secret: string): void {
     if (secret.trim().length < shortestSecret) return;
     for (const spelling of spellingsOf(secret)) this.spellings.add(spelling);
+    // A key file is JSON, and messages quote its members rather than the whole.
+    for (const [, member = ""] of secret.matchAll(/(?:key|secret|token|password|auth)"\s*:\s*"([^"]+)"/gi)) {
+      this.add(member.replaceAll("\\n", "\n"));
+    }
   }
 
   foundIn(text: string): string[] {
@@ -63,7 +67,11 @@ function base64Forms(secret: string): string[] {
   return [bytes.toString("base64"), ...forms];
 }
 
-export function mask(text: string, scopes: Iterable<Secrets>): string {
+// JSON.parse quotes a few characters of its input: too few to be known for a secret, and enough to give one away.
+const jsonExcerpt = /(Unexpected token '.', )?(\.{3})?".{0,40}"(\.{3})? is not valid JSON/gs;
+
+export function mask(given: string, scopes: Iterable<Secrets>): string {
+  const text = given.replace(jsonExcerpt, "The text is not valid JSON");
   const found = [...scopes].flatMap((secrets) => secrets.foundIn(text));
   if (found.length === 0) return text;
   // Marked first and replaced after, so that secrets which overlap leave no part of either.

@@ -4,15 +4,7 @@ import { childAt, mapParts, partAt, shownStep } from "../schema/walk.js";
 import type { Path } from "../values/path.js";
 import { getOwn, mapRecord } from "../values/record.js";
 import { Unknown } from "../values/unknown.js";
-import {
-  bare,
-  type Fields,
-  hasUnknown,
-  isFields,
-  isValues,
-  type Value,
-  type Values,
-} from "../values/value.js";
+import { bare, type Fields, isFields, isValues, type Value, type Values } from "../values/value.js";
 import { type Blank, type Comparison, declaredEqual, equivalent, sameKeys } from "./compare.js";
 import { matchElements, type Pairs } from "./match.js";
 import { leftovers, pairElements, pairInPlace } from "./pair.js";
@@ -33,6 +25,12 @@ export interface Settlement {
 
 const unsaid: Blank = (_attribute, value) => value === Unknown;
 const withBlanks: Comparison = { left: unsaid, right: unsaid };
+// An object that holds nothing the service can show is not missing when the service shows none.
+const ignoringCarried: Comparison = {
+  left: (attribute, value) =>
+    attribute.local || (attribute.unreadable && !attribute.computed) || unsaid(attribute, value),
+  right: unsaid,
+};
 const ignoringComputedOnly: Comparison = {
   left: (attribute, value) => isComputedOnly(attribute) || unsaid(attribute, value),
   right: unsaid,
@@ -47,8 +45,8 @@ export function settle(
 ): Value {
   if (reported === Unknown) return expected;
   if (bare(expected) === Unknown) return reported ?? Unknown;
-  // The service may answer with a masked form of what it never returns.
-  if (attribute.unreadable && !hasUnknown(expected)) return expected;
+  // A reply that has nothing for what the service gives only once does not take it away.
+  if (attribute.unreadable && (reported === null || reported === "")) return expected;
   // Null is a spelling worth keeping only where a configuration could have chosen it.
   if (settlement.refreshing && expected === null && (!attribute.optional || attribute.computed))
     return reported;
@@ -73,7 +71,7 @@ export function settle(
       settle(child, part, partAt(reported, step), [...path, step], settlement),
     );
   }
-  if (equivalent(attribute, expected, reported, withBlanks)) return expected;
+  if (equivalent(attribute, expected, reported, ignoringCarried)) return expected;
   differ();
   return settlement.winner === "expected" ? expected : reported;
 }

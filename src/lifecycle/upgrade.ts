@@ -2,13 +2,15 @@ import type { ResourceDefinition } from "../define/definitions.js";
 import type { Upgrade } from "../define/resource.js";
 import { type Attribute, anywhere, typeOf } from "../schema/attribute.js";
 import { fromHandler } from "../schema/from-handler.js";
+import { inShape } from "../schema/to-handler.js";
 import { mapParts } from "../schema/walk.js";
 import { fromJson, parseExactJson } from "../values/json.js";
 import { throwProblem } from "../values/path.js";
+import { fromPlain } from "../values/plain.js";
 import { isRecord } from "../values/record.js";
 import type { Value } from "../values/value.js";
 import { identitySchema } from "./identity.js";
-import { type Outcome, operate } from "./operation.js";
+import { type Operation, type Outcome, operate } from "./operation.js";
 import type { Session } from "./session.js";
 import { withoutWriteOnly } from "./write-only.js";
 
@@ -57,6 +59,17 @@ export function parseStored(json: Uint8Array | undefined): Record<string, unknow
   return parsed;
 }
 
+/** Masks the secrets in JSON of another shape, as far as their names are those of today's schema. */
+export function watchStored(operation: Operation, root: Attribute, json: unknown): void {
+  operation.watch(
+    root,
+    inShape(
+      root,
+      fromPlain(json, [], () => {}),
+    ),
+  );
+}
+
 function upgrade(
   session: Session,
   resource: ResourceDefinition,
@@ -83,10 +96,7 @@ function upgrade(
         json = parseStored(stored.json);
         return { value: migrate(json) };
       } catch (cause) {
-        for (const [name, attribute] of Object.entries(root.attributes)) {
-          const value = json[name];
-          if (typeof value === "string") operation.watch(attribute, value);
-        }
+        watchStored(operation, root, json);
         throw new Error(`Cannot open the stored ${what} of ${resource.name}, of version ${stored.version}.`, {
           cause,
         });

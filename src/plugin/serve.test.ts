@@ -98,6 +98,27 @@ it("outlives bad requests and Ctrl-C, and exits on Shutdown with its socket remo
   expect(existsSync(dirname(path))).toBe(false);
 });
 
+it("stays to answer Terraform after SIGTERM, and exits when that has gone", async () => {
+  const { child, connect } = await start();
+  const session = connect(terraform);
+  await call(session, health);
+  child.kill("SIGTERM");
+  const send = (method, codec, request) =>
+    call(session, `/tfplugin6.Provider/${method}`, frame(codec.encode(request).finish()));
+  const config = { msgpack: encode({ cluster: "c1", zone: null, ids: null }) };
+  await vi.waitFor(async () => {
+    const { message } = await send("ReadDataSource", wire.ReadDataSourceRequest, {
+      typeName: "acme_census",
+      config,
+    });
+    expect(wire.StateResponse.decode(message).diagnostics[0].summary).toBe(
+      "Interrupted during read of acme_census.",
+    );
+  }, 60_000);
+  session.destroy();
+  expect(await once(child, "exit")).toEqual([0, null]);
+});
+
 it("exits when its parent dies", async () => {
   const { child, path } = await start("/bin/sh", ["-c", '"$0" "$1" & wait', process.execPath, main]);
   child.kill("SIGKILL");

@@ -61,7 +61,9 @@ async function start(plugin: Plugin, reattach: string | undefined): Promise<void
   // A debugger's process serves every configuration of the provider, each on a connection of its own.
   const shared = reattach === undefined ? openSession() : undefined;
   const { server, certificate } = createPluginServer(shared && env.PLUGIN_CLIENT_CERT);
+  let latest: ServerHttp2Session | undefined;
   server.on("session", (connection: ServerHttp2Session) => {
+    latest = connection;
     const session = shared ?? openSession();
     if (!shared) connection.on("close", () => sessions.delete(session));
     connection.setLocalWindowSize(windowBytes);
@@ -71,7 +73,12 @@ async function start(plugin: Plugin, reattach: string | undefined): Promise<void
   });
 
   const { network, address } = await listen(server);
-  process.on("SIGTERM", () => process.exit(143));
+  // A cancelled job signals the whole process group, and Terraform is still there to be told what was made.
+  process.on("SIGTERM", () => {
+    if (!shared || !latest || latest.destroyed) process.exit(0);
+    shared.stop();
+    latest.on("close", () => process.exit(0));
+  });
   if (reattach === undefined) {
     // Ctrl-C reaches the whole process group, and Terraform then asks for a stop that saves state.
     process.on("SIGINT", () => {});

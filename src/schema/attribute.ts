@@ -42,6 +42,8 @@ export interface Attribute {
   readonly sensitive: boolean;
   readonly redact: boolean;
   readonly writeOnly: boolean;
+  /** Added by the SDK for its own use, so handlers do not see it. */
+  readonly hidden: boolean;
   readonly key: string | undefined;
   readonly equals: Equality<never> | undefined;
   readonly checks: readonly Check<never>[];
@@ -68,6 +70,7 @@ const blank: Attribute = {
   sensitive: false,
   redact: false,
   writeOnly: false,
+  hidden: false,
   key: undefined,
   equals: undefined,
   checks: [],

@@ -1,6 +1,7 @@
 import type { Path, Report } from "../values/path.js";
 import {
   type Attribute,
+  anywhere,
   entriesOf,
   holdsComputed,
   holdsDynamic,
@@ -28,6 +29,11 @@ const plainType: Place = {
   allowsEnv: false,
   allowsBlocks: false,
 };
+
+const holdsLifecycleMark = anywhere(({ replace, unreadable, local }) => replace || unreadable || local);
+const holdsIrrecoverable = anywhere(
+  ({ unreadable, computed, replace }) => unreadable && (computed || replace),
+);
 
 /** Reports everything in a schema that Terraform or the lifecycle could not honour. */
 export function checkSchema(attribute: Attribute, path: Path, place: Place, report: Report): void {
@@ -84,8 +90,16 @@ function* problemsOf(attribute: Attribute, place: Place): Generator<string> {
   }
   if (kind === "set" && nestedObject(attribute) && holdsWriteOnly(attribute))
     yield "is a set of objects, which Terraform does not allow to be or hold a write-only value";
-  if (kind === "set" && holdsDynamic(attribute))
-    yield "is a set, which Terraform does not allow to hold a dynamic value";
+  // Terraform crashes on a collection whose elements turn out to have different types.
+  if (element && holdsDynamic(attribute) && (kind === "set" || !block)) {
+    yield `is a ${kind}, which cannot hold a dynamic value; make the whole of it dynamic`;
+  }
+  if (attribute.shape && holdsLifecycleMark(attribute.shape)) {
+    yield "has replace(), unreadable() or local() inside its shape; put that on the whole";
+  }
+  if (kind === "set" && key === undefined && element && holdsIrrecoverable(element)) {
+    yield "needs key(), or drift in its elements would lose an unreadable value that is computed or forces replacement";
+  }
   if (block && !nestedObject(attribute))
     yield "cannot be a block: only an object, or a list, set or map of objects, can";
   if (block && !place.allowsBlocks) yield "cannot be a block inside something that is not one";

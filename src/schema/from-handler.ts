@@ -1,5 +1,5 @@
 import { distinct } from "../values/fingerprint.js";
-import { fromBigInt } from "../values/number.js";
+import { ExactNumber, fromBigInt } from "../values/number.js";
 import type { Path, Report } from "../values/path.js";
 import { fromPlain, isPlainRecord, mapKeysNormalized, normalize } from "../values/plain.js";
 import { isRecord, mapRecord } from "../values/record.js";
@@ -41,7 +41,7 @@ export function fromHandler(attribute: Attribute, plain: unknown, path: Path, in
 }
 
 function describe(plain: unknown): string {
-  if (typeof plain === "number" && !Number.isFinite(plain)) return String(plain);
+  if (typeof plain === "number") return String(plain);
   if (typeof plain === "object") return Array.isArray(plain) ? "an array" : "an object";
   return `a ${typeof plain}`;
 }
@@ -73,6 +73,7 @@ function take(
     case "number":
     case "integer":
     case "bigint":
+      if (plain instanceof ExactNumber) return plain;
       if (typeof plain === "bigint") return fromBigInt(plain);
       // State is JSON, and Terraform fails to save all of it over one infinity.
       if (typeof plain !== "number" || !Number.isFinite(plain)) return undefined;

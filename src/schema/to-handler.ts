@@ -26,7 +26,7 @@ export function toHandler(attribute: Attribute, stored: Value): unknown {
     const object: Record<string, unknown> = {};
     for (const [name, child] of entriesOf(attribute)) {
       const plain = toHandler(child, field(value, name));
-      if (plain !== undefined) object[name] = plain;
+      if (plain !== undefined && !child.hidden) object[name] = plain;
     }
     return object;
   }

@@ -2,17 +2,8 @@ import { distinct } from "../values/fingerprint.js";
 import { ExactNumber, toBigInt } from "../values/number.js";
 import type { Path, Report } from "../values/path.js";
 import { Unknown } from "../values/unknown.js";
-import {
-  bare,
-  elements,
-  field,
-  hasUnknown,
-  isFields,
-  isNumber,
-  isValues,
-  type Value,
-} from "../values/value.js";
-import { type Attribute, isComputedOnly, typeOf } from "./attribute.js";
+import { bare, elements, field, hasUnknown, isNumber, isValues, type Value } from "../values/value.js";
+import { type Attribute, entriesOf, isComputedOnly, typeOf } from "./attribute.js";
 import { holdsDefault, withDefaults } from "./defaults.js";
 import { inShape, toHandler } from "./to-handler.js";
 import { childAt, forEachPart, shownStep } from "./walk.js";
@@ -75,8 +66,10 @@ export function validate(attribute: Attribute, given: Value, path: Path, finding
 function isSet(attribute: Attribute | undefined, given: Value): boolean | undefined {
   const value = bare(given);
   if (value === Unknown) return undefined;
-  if (attribute?.block === "group" && isFields(value))
-    return Object.values(value).some((part) => part !== null);
+  if (attribute?.block === "group") {
+    const parts = entriesOf(attribute).map(([name, child]) => isSet(child, field(value, name)));
+    return parts.includes(true) || (parts.includes(undefined) ? undefined : false);
+  }
   if (attribute?.block && attribute.element) return Object.keys(value ?? {}).length > 0;
   return value !== null;
 }

@@ -24,6 +24,7 @@ function infer(plain: unknown, path: Path, report: Report): { type: Type; value:
   if (plain === Unknown) return { type: "dynamic", value: Unknown };
   if (typeof plain === "string") return { type: "string", value: normalize(plain) };
   if (typeof plain === "boolean") return { type: "bool", value: plain };
+  if (plain instanceof ExactNumber) return { type: "number", value: plain };
   if (typeof plain === "bigint") return { type: "number", value: fromBigInt(plain) };
   if (typeof plain === "number" && Number.isFinite(plain)) return { type: "number", value: plain };
   if (path.length >= maxDepth / 2) {

@@ -1,7 +1,8 @@
-import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { execFile, spawnSync } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { folderWith } from "../../src/package/fixtures/folders.js";
 
 const fixture = (name: string) => resolve(import.meta.dirname, "fixtures", name);
 
@@ -77,4 +78,34 @@ describe.each(["typescript", "typescript-5"])("under %s", (compiler) => {
       ),
     ).toEqual([]);
   });
+});
+
+it("an exported provider and schema can be named in a declaration file, with the package installed", async () => {
+  const folder = await folderWith({
+    "package.json": '{ "type": "module" }',
+    "index.ts": readFileSync(fixture("accepted.ts"), "utf8"),
+    "node_modules/terrasmith/package.json": readFileSync("package.json", "utf8"),
+  });
+  cpSync("dist", join(folder, "node_modules/terrasmith/dist"), {
+    recursive: true,
+    filter: (path) => !/\.c?js$/.test(path),
+  });
+  const options = [
+    "--strict",
+    "--declaration",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2023",
+    "--skipLibCheck",
+  ];
+  const tsc = resolve("node_modules/typescript/bin/tsc");
+  const { stdout } = spawnSync(process.execPath, [tsc, ...options, "index.ts"], {
+    cwd: folder,
+    encoding: "utf8",
+  });
+  expect(stdout).toBe("");
+  expect(readFileSync(join(folder, "index.d.ts"), "utf8")).toContain(
+    'import("terrasmith").LeafViews<string>',
+  );
 });

@@ -1,7 +1,7 @@
 // The checks that Terraform makes of a provider's plans and results, written apart from the code they check.
-import { type Attribute, isComputedOnly, nestedObject, typeOf } from "../../schema/attribute.js";
+import { type Attribute, entriesOf, isComputedOnly, nestedObject, typeOf } from "../../schema/attribute.js";
 import { everyPart, forEachPart, partAt } from "../../schema/walk.js";
-import { identical } from "../../values/fingerprint.js";
+import { fingerprint, identical } from "../../values/fingerprint.js";
 import type { Path, Report } from "../../values/path.js";
 import { Unknown } from "../../values/unknown.js";
 import { bare, Dynamic, elements, hasUnknown, isFields, isValues, type Value } from "../../values/value.js";
@@ -70,11 +70,21 @@ function keeps(attribute: Attribute, planned: Value, actual: Value): boolean {
     );
   }
   const [before, after] = [elements(planned), elements(actual)];
+  // Only elements that agree in the attributes which all planned ones know can match.
+  const sure = entriesOf(element).filter(([name]) => !before.some((item) => hasUnknown(partAt(item, name))));
+  const keyOf = (item: Value): string =>
+    sure.map(([name, child]) => fingerprint(partAt(item, name), typeOf(child))).join();
+  const candidates = new Map<string, Value[]>();
+  for (const item of after) candidates.set(keyOf(item), [...(candidates.get(keyOf(item)) ?? []), item]);
+  const matches = before.map((item) =>
+    (candidates.get(keyOf(item)) ?? []).filter((other) => keeps(element, item, other)),
+  );
+  const matched = new Set(matches.flat());
   return (
     isValues(actual) &&
     after.length <= before.length &&
-    before.every((item) => after.some((other) => keeps(element, item, other))) &&
-    after.every((other) => before.some((item) => keeps(element, item, other)))
+    matches.every(({ length }) => length > 0) &&
+    after.every((item) => matched.has(item))
   );
 }
 

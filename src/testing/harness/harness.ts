@@ -14,7 +14,7 @@ import { listResources } from "../../lifecycle/list.js";
 import { closeEphemeral, openEphemeral, readDataSource, renewEphemeral } from "../../lifecycle/look-up.js";
 import { toHandler } from "../../schema/to-handler.js";
 import type { AnyField, Input, Item, Schema, State } from "../../schema/views.js";
-import { type ResourceHarness, resourceHarness, type Undecided } from "./resource.js";
+import { type ResourceHarness, resourceHarness, type Undecided, type Written } from "./resource.js";
 import { configured, Runner } from "./run.js";
 
 export interface HarnessOptions<Settings extends Schema> {
@@ -33,15 +33,15 @@ export interface Harness {
   readonly logs: readonly string[];
   /** A new instance, with no state yet. */
   resource<S extends Schema>(resource: Member<"resource", S>): ResourceHarness<S>;
-  read<S extends Schema>(source: Member<"dataSource", S>, config: NoInfer<Input<S>>): Promise<State<S>>;
+  read<S extends Schema>(source: Member<"dataSource", S>, config: NoInfer<Written<S>>): Promise<State<S>>;
   /** Opens, renews once if that was asked for, and closes. */
-  open<S extends Schema>(ephemeral: Member<"ephemeral", S>, config: NoInfer<Input<S>>): Promise<State<S>>;
+  open<S extends Schema>(ephemeral: Member<"ephemeral", S>, config: NoInfer<Written<S>>): Promise<State<S>>;
   call<R extends AnyField>(fn: Member<"function", R>, ...args: unknown[]): Promise<Item<R, "state">>;
   /** Gives the progress messages. */
-  invoke<S extends Schema>(action: Member<"action", S>, config: NoInfer<Input<S>>): Promise<string[]>;
+  invoke<S extends Schema>(action: Member<"action", S>, config: NoInfer<Written<S>>): Promise<string[]>;
   query<S extends Schema, Target extends Schema>(
     list: Member<"list", [S, Target]>,
-    config: NoInfer<Input<S>>,
+    config: NoInfer<Written<S>>,
   ): Promise<{ name: string; state: State<Target> }[]>;
   /** Does what Ctrl-C does to the steps under way. */
   interrupt(): void;

@@ -85,7 +85,8 @@ export class Instance {
       this.store(await this.read(session, this.stored));
       if (this.stored.state !== null) await this.planFrom(session, this.stored, null);
     });
-    if (this.stored.state !== null) await this.runner.phase((session) => this.remove(session));
+    if (this.stored.state !== null)
+      await this.runner.phase((session) => this.remove(session, this.stored.private));
   }
 
   restore(attributes: unknown, version = this.resource.version): Promise<void> {
@@ -133,7 +134,9 @@ export class Instance {
   private async carryOut(session: Session, first: Change, config: unknown): Promise<void> {
     const { root } = this.resource;
     const checked = await this.runner.check(session, this.resource, config);
-    if (first.action === "replace") await this.remove(session);
+    // The private state is the plan's, so that of a tainted object does not reach its delete.
+    if (first.action === "replace")
+      await this.remove(session, this.tainted ? first.private : this.stored.private);
     const final = await this.planFrom(session, this.stored, checked);
     if (final.action === "replace")
       violation("Provider produced inconsistent final plan: an update became a replacement.");
@@ -160,8 +163,8 @@ export class Instance {
     );
   }
 
-  private async remove(session: Session): Promise<void> {
-    const request = { prior: this.stored.state, planned: null, config: null, private: this.stored.private };
+  private async remove(session: Session, privateState: Uint8Array | undefined): Promise<void> {
+    const request = { prior: this.stored.state, planned: null, config: null, private: privateState };
     const result = await applyResource(session, this.resource, request);
     this.store(result);
     this.runner.accept(result);

@@ -6,6 +6,9 @@ import type { Unknown } from "../../values/unknown.js";
 import { type Action, Instance } from "./instance.js";
 import type { Runner } from "./run.js";
 
+/** A block's arguments, with the `timeouts` that a type may have declared. */
+export type Written<S extends Schema> = Input<S> & { timeouts?: Readonly<Record<string, string>> };
+
 /** A configuration in which any value may be `Unknown`. */
 export type Undecided<T> = T extends object ? { [K in keyof T]: Undecided<T[K]> | Unknown } : T;
 
@@ -15,11 +18,11 @@ export interface ResourceHarness<S extends Schema> {
   /** Whether a failed create left the object to be replaced. */
   readonly tainted: boolean;
   /** Changes nothing. `replace` lists the attributes that force a replacement. */
-  plan(config: Undecided<Input<S>>): Promise<{ action: Action; planned: Draft<S>; replace: string[] }>;
+  plan(config: Undecided<Written<S>>): Promise<{ action: Action; planned: Draft<S>; replace: string[] }>;
   /** Applies, and checks that a new plan is empty. `atPlan` is the configuration as the first plan saw it. */
   apply(
-    config: Input<S>,
-    options?: { atPlan?: Undecided<Input<S>> },
+    config: Written<S>,
+    options?: { atPlan?: Undecided<Written<S>> },
   ): Promise<{ action: Action; state: State<S> }>;
   /** Saves what the service now has. Gives `undefined` if the object is gone. */
   refresh(): Promise<State<S> | undefined>;
