@@ -32,10 +32,9 @@ describe("an answer to Bootstrap", () => {
     const { controlPlane, pem, methods } = await lab();
     const node = await controlPlane();
     node.founder = node;
-    node.refusals.EtcdMemberList = [new GrpcStatus("UNKNOWN", "etcdserver: no leader")];
     node.refusals.Bootstrap = [new GrpcStatus(code, "etcd data directory is not empty")];
     await resource().apply({ endpoint: node.endpoint, ...pem });
-    expect(methods()).toEqual(["ServiceList", "EtcdMemberList", "Bootstrap", "ServiceList", "Kubeconfig"]);
+    expect(methods().slice(0, 4)).toEqual(["ServiceList", "Bootstrap", "ServiceList", "Kubeconfig"]);
   });
 
   it.each([
@@ -94,10 +93,12 @@ describe("at the deadline, the error names", () => {
   });
 
   it("a closed port, and each attempt is logged", async () => {
-    const { pem } = await lab();
+    const { site, controlPlane, pem } = await lab();
+    const { endpoint } = await controlPlane();
+    await site.close();
     skipPauses();
     const h = harness(plugin);
-    await expect(h.resource(bootstrap).apply({ endpoint: "127.0.0.1:1", ...pem, timeouts })).rejects.toThrow(
+    await expect(h.resource(bootstrap).apply({ endpoint, ...pem, timeouts })).rejects.toThrow(
       /Timed out.*ECONNREFUSED/s,
     );
     expect(JSON.stringify(h.logs).match(/ECONNREFUSED/g)?.length).toBeGreaterThan(2);

@@ -1,6 +1,7 @@
 // A Talos node checks only its own disk, so it is up to the client never to found a second cluster.
 import { harness } from "terrasmith/testing";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { GrpcStatus } from "../shared/simulator/grpc-server.js";
 import { bootstrap } from "./bootstrap.js";
 import { failure, lab, skipPauses } from "./fixtures/lab.js";
 import plugin from "./index.js";
@@ -38,6 +39,35 @@ it.each([undefined, "cut-before", "html", "server-error"] as const)(
     empty.joins = true;
     await again.apply(config);
     expect([empty.history, site.clusters()]).toEqual([["kubeconfig"], ["node-1"]]);
+  },
+);
+
+it("does not bootstrap an empty node beside a cluster that has lost its quorum", async () => {
+  const { controlPlane, pem } = await lab();
+  const node = await controlPlane();
+  node.refusals.EtcdMemberList = [new GrpcStatus("UNKNOWN", "etcdserver: no leader")];
+  skipPauses();
+  await expect(resource().apply({ endpoint: node.endpoint, ...pem, timeouts })).rejects.toThrow(
+    "already runs with a fault (etcdserver: no leader)",
+  );
+  expect(node.history).toEqual([]);
+});
+
+it.each(["is refused", "never comes", "comes from its own etcd"])(
+  "bootstraps a node whose member list %s",
+  async (how) => {
+    const { site, controlPlane, pem } = await lab();
+    const node = await controlPlane();
+    if (how === "is refused")
+      node.refusals.EtcdMemberList = [new GrpcStatus("UNIMPLEMENTED", "unknown method")];
+    else if (how === "comes from its own etcd") node.members = () => [node.hostname];
+    else {
+      const clock = skipPauses();
+      const onHit = () => clock.outwait(() => node.history.length === 0);
+      site.faults.inject({ kind: "silence", match: /EtcdMemberList/, onHit });
+    }
+    await resource().apply({ endpoint: node.endpoint, ...pem, timeouts: { create: "10h" } });
+    expect(site.clusters()).toEqual(["node-1"]);
   },
 );
 

@@ -1,15 +1,10 @@
-import { type Logger, retry } from "terrasmith";
+import type { Logger } from "terrasmith";
 import { GrpcError } from "../../shared/transport.js";
-import {
-  isAlreadyBootstrapped,
-  isConnectionFailure,
-  isFromTransport,
-  isTransient,
-  mayHaveArrived,
-  NotYet,
-} from "./failures.js";
+import { findEtcd } from "./etcd-search.js";
+import { isAlreadyBootstrapped, isTransient, mayHaveArrived, NotYet } from "./failures.js";
 import type { Service } from "./generated/machine.js";
 import type { NodeClient } from "./node-client.js";
+import { describeUnhealthy, etcdOf, isHealthy } from "./services.js";
 
 const FIRST_REPEAT = 30_000;
 
@@ -19,7 +14,8 @@ export class Bootstrapper {
   touched = false;
   #repeatAt = 0;
   #patience = FIRST_REPEAT;
-  #existing: string[] = [];
+  /** What is known of a cluster that runs without this node. */
+  #elsewhere: string | undefined;
 
   constructor(
     private readonly client: NodeClient,
@@ -29,14 +25,17 @@ export class Bootstrapper {
 
   async step(): Promise<void> {
     let services = await this.#services();
-    const etcdStarted = this.touched && find(services, "etcd")?.state === "Running";
-    if (!etcdStarted && Date.now() >= this.#repeatAt && !(await this.#clusterExists())) {
-      await this.#request(services);
-      services = await this.#services();
+    const etcdStarted = this.touched && etcdOf(services)?.state === "Running";
+    if (!etcdStarted && Date.now() >= this.#repeatAt) {
+      if (!isHealthy(etcdOf(services))) this.#elsewhere ??= await this.#findClusterElsewhere();
+      if (!this.#elsewhere) {
+        await this.#request(services);
+        services = await this.#services();
+      }
     }
-    if (isHealthy(find(services, "etcd"))) return;
-    const waiting = this.#existing.length
-      ? `Node ${this.client.name} was not bootstrapped, because its cluster already runs on ${this.#existing.join(", ")}, and it has not joined yet`
+    if (isHealthy(etcdOf(services))) return;
+    const waiting = this.#elsewhere
+      ? `Node ${this.client.name} was not bootstrapped, because its cluster already runs ${this.#elsewhere}, and it has not joined yet`
       : `etcd on ${this.client.name} is not healthy yet`;
     throw new NotYet(`${waiting}.${describeUnhealthy(services)}`);
   }
@@ -52,21 +51,11 @@ export class Bootstrapper {
   }
 
   /** A node checks only its own disk, so an empty one would found a second cluster beside a running one. */
-  async #clusterExists(): Promise<boolean> {
-    if (this.#existing.length > 0) return true;
-    try {
-      this.#existing = await retry(() => this.client.etcdMembers(), {
-        signal: this.signal,
-        attempts: 3,
-        delay: 100,
-        when: (error) => isConnectionFailure(error) && !isCode(error, "DEADLINE_EXCEEDED"),
-      });
-    } catch (error) {
-      // In a new cluster the node finds no etcd to ask, and says so in many ways.
-      if (!(error instanceof GrpcError) || isFromTransport(error)) throw error;
-      this.log.debug(`No etcd cluster found: ${error.message}`);
-    }
-    return this.#existing.length > 0;
+  async #findClusterElsewhere(): Promise<string | undefined> {
+    const context = { log: this.log, signal: this.signal };
+    const found = await findEtcd(this.client, "anywhere", context);
+    // If the node's own etcd answers, it has data, and Bootstrap can do no harm.
+    return found && !(await findEtcd(this.client, "local", context)) ? found : undefined;
   }
 
   async #request(services: readonly Service[]): Promise<void> {
@@ -83,32 +72,12 @@ export class Bootstrapper {
         this.#repeatAt = Number.POSITIVE_INFINITY;
         return;
       }
-      this.touched ||= mayHaveArrived(error) || isCode(error, "UNKNOWN") || this.signal.aborted;
+      const failedMidway = error instanceof GrpcError && error.code === "UNKNOWN";
+      this.touched ||= mayHaveArrived(error) || failedMidway || this.signal.aborted;
       // A booting node may still change its name.
       this.client.pin(this.touched);
       if (!(error instanceof GrpcError) || !isTransient(error)) throw error;
       throw new NotYet(`${error.message}.${describeUnhealthy(services)}`);
     }
   }
-}
-
-const isCode = (error: unknown, code: GrpcError["code"]): boolean =>
-  error instanceof GrpcError && error.code === code;
-
-const find = (services: readonly Service[], id: string): Service | undefined =>
-  services.find((service) => service.id === id);
-
-const isHealthy = (service: Service | undefined): boolean =>
-  service?.state === "Running" && service.health?.healthy === true;
-
-function describeUnhealthy(services: readonly Service[]): string {
-  return services
-    .filter(({ state, health }) =>
-      state === "Running" ? health && !health.healthy && !health.unknown : !/Finished|Skipped/.test(state),
-    )
-    .map(({ id, state, health, events }) => {
-      const reason = health?.lastMessage || events?.events.at(-1)?.msg;
-      return ` Service ${id} is ${state === "Running" ? "unhealthy" : state}${reason ? `: ${reason}` : ""}.`;
-    })
-    .join("");
 }

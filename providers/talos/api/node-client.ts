@@ -12,7 +12,7 @@ import { type Item, methods, soleItem, throwEmbedded } from "./methods.js";
 
 /** A node may wait 5 s for its clock before it answers Bootstrap. */
 const CALL_TIMEOUT = 15_000;
-/** Where no etcd runs, the member list never comes. */
+/** Where no etcd runs, the member list may never come. */
 const MEMBERS_TIMEOUT = 5_000;
 
 export interface Target {
@@ -59,9 +59,9 @@ export class NodeClient {
     return (await this.#call(methods.serviceList, {})).services;
   }
 
-  /** The node asks every control plane node that it has discovered, so it need not be a member itself. */
-  async etcdMembers(): Promise<string[]> {
-    const { members } = await this.#call(methods.etcdMemberList, { queryLocal: false }, MEMBERS_TIMEOUT);
+  /** Unless `queryLocal`, the node asks the control plane nodes that it would join, so it need not be a member. */
+  async etcdMembers(request: { queryLocal: boolean }): Promise<string[]> {
+    const { members } = await this.#call(methods.etcdMemberList, request, MEMBERS_TIMEOUT);
     return members.map(({ hostname }) => hostname);
   }
 
@@ -104,6 +104,7 @@ export class NodeClient {
     await this.#call(methods.reset, { graceful, reboot, systemPartitionsToWipe });
   }
 
+  /** A later call connects again. */
   close(): void {
     this.#verified.close();
     this.#unverified.close();
