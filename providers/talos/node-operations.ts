@@ -56,10 +56,12 @@ export async function resetNode(
   }
 
   await until(`node ${client.name} to go down for its reset`, async () => {
+    // Only a new handshake shows that the node has lost its identity.
+    client.close();
     try {
       await client.services();
     } catch (error) {
-      if (error instanceof InMaintenance || isConnectionFailure(error)) return;
+      if (error instanceof NotYet || isConnectionFailure(error)) return;
       throw error;
     }
     throw new NotYet("It is still running. talosctl dmesg shows whether it could drain and leave etcd.");
