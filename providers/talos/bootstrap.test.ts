@@ -87,8 +87,8 @@ describe("create", () => {
 });
 
 describe("later", () => {
-  it("calls no node to plan, to take new credentials or a new endpoint, or to destroy", async () => {
-    const { site, controlPlane, pem, authority } = await lab();
+  it("only looks at the node to plan, to take new credentials or a new endpoint, or to destroy", async () => {
+    const { site, controlPlane, pem, authority, methods } = await lab();
     const [first, second] = [await controlPlane(), await controlPlane()];
     second.joins = false;
     const cluster = resource();
@@ -106,7 +106,10 @@ describe("later", () => {
       expect(await cluster.apply(config)).toMatchObject({ action: "update", state: { raw: state.raw } });
     }
     await cluster.destroy();
-    expect([site.calls.length, site.clusters()]).toEqual([calls, ["node-1"]]);
+    expect([new Set(methods().slice(calls)), site.clusters()]).toEqual([
+      new Set(["ServiceList"]),
+      ["node-1"],
+    ]);
   });
 
   it("warns when the credentials are another cluster's", async () => {

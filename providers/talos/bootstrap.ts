@@ -13,7 +13,18 @@ import { withNode } from "./node-session.js";
 import { talos } from "./provider.js";
 import { isDueForRenewal } from "./renewal.js";
 
+/** Private state. tensor5/talos wrote neither. */
+const RENEWS = "renews";
 const RENEWAL_DUE = "renewalDue";
+
+const INPUTS = [
+  "endpoint",
+  "node",
+  "machine_ca",
+  "machine_crt",
+  "machine_key",
+  "wait_for_kubernetes",
+] as const;
 
 export const bootstrap = talos.resource("bootstrap", {
   description:
@@ -50,7 +61,17 @@ export const bootstrap = talos.resource("bootstrap", {
         { path: "machine_ca" },
       );
     }
-    return state && !privateState.get(RENEWAL_DUE) ? stored(state) : toBeFetched;
+    // State from tensor5/talos must plan no change, so its renewals start with the first edit.
+    if (!state || INPUTS.some((name) => config[name] !== state[name])) privateState.set(RENEWS, true);
+    if (!state) return toBeFetched;
+    if (!privateState.get(RENEWAL_DUE)) return stored(state);
+    if (privateState.get(RENEWS)) return toBeFetched;
+    warn(
+      "The kubeconfig has expired, or has less than a third of its life left.\n" +
+        "State from tensor5/talos is left as it is until the first edit. Setting wait_for_kubernetes = false is enough: that " +
+        "renews the kubeconfig now and whenever it is due again.",
+    );
+    return stored(state);
   },
 
   // Nothing is checkpointed: a repeat on the same node is safe, so a failure needs no record.
@@ -73,15 +94,21 @@ export const bootstrap = talos.resource("bootstrap", {
       } catch (error) {
         if (!bootstrapper.touched || !(error instanceof Error)) throw error;
         throw new Error(
-          `${error.message}\nNode ${client.name} may have founded the cluster. Applying again is safe, as long as endpoint and node lead to the same machine.`,
+          `${error.message}\nNode ${client.name} may have founded the cluster. Applying again is safe, as long as endpoint and node lead to the same machine. To bootstrap another, reset this one first.`,
         );
       }
     });
   },
 
-  // The clock is read here, because a plan is made twice and must come out the same.
-  read({ state, privateState }) {
+  async read(context) {
+    const { state, privateState } = context;
+    // The clock is read here, because a plan is made twice and must come out the same.
     privateState.set(RENEWAL_DUE, isDueForRenewal(state.client_certificate) || undefined);
+    // A refresh is given no write-only key.
+    if (state.machine_key !== undefined) {
+      const { warnOfLostEtcd } = await import("./drift.js");
+      await warnOfLostEtcd({ ...state, credentials: pemCredentials(state) }, context);
+    }
     return state;
   },
 

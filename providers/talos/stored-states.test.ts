@@ -11,12 +11,13 @@ testStoredStates({
   providers: { talos: entry, "tensor5/talos": entry },
   async start({ recording }) {
     const { site, admin, config } = await openLab();
-    // A plan calls no node, so there is none unless a state is being recorded.
-    const endpoint = recording ? (await site.addNode()).endpoint : "127.0.0.1:1";
+    const node = await site.addNode();
+    // A plan needs no node that answers.
+    if (!recording) node.powerOff();
     const kubeconfig = parseKubeconfig(
       await issueKubeconfig(readNodeConfig(config("controlplane")), Date.now()),
     );
-    const variables = { ...admin, endpoint };
+    const variables = { ...admin, endpoint: node.endpoint };
     return {
       variables,
       placeholders: { ...variables, ...kubeconfigAttributes(kubeconfig) },
