@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { describeReply, HttpClient } from "./http.js";
 import { loopbackCertificates } from "./simulator/certificates.js";
@@ -133,6 +136,19 @@ describe("TLS", () => {
       expect(requests).toEqual([]);
     },
   );
+
+  test("systemRoots takes in NODE_EXTRA_CA_CERTS, and does without a missing file", async () => {
+    const { url } = await serve({ tls: serverKeys });
+    const folder = mkdtempSync(join(tmpdir(), "roots-"));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    vi.stubEnv("NODE_EXTRA_CA_CERTS", join(folder, "extra.pem"));
+    const other = await loopbackCertificates();
+    const get = (systemRoots) => new HttpClient({ tls: { ca: other.ca, systemRoots } }).request({ url });
+    expect(await failure(get(true))).toMatchObject({ reason: "tls" });
+    writeFileSync(join(folder, "extra.pem"), ca);
+    expect((await get(true)).status).toBe(200);
+    expect(await failure(get(false))).toMatchObject({ reason: "tls" });
+  });
 
   test("shows a client certificate", async () => {
     const { url, requests } = await serve({ tls: { ...serverKeys, clientCa: ca } });
