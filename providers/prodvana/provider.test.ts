@@ -1,10 +1,14 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { harness } from "terrasmith/testing";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { FastClock } from "../../test/faults/fast-clock.js";
+import { describeWith } from "../../test/support/tools.js";
 import { loopbackCertificates } from "../shared/simulator/certificates.js";
 import { serveConnectProxy } from "../shared/simulator/connect-proxy.js";
 import { ecsRuntimeData } from "./ecs-runtime-data.js";
-import { inProcess } from "./fixtures/service.js";
+import { block, ecs, inProcess, underCli } from "./fixtures/service.js";
 import plugin from "./index.js";
 import { locate } from "./provider.js";
 
@@ -66,12 +70,21 @@ test("sends no token to a server that it does not trust", async () => {
   expect(sim.requests).toEqual([]);
 });
 
-test("goes through HTTPS_PROXY", async () => {
-  const { sim, read } = await start();
-  const proxy = await serveConnectProxy();
-  onTestFinished(() => vi.unstubAllEnvs() && proxy.close());
-  vi.stubEnv("HTTPS_PROXY", proxy.url);
-  const endpoint = sim.env.PVN_APISERVER_URL.replace("127.0.0.1", "proxied.localhost");
-  await read({ endpoint });
-  expect(proxy.tunnels).toEqual([endpoint]);
+// Node reads NODE_EXTRA_CA_CERTS only at start, so this takes a process.
+describeWith(["terraform"], "the prodvana provider", (cli) => {
+  test("goes through an https:// proxy", async () => {
+    const { ca, server: tls } = await loopbackCertificates();
+    const proxy = await serveConnectProxy({ tls });
+    const folder = mkdtempSync(join(tmpdir(), "roots-"));
+    onTestFinished(proxy.close);
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    writeFileSync(join(folder, "ca.pem"), ca);
+    const env = { HTTPS_PROXY: proxy.url, NODE_EXTRA_CA_CERTS: join(folder, "ca.pem") };
+    const { sim, tf } = await underCli(cli, env);
+    const endpoint = sim.env.PVN_APISERVER_URL.replace("127.0.0.1", "proxied.localhost");
+    await tf.apply(
+      block('provider "prodvana"', { endpoint }) + block('resource "prodvana_ecs_runtime" "it"', ecs),
+    );
+    expect(new Set(proxy.tunnels)).toEqual(new Set([endpoint]));
+  });
 });

@@ -16,7 +16,8 @@ export interface ServerTrust {
 
 /**
  * The library's own credentials send an IP address as the TLS server name, which Node 25 refuses,
- * and keep an unverified server's certificate to themselves.
+ * and keep an unverified server's certificate to themselves. No option changes either, so this
+ * overrides methods that the library calls experimental. It is bundled, so only our own upgrade can move them.
  */
 export class TlsCredentials extends ChannelCredentials {
   /** From the latest handshake. */
@@ -24,7 +25,11 @@ export class TlsCredentials extends ChannelCredentials {
   readonly #context: SecureContext;
   readonly #name: string;
 
-  constructor(private readonly trust: ServerTrust) {
+  constructor(
+    private readonly trust: ServerTrust,
+    /** Given when the channel dials a proxy, to get from there to the server. */
+    private readonly tunnel?: (toProxy: Socket) => Promise<Socket>,
+  ) {
     super();
     this.#context = secureContextFor(trust.tls);
     this.#name = trust.tls.serverName ?? trust.host;
@@ -47,9 +52,9 @@ export class TlsCredentials extends ChannelCredentials {
     };
   }
 
-  async #handshake(plain: Socket): Promise<experimental.SecureConnectResult> {
+  async #handshake(dialled: Socket): Promise<experimental.SecureConnectResult> {
     const socket = connect({
-      socket: plain,
+      socket: this.tunnel ? await this.tunnel(dialled) : dialled,
       secureContext: this.#context,
       ALPNProtocols: ["h2"],
       servername: isIP(this.#name) ? undefined : this.#name,

@@ -145,6 +145,29 @@ test("tunnels through HTTPS_PROXY", async () => {
   expect(proxy.tunnels).toEqual([`proxied.localhost:${server.port}`]);
 });
 
+test("names the proxy that refuses, without its password", async () => {
+  const server = await serve();
+  const proxy = await serveConnectProxy({ credentials: "me:right" });
+  onTestFinished(proxy.close);
+  vi.stubEnv("HTTPS_PROXY", proxy.url.replace("//", "//me:wrong@"));
+  const error = await failure(dial({ ...server, host: "proxied.localhost" }).unary(echo, "a"));
+  expect(error).toMatchObject({ code: "UNAVAILABLE", sent: false });
+  expect(error.message).toContain(
+    `The proxy ${proxy.url} gave no connection to proxied.localhost:${server.port}: it answered 407`,
+  );
+  expect(error.message).not.toContain("wrong");
+});
+
+test("refuses an https:// proxy that Node does not trust", async () => {
+  const server = await serve();
+  const proxy = await serveConnectProxy({ tls: serverKeys });
+  onTestFinished(proxy.close);
+  vi.stubEnv("HTTPS_PROXY", proxy.url);
+  const call = dial({ ...server, host: "proxied.localhost" }).unary(echo, "a");
+  await expect(call).rejects.toThrow(/The proxy https:.*unable to verify/);
+  expect(proxy.tunnels).toEqual([]);
+});
+
 test("shows the server's certificate to a check that may refuse it", async () => {
   const server = await serve();
   const checkServer = ({ subject }) => new Error(`${subject} is another node`);

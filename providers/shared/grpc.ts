@@ -1,7 +1,6 @@
 import type { X509Certificate } from "node:crypto";
-import { type Client, Metadata } from "@grpc/grpc-js";
-import { addressOf, type GrpcOptions, openChannel } from "./grpc-channel.js";
-import { TlsCredentials } from "./grpc-credentials.js";
+import { Metadata } from "@grpc/grpc-js";
+import { addressOf, type Channel, type GrpcOptions, openChannel } from "./grpc-channel.js";
 import { numberAt, stringAt } from "./json.js";
 import { defaultTimeout, GrpcError, type GrpcMethod, grpcCodes } from "./transport.js";
 
@@ -16,9 +15,7 @@ export interface CallOptions {
   readonly onServer?: ((certificate: X509Certificate) => void) | undefined;
 }
 
-interface Connection {
-  readonly credentials: TlsCredentials;
-  readonly channel: Client;
+interface Connection extends Channel {
   calls: number;
 }
 
@@ -50,7 +47,7 @@ export class GrpcClient {
   ): AsyncGenerator<Response, void> {
     signal?.throwIfAborted();
     const headers = toMetadata(metadata);
-    this.#current ??= this.#connect();
+    this.#current ??= { ...openChannel(this.options), calls: 0 };
     const connection = this.#current;
     const call = connection.channel.makeServerStreamRequest(
       method.path,
@@ -87,11 +84,6 @@ export class GrpcClient {
   close(): void {
     if (this.#current?.calls === 0) this.#current.channel.close();
     this.#current = undefined;
-  }
-
-  #connect(): Connection {
-    const credentials = new TlsCredentials(this.options);
-    return { credentials, channel: openChannel(this.options, credentials), calls: 0 };
   }
 
   #describe(path: string): string {

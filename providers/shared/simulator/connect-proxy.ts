@@ -1,6 +1,7 @@
-import { createServer } from "node:http";
+import http from "node:http";
+import https from "node:https";
 import { connect } from "node:net";
-import { type Listener, listen } from "./listen.js";
+import { type Listener, listen, type ServerTls, tlsOptions } from "./listen.js";
 
 export interface ConnectProxy extends Listener {
   readonly url: string;
@@ -11,11 +12,14 @@ export interface ConnectProxy extends Listener {
 /** A forward proxy that takes every host name to mean 127.0.0.1. `credentials` is `user:password`. */
 export async function serveConnectProxy({
   credentials,
+  tls,
 }: {
   credentials?: string;
+  tls?: ServerTls;
 } = {}): Promise<ConnectProxy> {
   const tunnels: string[] = [];
-  const proxy = createServer().on("connect", ({ url = "", headers }, client) => {
+  const proxy: http.Server = tls ? https.createServer(tlsOptions(tls)) : http.createServer();
+  proxy.on("connect", ({ url = "", headers }, client) => {
     if (credentials && headers["proxy-authorization"] !== `Basic ${btoa(credentials)}`) {
       client.end("HTTP/1.1 407 Proxy Authentication Required\r\n\r\n");
       return;
@@ -29,5 +33,5 @@ export async function serveConnectProxy({
     client.on("close", () => server.destroy());
   });
   const listener = await listen(proxy);
-  return { ...listener, url: `http://127.0.0.1:${listener.port}`, tunnels };
+  return { ...listener, url: `${tls ? "https" : "http"}://127.0.0.1:${listener.port}`, tunnels };
 }
