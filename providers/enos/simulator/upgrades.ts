@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
-import { type FaultKind, gatewayPage } from "../../shared/simulator/faults.js";
+import { type Fault, type FaultKind, gatewayPage, takesEffect } from "../../shared/simulator/faults.js";
 import type { HttpRequest, HttpResponse, HttpServer } from "../../shared/simulator/http-server.js";
 
 export type UpgradeRequest = Pick<HttpRequest, "path" | "query" | "headers">;
@@ -22,15 +22,17 @@ export function serveUpgrades({ server, faults }: HttpServer, handle: UpgradeHan
   server.on("upgrade", async (incoming, raw: Duplex, head) => {
     raw.on("error", () => {});
     const { pathname: path, searchParams: query } = new URL(`http://localhost${incoming.url}`);
-    const { kind, onHit } = faults.next(`GET ${path}`);
+    const fault = faults.next(`GET ${path}`);
+    const { kind } = fault;
     const outcome = injected[kind] ?? handle({ path, query, headers: incoming.headers });
-    await onHit?.();
+    const spoilsSession = kind !== "none" && takesEffect(fault) && typeof outcome === "function";
+    if (!spoilsSession) await fault.onHit?.();
     if (kind === "cut-before") raw.destroy();
     else if (typeof outcome !== "function") refuse(raw, outcome);
     else {
       sockets.handleUpgrade(incoming, raw, head, (socket) => {
         socket.on("error", () => {});
-        if (kind !== "none") spoil(socket, raw, kind);
+        if (spoilsSession) spoil(socket, raw, fault);
         outcome(socket);
       });
     }
@@ -44,13 +46,16 @@ function refuse(raw: Duplex, { status = 400, headers, json, body = "" }: HttpRes
   raw.end(`${head.join("\r\n")}\r\n\r\n${text}`);
 }
 
-function spoil(socket: WebSocket, raw: Duplex, kind: FaultKind): void {
+/** Strikes at the server's first word after the client's, when the command is under way. */
+function spoil(socket: WebSocket, raw: Duplex, { kind, onHit }: Fault): void {
   const halfAFrame = Buffer.of(0x82, 0x10, 0x01);
-  socket.send = () => {};
-  socket.pong = () => {};
-  socket.close = () => {
+  const ignore = (): void => {};
+  const strike = async (): Promise<void> => {
+    Object.assign(socket, { send: ignore, pong: ignore, close: ignore });
+    await onHit?.();
     if (kind !== "silence") raw.end(kind === "truncate" ? halfAFrame : undefined);
   };
+  socket.once("message", () => Object.assign(socket, { send: strike }));
 }
 
 /** Feeds a command, and stops reading the socket while the command does not keep up. */
