@@ -1,3 +1,4 @@
+import { Unknown } from "terrasmith";
 import { expect, test } from "vitest";
 import { describeEachCli } from "../../test/support/tools.js";
 import { block, inProcess, labels, underCli } from "./fixtures/service.js";
@@ -77,6 +78,18 @@ test("labels changed elsewhere show in the known order, and are repaired", async
   expect(runtime.state.labels).toEqual(labels({ b: "changed", a: "1", extra: "x" }));
   await runtime.apply(labelled({ b: "2", a: "1" }));
   expect(stored().config.labels).toMatchObject(labels({ b: "2", a: "1" }));
+});
+
+test("an unknown value warns only if the labels could prove merely reordered", async () => {
+  const { h, runtime, stored } = await start();
+  await runtime.apply(labelled({ a: "1", b: "2" }));
+  await runtime.apply(labelled({ a: "1", b: "2" }), { atPlan: labelled({ a: "1", b: Unknown }) });
+  await runtime.plan(labelled({ b: Unknown, a: "9" }));
+  await runtime.plan({ name: "main", labels: Unknown });
+  expect(h.warnings).toEqual([]);
+  await runtime.apply(labelled({ b: "3", a: "1" }), { atPlan: labelled({ b: Unknown, a: "1" }) });
+  expect(JSON.stringify(h.warnings)).toContain("list them in this order: a, b.");
+  expect(stored().config.labels).toMatchObject(labels({ b: "3", a: "1" }));
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import { known, t, Unknown } from "terrasmith";
 import type { Agent } from "./api/runtime.js";
-import { inOrderOf, labelList, sameLabels } from "./labels.js";
+import { inOrderOf, labelList, mayProveReordered, sameLabels } from "./labels.js";
 import { prodvana } from "./provider.js";
 import {
   confirmRuntime,
@@ -48,8 +48,17 @@ export const k8sRuntime = prodvana.resource("k8s_runtime", {
     },
   },
 
-  plan({ config, state }) {
+  plan({ config, state, replacing, warn }) {
     if (!state) return undefined;
+    // The plan at apply cannot tell that this one showed the configured order, and would keep the stored one.
+    if (!replacing && !known(config, "labels") && mayProveReordered(config.labels, state.labels ?? [])) {
+      warn(
+        "The labels are in another order than in the state, and one is not known yet.\n" +
+          "If none proves to have changed, Terraform will report an inconsistent final plan. Apply again, " +
+          `or list them in this order: ${state.labels?.map(({ label }) => label).join(", ")}.`,
+        { path: "labels" },
+      );
+    }
     const reordered =
       known(config, "labels") && config.labels && state.labels && sameLabels(config.labels, state.labels);
     // Only a link request returns the agent's values, and it is a write, so a refresh leaves it to the next apply.
