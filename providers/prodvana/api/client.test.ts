@@ -50,6 +50,17 @@ test("links", async () => {
   expect(agent).toEqual({ runtimeId: "id", url: "url", image: "image", args: ["x", "y"], token: "token" });
 });
 
+test("looks up the id when a link's reply has none", async () => {
+  const { client } = await connect({ LinkCluster: message([1, 1]), GetCluster: cluster() });
+  expect(await client.linkEcs("n", ecs, signal)).toMatchObject({ runtimeId: "id" });
+});
+
+test.each(["AKIA****", "••••", "AKIA…", "REDACTED", "<redacted>"])("takes %s for a mask", async (mask) => {
+  const auth = message([5, message([1, Buffer.from(mask)], [2, Buffer.from(mask)], [3, "r"])]);
+  const { client } = await connect({ GetCluster: cluster([7, 2], [11, auth]) });
+  expect((await client.getRuntime("n", signal)).ecs).toEqual({ region: "r", assumeRoleArn: "" });
+});
+
 test("reports a refusal, with or without a reason", async () => {
   const { client } = await connect({ LinkCluster: message([2, "bad key"]) });
   await expect(client.linkEcs("n", ecs, signal)).rejects.toThrow('refused to link runtime "n": bad key');

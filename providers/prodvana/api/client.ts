@@ -84,7 +84,9 @@ export class ProdvanaClient {
       throw new Error(`Prodvana refused to link runtime "${name}": ${reply.msg || "it gave no reason."}`);
     }
     const { clusterId, agentApiToken, agentUrl, agentImage, agentArgs } = reply;
-    return { runtimeId: clusterId, token: agentApiToken, url: agentUrl, image: agentImage, args: agentArgs };
+    // The origin provider never relies on the id in this reply, so the service may leave it out.
+    const runtimeId = clusterId || (await this.#getCluster(name, signal, false)).id;
+    return { runtimeId, token: agentApiToken, url: agentUrl, image: agentImage, args: agentArgs };
   }
 
   /** Every call sets a runtime's state by name, or reads it, so each is safe to repeat. */

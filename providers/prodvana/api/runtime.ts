@@ -45,7 +45,7 @@ export function toRuntime({ name, id, type, config, ecs, auth }: Cluster): Runti
   };
 }
 
-/** Whether the service blanks or masks credentials is not documented. No AWS value holds an asterisk. */
+/** Whether the service blanks or masks credentials is not documented. No AWS value looks like these masks. */
 function shown(value: string | undefined): string | undefined {
-  return value && !value.includes("*") ? value : undefined;
+  return value && !/[*•…]|^\W*redacted\W*$/i.test(value) ? value : undefined;
 }
