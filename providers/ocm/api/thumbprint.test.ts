@@ -33,7 +33,7 @@ test("the look-up goes through HTTPS_PROXY", async () => {
   onTestFinished(() => proxy.close());
   onTestFinished(() => void vi.unstubAllEnvs());
   vi.stubEnv("HTTPS_PROXY", proxy.url);
-  await expect(lookUp(server.cert + ca, { ca }, "proxied.localhost")).rejects.toThrow("answered with 407");
+  await expect(lookUp(server.cert + ca, { ca }, "proxied.localhost")).rejects.toThrow("answered 407");
   vi.stubEnv("HTTPS_PROXY", proxy.url.replace("//", "//ann:p%40ss@"));
   expect(await lookUp(server.cert + ca, { ca }, "proxied.localhost")).toBe(sha1(ca));
   expect(proxy.tunnels).toHaveLength(1);

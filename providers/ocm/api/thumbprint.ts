@@ -1,12 +1,10 @@
 import type { X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { isIP } from "node:net";
-import querystring from "node:querystring";
-import type { Duplex } from "node:stream";
 import { connect } from "node:tls";
-import { Client } from "undici";
 import { proxyFor } from "../../shared/proxy.js";
 import { secureContextFor } from "../../shared/tls.js";
+import { openTunnel } from "../../shared/tunnel.js";
 import type { Call } from "./requests.js";
 
 const timeout = 10_000;
@@ -21,7 +19,7 @@ export async function fetchThumbprint({ client, signal: outer }: Call, issuer: s
   const socket = connect({
     host,
     port,
-    socket: proxy && (await tunnel(proxy, `${url.hostname}:${port}`, signal)),
+    socket: proxy && (await openTunnel(proxy, `${url.hostname}:${port}`, { signal })),
     servername: isIP(host) ? undefined : host,
     // The issuer is public, even where OCM is reached through a private authority.
     secureContext: secureContextFor({ ca: client.tls.ca, systemRoots: true }),
@@ -41,18 +39,4 @@ export async function fetchThumbprint({ client, signal: outer }: Call, issuer: s
 
 function chainOf(certificate: X509Certificate | undefined): X509Certificate[] {
   return certificate ? [certificate, ...chainOf(certificate.issuerCertificate)] : [];
-}
-
-async function tunnel(proxy: URL, address: string, signal: AbortSignal): Promise<Duplex> {
-  const login = Buffer.from(querystring.unescape(`${proxy.username}:${proxy.password}`)).toString("base64");
-  const headers = { host: address, ...(proxy.username && { "proxy-authorization": `Basic ${login}` }) };
-  const client = new Client(proxy.origin);
-  try {
-    const { statusCode, socket } = await client.connect({ path: address, headers, signal });
-    if (statusCode === 200) return socket;
-    socket.destroy();
-    throw new Error(`The proxy ${proxy.origin} answered with ${statusCode}.`);
-  } finally {
-    await client.destroy();
-  }
 }
