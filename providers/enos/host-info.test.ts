@@ -65,8 +65,7 @@ describeWith(["terraform", "sshd"], "enos_host_info under Terraform", (cli) => {
     await expect(tf.plan(typo)).rejects.toThrow("the choices are host, port, user");
   });
 
-  // The SDK does not yet let a refresh keep the stored state when the provider's configuration is unknown.
-  it.fails("plans while the provider's transport is unknown, because the host is being replaced", async () => {
+  it("plans while the provider's transport is unknown, because the host is being replaced", async () => {
     const sshd = await sshdForTest();
     const tf = await workspaceForTest(cli);
     const hcl = (generation: number) => `
@@ -78,6 +77,7 @@ describeWith(["terraform", "sshd"], "enos_host_info under Terraform", (cli) => {
       resource "enos_host_info" "web" {}`;
     await tf.apply(hcl(1));
     expect(await tf.plan(hcl(2))).toEqual({ "terraform_data.machine": "replace" });
+    expect(tf.warnings.join()).toContain("enos_host_info was not refreshed");
   });
 });
 

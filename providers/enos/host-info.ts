@@ -33,6 +33,7 @@ export const hostInfo = enos.resource("host_info", {
   update: (context) => learn(context.plan.transport, context),
 
   // A host that is down or gone must not stand in the way of a plan or a destroy.
+  skipReadWhileUnknown: true,
   async read({ state, client, signal, log, warn }) {
     try {
       const facts = await within(refreshLimit, signal, (limited) =>

@@ -33,6 +33,7 @@ export interface ResourceDefinition extends Definition {
   readonly planDestroy?: Handler;
   readonly create: Handler;
   readonly read?: Handler;
+  readonly skipReadWhileUnknown?: boolean;
   readonly update?: Handler;
   readonly delete?: Handler;
 }

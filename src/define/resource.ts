@@ -146,6 +146,8 @@ export interface ResourceOptions<Client, S extends Schema, Id extends string, Cr
   readonly create: (context: CreateContext<Client, Config<S>, Plan<S>, Checkpoint<S, Id>>) => Created;
   /** Returns the whole object, or `undefined` if it is gone. */
   readonly read?: (context: StateContext<Client, Located<S, Id>> & Deferrable) => Read;
+  /** While the provider's configuration is unknown, a refresh keeps the state and warns, instead of failing. */
+  readonly skipReadWhileUnknown?: boolean;
   /** Returns what it learned. Without it, a change replaces the object. */
   readonly update?: (
     context: UpdateContext<Client, Config<S>, Plan<S>, State<S>, Learned<S, never>>,

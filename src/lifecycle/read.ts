@@ -25,6 +25,12 @@ export async function readResource(
     deferralAllowed,
     async run(operation) {
       if (!handler || state === null) return { state };
+      // An import that is not read would be saved with nothing but its identity.
+      if (resource.skipReadWhileUnknown && !privateState.imported && session.unknownSettings().length > 0) {
+        const summary = `${resource.name} was not refreshed, because the provider's configuration is not known yet`;
+        operation.diagnostics.push({ severity: "warning", summary, detail: "", path: [] });
+        return { state };
+      }
       operation.watch(root, state);
       const context = { state: toHandler(root, state), privateState, defer };
       const result = await operation.invoke({
