@@ -1,11 +1,11 @@
 import type { IncomingMessage } from "node:http";
-import { Socket } from "node:net";
 import { connect as connectTls } from "node:tls";
 import { WebSocket } from "ws";
 import { type HttpReply, toReply } from "../../../shared/http-reply.js";
 import { parseProxy, proxyFor } from "../../../shared/proxy.js";
 import { secureContextFor } from "../../../shared/tls.js";
 import { type TlsSettings, TransportError } from "../../../shared/transport.js";
+import { openTunnel, portOf } from "../../../shared/tunnel.js";
 import { abortable, within } from "../abortable.js";
 import { messageOf } from "../target.js";
 
@@ -35,7 +35,7 @@ export async function connectWebSocket(handshake: Handshake): Promise<WebSocket 
   const proxy = handshake.proxy ? parseProxy(handshake.proxy, "The proxy") : proxyFor(url);
   let socket: WebSocket | undefined;
   const connect = async (signal: AbortSignal): Promise<WebSocket | HttpReply> => {
-    const tunnel = proxy && (await tunnelTo(url, proxy, signal));
+    const tunnel = proxy && (await openTunnel(proxy, `${url.hostname}:${portOf(url)}`, { signal }));
     const host = url.hostname.replace(/^\[|\]$/g, "");
     const inTunnel = tunnel && {
       createConnection: () =>
@@ -77,15 +77,4 @@ async function readRefusal(response: IncomingMessage): Promise<HttpReply> {
     if (body.length > maxRefusalBytes) break;
   }
   return toReply(response.statusCode ?? 0, response.headers, body);
-}
-
-async function tunnelTo(url: URL, proxy: URL, signal: AbortSignal): Promise<Socket> {
-  const { Client } = await import("undici");
-  const path = `${url.hostname}:${url.port || (url.protocol === "https:" ? 443 : 80)}`;
-  const login = Buffer.from(decodeURIComponent(`${proxy.username}:${proxy.password}`)).toString("base64");
-  const headers = { host: path, ...(proxy.username && { "proxy-authorization": `Basic ${login}` }) };
-  const { statusCode, socket } = await new Client(proxy.origin).connect({ path, headers, signal });
-  if (statusCode === 200 && socket instanceof Socket) return socket;
-  socket.destroy();
-  throw new Error(`the proxy ${proxy.origin} answered ${statusCode}`);
 }
