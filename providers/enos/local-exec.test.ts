@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { harness } from "terrasmith/testing";
@@ -57,6 +58,19 @@ describe("enos_local_exec", () => {
       /drwx------.*-rw-------/s,
     );
     expect(readdirSync(folder)).toEqual([]);
+  });
+
+  it("leaves no script behind when it is killed outright", async () => {
+    const folder = scratchFolder();
+    const program = `
+      const { localRunner } = await import(${JSON.stringify(new URL("api/local-runner.ts", import.meta.url))});
+      const script = Buffer.from('[ -f "$0" ] && kill -KILL ' + process.pid);
+      await localRunner({}).launch({ script, listener() {}, signal: new AbortController().signal });`;
+    const { signal } = spawnSync(process.execPath, ["--import=tsx", "--input-type=module", "-e", program], {
+      env: { ...process.env, TMPDIR: folder },
+    });
+    expect(signal).toBe("SIGKILL");
+    await eventually(() => expect(readdirSync(folder).filter((name) => /^enos-/.test(name))).toEqual([]));
   });
 
   it("signals the script's children on an interrupt", async () => {

@@ -15,23 +15,42 @@ export function localRunner(inherited: NodeJS.ProcessEnv): Runner {
   return {
     place: "this machine",
     async launch(launch) {
+      const bash = findBash();
       const folder = await mkdtemp(join(tmpdir(), "enos-"));
+      const sweeper = removeOnDeath(bash, folder);
       try {
         const file = join(folder, "script");
         await writeFile(file, launch.script, { mode: 0o600 });
-        return await runBash(file, { ...inherited, ...launch.environment }, launch);
+        return await runBash(bash, file, { ...inherited, ...launch.environment }, launch);
       } finally {
         await rm(folder, { recursive: true, force: true });
+        sweeper.kill();
       }
     },
     join: (outputs) => outputs.join(""),
   };
 }
 
-async function runBash(file: string, env: NodeJS.ProcessEnv, { listener, signal }: Launch): Promise<Exit> {
+/** Removes the folder if this process is killed outright, which closes the pipe. A script may hold secrets. */
+function removeOnDeath(bash: string, folder: string): ChildProcess {
+  const sweeper = spawn(bash, ["--norc", "-c", 'read -r; rm -rf -- "$0"', folder], {
+    env: { PATH: process.env.PATH },
+    stdio: ["pipe", "ignore", "ignore"],
+    detached: !isWindows,
+  });
+  // If bash cannot start, the script's own launch says so.
+  return sweeper.on("error", () => {});
+}
+
+async function runBash(
+  bash: string,
+  file: string,
+  env: NodeJS.ProcessEnv,
+  { listener, signal }: Launch,
+): Promise<Exit> {
   signal.throwIfAborted();
   // In a process group of its own, so that an interrupt reaches everything the script started.
-  const child = spawn(findBash(), [file], { env, stdio: ["ignore", "pipe", "pipe"], detached: !isWindows });
+  const child = spawn(bash, [file], { env, stdio: ["ignore", "pipe", "pipe"], detached: !isWindows });
   child.stdout.on("data", (data: Buffer) => listener("stdout", data));
   child.stderr.on("data", (data: Buffer) => listener("stderr", data));
   const exit = new Promise<Exit>((resolve, reject) => {
