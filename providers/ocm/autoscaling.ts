@@ -15,6 +15,12 @@ export const autoscalingAttributes = {
 
 type Autoscaling = Plan<typeof autoscalingAttributes>;
 
+/** On a ROSA cluster the origin ignored `autoscaling_enabled` without any bound, so that stays valid. */
+export function isUnbounded(values: Draft<typeof autoscalingAttributes>): boolean {
+  const { autoscaling_enabled, min_replicas, max_replicas } = values;
+  return autoscaling_enabled === true && min_replicas === undefined && max_replicas === undefined;
+}
+
 /** `fixed` is the attribute that gives a fixed size instead, with its value. */
 export function validateAutoscaling(
   config: Draft<typeof autoscalingAttributes>,
@@ -39,17 +45,14 @@ export function validateAutoscaling(
   }
 }
 
-export function rangeOf({
-  autoscaling_enabled,
-  min_replicas,
-  max_replicas,
-}: Autoscaling): ReplicaRange | undefined {
-  return autoscaling_enabled ? { min_replicas, max_replicas } : undefined;
+export function rangeOf(values: Autoscaling): ReplicaRange | undefined {
+  const { autoscaling_enabled, min_replicas, max_replicas } = values;
+  return autoscaling_enabled && !isUnbounded(values) ? { min_replicas, max_replicas } : undefined;
 }
 
 export function observeAutoscaling(range: ReplicaRange | undefined, prior: Autoscaling): Autoscaling {
   if (range) return { autoscaling_enabled: true, ...range };
   // While it is off the service knows nothing of these, so they stay as they were written.
   const { autoscaling_enabled, min_replicas, max_replicas } = prior;
-  return { autoscaling_enabled: autoscaling_enabled && false, min_replicas, max_replicas };
+  return { autoscaling_enabled: autoscaling_enabled && isUnbounded(prior), min_replicas, max_replicas };
 }

@@ -61,6 +61,18 @@ test("autoscaling that is switched on or off elsewhere is drift, and is undone",
   expect(onlyCluster(ocm).body.nodes).toEqual({ compute: 2 });
 });
 
+test("autoscaling without any bound is ignored with a warning, and with one is refused", async () => {
+  const { ocm, h } = await setup();
+  const resource = h.resource(clusterRosaClassic);
+  const unbounded = { ...rosa, autoscaling_enabled: true };
+  await resource.apply({ ...unbounded, compute_nodes: 4 });
+  expect(ocm.requests[0].json.nodes).toEqual({ compute: 4 });
+  expect(h.warnings.join()).toContain("has no effect");
+  await expect(resource.plan({ ...unbounded, min_replicas: 3 })).rejects.toThrow("also requires");
+  expect((await resource.apply({ ...rosa, ...autoscaling })).state.compute_nodes).toBe(0);
+  expect((await resource.apply(unbounded)).state.compute_nodes).toBe(3);
+});
+
 describe("sts", () => {
   test("gives the issuer and its thumbprint, also after an import", async () => {
     const { ocm, h } = await setup();

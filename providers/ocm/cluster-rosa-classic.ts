@@ -2,7 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import { type Plan, type State, t, Unknown } from "terrasmith";
 import type { Cluster } from "./api/cluster-model.js";
 import { listClusters } from "./api/clusters.js";
-import { autoscalingAttributes, observeAutoscaling, rangeOf, validateAutoscaling } from "./autoscaling.js";
+import {
+  autoscalingAttributes,
+  isUnbounded,
+  observeAutoscaling,
+  rangeOf,
+  validateAutoscaling,
+} from "./autoscaling.js";
 import { clusterAttributes, clusterTimeouts } from "./cluster/attributes.js";
 import { installCluster } from "./cluster/create.js";
 import { uninstallCluster } from "./cluster/delete.js";
@@ -60,14 +66,22 @@ export const clusterRosaClassic = ocm.resource("cluster_rosa_classic", {
   import: importByIdOrName,
   timeouts: clusterTimeouts,
 
-  validate: ({ config }) =>
-    validateAutoscaling(config, { name: "compute_nodes", value: config.compute_nodes }),
+  validate({ config, warn }) {
+    if (isUnbounded(config)) {
+      warn("autoscaling_enabled has no effect without min_replicas and max_replicas.", {
+        path: "autoscaling_enabled",
+      });
+    } else {
+      validateAutoscaling(config, { name: "compute_nodes", value: config.compute_nodes });
+    }
+  },
   plan(context) {
     const { config, state } = context;
     if (!state) return {};
     const hasOtherRoles = needsOtherRoles(context, state.sts, config.sts);
     if (hasOtherRoles) context.replace("sts");
-    const switches = (config.autoscaling_enabled ?? false) !== (state.autoscaling_enabled ?? false);
+    const scales = !isUnbounded(config) && (config.autoscaling_enabled ?? false);
+    const switches = scales !== (rangeOf(state) !== undefined);
     return {
       ...planCluster(context, context.replacing || hasOtherRoles),
       compute_nodes: switches && config.compute_nodes === undefined ? Unknown : undefined,

@@ -30,6 +30,7 @@ async function start() {
   const users = () => [...held().users.values()].map(({ username, password }) => ({ username, password }));
   return {
     ocm,
+    h,
     base,
     held,
     users,
@@ -38,6 +39,17 @@ async function start() {
     other: h.resource(identityProvider),
   };
 }
+
+test.each([
+  [{ htpasswd, ldap, openid }, "htpasswd"],
+  [{ ldap, openid }, "ldap"],
+])("of several kinds the first is used, with a warning (%#)", async (kinds, used) => {
+  const { ocm, h, base, idp } = await start();
+  await idp.apply({ ...base, ...kinds });
+  expect(Object.keys(ocm.requests[1].json).sort()).toEqual(["kind", "name", "type", used].sort());
+  expect(h.warnings.join()).toContain(`openid is ignored when ${used} is set`);
+  expect((await idp.plan({ ...base, ...kinds })).action).toBe("none");
+});
 
 test("LDAP adds insecure = false and nothing else", async () => {
   const { ocm, base, idp } = await start();
@@ -136,8 +148,7 @@ test("import finds the user that a reply leaves out, and refuses what it cannot 
 });
 
 test.each([
-  [{}, "exactly one of"],
-  [{ htpasswd, ldap }, "exactly one of"],
+  [{}, "at least one of"],
   [{ htpasswd, name: "my login" }, "letters and digits"],
   [{ openid: { ...openid, extra_authorize_parameters: ["prompt"] } }, '"prompt=login"'],
   [{ openid: { ...openid, extra_authorize_parameters: ["a=1", "a=2"] } }, "each parameter once"],

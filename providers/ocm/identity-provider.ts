@@ -1,4 +1,4 @@
-import { exactlyOneOf, matches, t } from "terrasmith";
+import { atLeastOneOf, matches, t } from "terrasmith";
 import { stringAt } from "../shared/json.js";
 import {
   createIdentityProvider,
@@ -54,10 +54,19 @@ export const identityProvider = ocm.resource("identity_provider", {
       .describe("The name that the login page shows."),
     ...kindAttributes,
   },
-  checks: [exactlyOneOf("htpasswd", "ldap", "openid")],
+  checks: [atLeastOneOf("htpasswd", "ldap", "openid")],
   identity: ["cluster", "id"],
   import: { form: "cluster,id", parse },
   timeouts: { ...childTimeouts, update: "10m" },
+
+  validate({ config, warn }) {
+    const [used, ...ignored] = (["htpasswd", "ldap", "openid"] as const).filter((kind) => config[kind]);
+    for (const kind of ignored) {
+      warn(`${kind} is ignored when ${used} is set. Give it an identity provider of its own.`, {
+        path: kind,
+      });
+    }
+  },
 
   async create(context) {
     const { cluster, name } = context.plan;
@@ -82,6 +91,9 @@ export const identityProvider = ocm.resource("identity_provider", {
       cluster: state.cluster,
       id: state.id,
       name: stringAt(json, "name") ?? state.name ?? "",
+      // The service never hears of a kind that is ignored, so it stays as it was written.
+      ldap: state.ldap,
+      openid: state.openid,
       ...kind,
     };
   },

@@ -22,6 +22,12 @@ test("a property added elsewhere is shown, and plans no change", async () => {
   ]);
 });
 
+test("while none is configured, it is shown in properties too", async () => {
+  const { resource } = await withForeignProperty(undefined);
+  const { action, state } = await resource.apply(osd);
+  expect([action, state.properties]).toEqual(["none", { foreign: "x" }]);
+});
+
 test.each([
   [
     { a: "1", b: "2" },
