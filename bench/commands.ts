@@ -46,7 +46,9 @@ export async function* benchMany(stage: Stage): AsyncGenerator<string> {
 
 export async function* benchMemory(stage: Stage): AsyncGenerator<string> {
   const [preload, peaks] = [join(stage.root, "peak.cjs"), join(stage.root, "peaks")];
-  const report = `require("fs").appendFileSync(${JSON.stringify(peaks)}, process.resourceUsage().maxRSS + " ")`;
+  // Not maxRSS, which a child inherits from Terraform.
+  const peak = 'require("fs").readFileSync("/proc/self/status", "utf8").match(/VmHWM:\\s*(\\d+)/)[1]';
+  const report = `require("fs").appendFileSync(${JSON.stringify(peaks)}, ${peak} + " ")`;
   writeFileSync(preload, `process.on("exit", () => ${report});`);
   for (const resources of [1, 1000, 10_000]) {
     const folder = stage.folder("ours", resources);

@@ -1,6 +1,7 @@
 // Runs every benchmark, or those named: npm run bench -- one start
 import { cpus } from "node:os";
 import { benchMany, benchMemory, benchOne } from "./commands.js";
+import { benchEnos } from "./enos.js";
 import { benchScaling } from "./scaling.js";
 import { Stage } from "./stage.js";
 import { benchStart } from "./start.js";
@@ -14,6 +15,7 @@ const benchmarks: Record<string, () => AsyncIterable<string> | Promise<string[]>
   start: () => benchStart(stage, nullLauncher),
   scaling: benchScaling,
   memory: () => benchMemory(stage),
+  enos: benchEnos,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);

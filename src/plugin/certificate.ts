@@ -1,5 +1,5 @@
 // The one certificate that the server needs, written by hand because a library costs more to load than Node does.
-import { generateKeyPairSync, randomBytes, sign } from "node:crypto";
+import { generateKeyPairSync, sign } from "node:crypto";
 
 export interface ServerIdentity {
   readonly der: Buffer;
@@ -17,13 +17,10 @@ function element(tag: number, ...parts: Uint8Array[]): Buffer {
 
 const sequence = (...parts: Uint8Array[]): Buffer => element(0x30, ...parts);
 const objectId = (hex: string): Buffer => element(0x06, Buffer.from(hex, "hex"));
-const generalizedTime = (time: number): Buffer =>
-  element(0x18, Buffer.from(new Date(time).toISOString().replace(/[-:T]|\.\d+/g, "")));
 
 const ecdsaWithSha256 = "2a8648ce3d040302";
 const commonName = "550403";
 const subjectAltName = "551d11";
-const day = 86_400_000;
 
 /** Self-signed for "localhost". Terraform learns it from the handshake line and trusts nothing else. */
 export function createServerIdentity(): ServerIdentity {
@@ -31,13 +28,13 @@ export function createServerIdentity(): ServerIdentity {
   const host = Buffer.from("localhost");
   const algorithm = sequence(objectId(ecdsaWithSha256));
   const name = sequence(element(0x31, sequence(objectId(commonName), element(0x0c, host))));
-  const now = Date.now();
   const unsigned = sequence(
     element(0xa0, element(0x02, Uint8Array.of(2))),
-    element(0x02, Uint8Array.of(1), randomBytes(15)),
+    element(0x02, Uint8Array.of(1)),
     algorithm,
     name,
-    sequence(generalizedTime(now - day), generalizedTime(now + 365 * day)),
+    // The key dies with the process, so the dates need only be ones that no clock can trip over.
+    sequence(element(0x17, Buffer.from("700101000000Z")), element(0x18, Buffer.from("99991231235959Z"))),
     name,
     publicKey.export({ type: "spki", format: "der" }),
     element(0xa3, sequence(sequence(objectId(subjectAltName), element(0x04, sequence(element(0x82, host)))))),
