@@ -22,7 +22,8 @@ const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ben
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}. Median ratio (quartiles).`);
 for (const name of chosen) {
   const benchmark = benchmarks[name];
-  if (!benchmark)
+  if (!benchmark) {
     throw new Error(`There is no benchmark "${name}". Choose from: ${Object.keys(benchmarks).join(", ")}.`);
+  }
   for await (const line of await benchmark()) console.log(line);
 }

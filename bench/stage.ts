@@ -29,8 +29,9 @@ export class Stage {
 
   static async open(): Promise<Stage> {
     const { terraform } = installPrograms(["terraform"]);
-    if (!terraform)
+    if (!terraform) {
       throw new Error("The benchmarks need terraform and terraform-provider-null from conda-forge.");
+    }
     const root = mkdtempSync(join(tmpdir(), "bench-"));
     process.on("exit", () => rmSync(root, { recursive: true, force: true }));
     return new Stage(root, await createSandbox(root), terraform);

@@ -64,8 +64,9 @@ export const clusterMembership = anthos.resource("cluster_membership", {
     const membership = await hub.get();
     if (!membership) return undefined;
     const id = state.id ?? membership.externalId;
-    if (id === undefined)
+    if (id === undefined) {
       throw new Error(`The ${hub.label} cannot be imported: it has no external ID to name its cluster.`);
+    }
     return { ...state, id, status: await membershipStatus(hub, membership, id, context) };
   },
 
@@ -87,8 +88,9 @@ export const clusterMembership = anthos.resource("cluster_membership", {
     const hub = client.hub(nameOf(state), context);
     const membership = await settled(hub, context);
     // The cluster goes first: once the membership is gone, a refresh forgets this resource.
-    if (state.id !== undefined && state.delete_artifacts_on_destroy !== false)
+    if (state.id !== undefined && state.delete_artifacts_on_destroy !== false) {
       await releaseCluster(hub, state.id, context);
+    }
     if (membership === undefined) return;
     if (membership.externalId === state.id) await unregister(hub, context);
     else warn(`The ${hub.label} is now another cluster's, so it was kept.`);

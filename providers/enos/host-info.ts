@@ -51,8 +51,9 @@ export const hostInfo = enos.resource("host_info", {
 async function learn(own: Transport | undefined, context: Context & { client: EnosClient }): Promise<Facts> {
   const facts = await gather(context.client, own, context);
   const missing = Object.entries(facts).flatMap(([name, value]) => (value ? [] : [name]));
-  if (missing.length > 0)
+  if (missing.length > 0) {
     context.warn(`The target did not tell these facts, so they are empty: ${missing.join(", ")}.`);
+  }
   return facts;
 }
 

@@ -20,11 +20,13 @@ import { oneLine } from "./spelling.js";
 
 async function parse(context: Call & { readonly id: string }): Promise<IdentityProviderId> {
   const [cluster, nameOrId, extra] = context.id.split(",").map((part) => part.trim());
-  if (!cluster || !nameOrId || extra)
+  if (!cluster || !nameOrId || extra) {
     throw new Error('The import ID must be "cluster,id" or "cluster,name".');
+  }
   const found = await findIdentityProvider(context, cluster, nameOrId);
-  if (!found)
+  if (!found) {
     throw new Error(`Cluster ${cluster} has no identity provider with the id or name "${nameOrId}".`);
+  }
   return { cluster, id: idOf(found) };
 }
 

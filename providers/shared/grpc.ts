@@ -108,8 +108,9 @@ function toMetadata(entries: NonNullable<CallOptions["metadata"]>): Metadata {
   for (const [name, values] of Object.entries(entries)) {
     for (const value of [values].flat()) {
       // The library's own refusal would quote the value.
-      if (!/^[ -~]*$/.test(value))
+      if (!/^[ -~]*$/.test(value)) {
         throw new Error(`The value for "${name}" must be printable ASCII on one line.`);
+      }
       metadata.add(name, value);
     }
   }

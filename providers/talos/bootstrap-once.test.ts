@@ -58,9 +58,9 @@ it.each(["is refused", "never comes", "comes from its own etcd"])(
   async (how) => {
     const { site, controlPlane, pem } = await lab();
     const node = await controlPlane();
-    if (how === "is refused")
+    if (how === "is refused") {
       node.refusals.EtcdMemberList = [new GrpcStatus("UNIMPLEMENTED", "unknown method")];
-    else if (how === "comes from its own etcd") node.members = () => [node.hostname];
+    } else if (how === "comes from its own etcd") node.members = () => [node.hostname];
     else {
       const clock = skipPauses();
       const onHit = () => clock.outwait(() => node.history.length === 0);

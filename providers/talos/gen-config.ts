@@ -26,8 +26,9 @@ export const genConfig = talos.resource("gen_config", {
 
   async plan({ config, state, privateState }) {
     const isFromOrigin = state !== undefined && privateState.get(SPARE_SECRETS) === undefined;
-    if (!known(config))
+    if (!known(config)) {
       return { ...(!isFromOrigin && defaulted<Unknown>(config, DEFAULTS)), ...unknownOutputs };
+    }
     // In tensor5/talos an unset attribute kept its last value until something else changed.
     const inherited = isFromOrigin && sameInputs(config, state, state);
     const settings = defaulted(config, inherited ? state : DEFAULTS);
@@ -48,8 +49,9 @@ export const genConfig = talos.resource("gen_config", {
 
   async update({ plan, state, privateState }) {
     const settings = defaulted(plan, DEFAULTS);
-    if (plan.control_plane_config !== undefined && sameInputs(plan, state, DEFAULTS))
+    if (plan.control_plane_config !== undefined && sameInputs(plan, state, DEFAULTS)) {
       return { ...settings, ...stored(state) };
+    }
     const { Recipe } = await import("./gen-config-recipe.js");
     const recipe = await Recipe.load(plan);
     const { outputs, secrets } = recipe.renderAgain(state, privateState.get(SPARE_SECRETS));

@@ -68,8 +68,14 @@ export function checkPemCredentials(
   options: { forUse: boolean },
 ): void {
   const { machine_ca, machine_crt, machine_key, machine_key_wo } = draft;
-  if (isUnknown(machine_ca) || isUnknown(machine_crt) || isUnknown(machine_key) || isUnknown(machine_key_wo))
+  if (
+    isUnknown(machine_ca) ||
+    isUnknown(machine_crt) ||
+    isUnknown(machine_key) ||
+    isUnknown(machine_key_wo)
+  ) {
     return;
+  }
   checkCredentials(pemCredentials({ machine_ca, machine_crt, machine_key, machine_key_wo }), options);
 }
 

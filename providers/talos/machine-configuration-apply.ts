@@ -75,8 +75,9 @@ export const machineConfigurationApply = talos.resource("machine_configuration_a
   },
 
   planDestroy({ state, warn }) {
-    if (state.on_destroy?.reset)
+    if (state.on_destroy?.reset) {
       warn(`Node ${state.node} will be reset, which wipes its configuration and data.`);
+    }
   },
 
   create: (context) => converge(context.plan, undefined, context),

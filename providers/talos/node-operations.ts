@@ -14,8 +14,9 @@ export async function configureNode(
   { warn }: Context,
 ): Promise<Mode> {
   const { chosen, reply } = await until(`node ${client.name} to take its configuration`, async () => {
-    if (mode !== "staged_if_needing_reboot")
+    if (mode !== "staged_if_needing_reboot") {
       return { chosen: mode, reply: await client.apply(text, WIRE_MODES[mode]) };
+    }
     const trial = await client.apply(text, "AUTO", true);
     if (trial.wasBlank) return { chosen: "auto" as const, reply: trial };
     const chosen: Mode = trial.mode === ApplyMode.NO_REBOOT ? "auto" : "staged";
@@ -23,8 +24,9 @@ export async function configureNode(
   });
 
   for (const warning of reply.warnings) warn(`Node ${client.name} warns: ${warning}`);
-  if (reply.wasBlank && isUpdate)
+  if (reply.wasBlank && isUpdate) {
     warn(`Node ${client.name} was in maintenance mode, and was configured over unverified TLS.`);
+  }
   if (chosen === "staged" && mode !== "staged") {
     warn(`The change needs a reboot, so it is staged. Reboot node ${client.name} to apply it.`);
   }

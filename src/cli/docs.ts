@@ -19,8 +19,9 @@ async function readLayout(root: string, top: "index.md" | "provider.tf"): Promis
     paths.push(...names.filter((name) => name.endsWith(top.slice(-3))).map((name) => `${folder}/${name}`));
   }
   const files = new Map<string, string>();
-  for (const path of paths)
+  for (const path of paths) {
     files.set(path, new TextDecoder().decode(await readFile(join(root, path))).replaceAll("\r\n", "\n"));
+  }
   return files;
 }
 
@@ -34,8 +35,9 @@ async function readExamples(plugin: PluginDefinition, nameOrEntry: string | unde
   const found = await readLayout(folder, "provider.tf");
   const wanted = ["provider.tf", ...plugin.members.map(examplePath)];
   for (const path of found.keys()) {
-    if (!wanted.includes(path))
+    if (!wanted.includes(path)) {
       console.warn(`warning: ${join(folder, path)} is named after no type, so no page shows it.`);
+    }
   }
   return found;
 }
@@ -61,10 +63,11 @@ async function docs(
 
   if (check) {
     const stale = [...changed.map(([path]) => path), ...obsolete];
-    if (stale.length > 0)
+    if (stale.length > 0) {
       throw new Error(
         `These pages are out of date:\n\n${named(stale)}\n\nRun the same command without --check.`,
       );
+    }
   } else {
     await writeFiles(out, new Map(changed));
     for (const path of obsolete) await rm(join(out, path));

@@ -44,8 +44,9 @@ function explain(folder: string, { changes, moves }: Migration): void {
 }
 
 async function forward(job: Job, options: MigrateOptions): Promise<void> {
-  if ((await lastRecord(job.folder))?.status === "started")
+  if ((await lastRecord(job.folder))?.status === "started") {
     throw new Error("An earlier migration was cut short. Run `terrasmith migrate --undo` first.");
+  }
   const candidates = await loadReplacements(options.provider, options.from?.addresses);
   const backend = await Backend.open(job);
   const copy = new Copy(job);
@@ -55,10 +56,11 @@ async function forward(job: Job, options: MigrateOptions): Promise<void> {
   if (job.pluginDirs.length === 0) for (const found of migration.replacements) await installByDefault(found);
   explain(job.folder, migration);
   const lock = await rehearse(job, copy, migration);
-  if (!options.apply)
+  if (!options.apply) {
     return console.log(
       "\nThat was a rehearsal on a copy, and this folder is unchanged. Add --apply to migrate it.",
     );
+  }
 
   const record = await apply(job, backend, { ...migration, changes: [...migration.changes, lock] });
   console.log(
@@ -74,12 +76,14 @@ async function back(job: Job): Promise<void> {
 }
 
 async function migrate(path: string, options: MigrateOptions): Promise<void> {
-  if (!existsSync(path) || !statSync(path).isDirectory())
+  if (!existsSync(path) || !statSync(path).isDirectory()) {
     throw new Error(`There is no folder ${path}. Name the one in which you run Terraform.`);
+  }
   const folder = realpathSync(path);
   const names = (await readdir(folder)).filter(isConfigFile);
-  if (names.length === 0)
+  if (names.length === 0) {
     throw new Error(`There are no .tf files in ${folder}. Name the folder in which you run Terraform.`);
+  }
   // The other CLI would look for every provider under another host, and rewrite the lock file.
   const isTofu =
     readText(join(folder, lockName))?.includes('"tofu init"') ?? names.some((name) => /\.tofu\b/.test(name));

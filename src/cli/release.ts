@@ -40,8 +40,9 @@ async function standaloneArchives(
   const repeated = nodes.find(
     (node, index) => nodes.findIndex(({ target }) => target === node.target) < index,
   );
-  if (repeated)
+  if (repeated) {
     throw new Error(`--node names two programs for ${repeated.target}. Give one for each platform.`);
+  }
 
   const zips: Archive[] = [];
   for (const node of nodes) {

@@ -107,8 +107,9 @@ function identityProblem(attribute: Attribute, resource: ResourceDefinition): st
   if (!isPrimitive(attribute)) return "is not a string, number or boolean";
   if (isSecret(attribute)) return "is secret, and Terraform shows identities";
   if (attribute.local) return "is local, so can change in place";
-  if (!resource.update || attribute.replace || (isComputedOnly(attribute) && attribute.stable))
+  if (!resource.update || attribute.replace || (isComputedOnly(attribute) && attribute.stable)) {
     return undefined;
+  }
   return `can change in place; mark it ${isComputedOnly(attribute) ? "stable()" : "replace()"}`;
 }
 
@@ -118,8 +119,9 @@ function checkSteps(
   steps: Readonly<Record<number, Upgrade>> | undefined,
   report: Report,
 ): void {
-  if (!Number.isInteger(version) || version < 0)
+  if (!Number.isInteger(version) || version < 0) {
     report([], `has the version ${version}, which must be 0, 1, 2 and so on`);
+  }
   const starts = Object.keys(steps ?? {}).map(Number);
   if (starts.some((start, index) => start !== version - starts.length + index)) {
     report(

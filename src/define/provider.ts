@@ -94,8 +94,9 @@ function define<K extends MemberKind | "provider">(
   extra: object = {},
 ): { kind: K; name: string } {
   const { schema = {}, timeouts, description, deprecated, checks = [] } = options;
-  if (timeouts && "timeouts" in schema)
+  if (timeouts && "timeouts" in schema) {
     throw new Error(`${name} cannot declare timeouts and an attribute of that name.`);
+  }
   const attributes = timeouts ? { ...schema, timeouts: timeoutsField(timeouts) } : schema;
   const root = objectOf(attributes, { description, deprecated, rules: checks });
   return { ...options, ...extra, ...{ root }, kind, name };

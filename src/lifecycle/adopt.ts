@@ -31,8 +31,9 @@ function adopt(operation: Operation, resource: ResourceDefinition, handler: stri
     fromHandler(root, known ?? {}, [], { report, omitted: Unknown, ignores: ({ writeOnly }) => writeOnly }),
   );
   const missing = missingIdentity(resource, state);
-  if (missing !== undefined && !operation.failed)
+  if (missing !== undefined && !operation.failed) {
     report([missing], "is part of the identity, but has no value");
+  }
   const privateState = new PrivateData();
   privateState.imported = true;
   return operation.failed ? nothing() : { state, private: privateState.bytes() };

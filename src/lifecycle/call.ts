@@ -19,8 +19,9 @@ export interface CallResult {
 export function parameterAt({ root, variadic }: FunctionDefinition, position: number): [Attribute, Path] {
   const fixed = entriesOf(root);
   const [name, attribute] = fixed[position] ?? variadic[0] ?? [];
-  if (name === undefined || !attribute)
+  if (name === undefined || !attribute) {
     throw new Error(`There are too many arguments: ${fixed.length} are expected.`);
+  }
   return [attribute, position < fixed.length ? [name] : [name, position - fixed.length]];
 }
 
@@ -51,8 +52,9 @@ export async function callFunction(
     const result = await definition.run(Object.fromEntries(named));
     const report = resultProblem(operation, definition, "run");
     const value = fromHandler(returns, result, [], { report, omitted: null });
-    if (value === null && !returns.nullable && !returns.optional)
+    if (value === null && !returns.nullable && !returns.optional) {
       report([], "has no value, although it is not nullable()");
+    }
     return { value };
   };
   const { value, diagnostics } = await operate<{ value: Value }>(session, definition, {

@@ -41,8 +41,9 @@ export function equivalent(
 function isEmpty(attribute: Attribute, left: Value, right: Value, how: Comparison): boolean {
   const other = left ?? right;
   if (attribute.kind === "dynamic") return dynamicHash(other, how.emptyKeysCount) === "";
-  if (attribute.kind !== "object")
+  if (attribute.kind !== "object") {
     return other === "" || ((isValues(other) || isFields(other)) && Object.keys(other).length === 0);
+  }
   if (how.presenceCounts || Object.keys(attribute.attributes).length === 0) return false;
   return everyPart(attribute, other, (child, _part, step) =>
     equivalent(child, partAt(left, step), partAt(right, step), how),
@@ -55,12 +56,13 @@ function sameParts(attribute: Attribute, left: Value, right: Value, how: Compari
     const filled = (value: Value): Value => withDefaults(shape, inShape(shape, value));
     return equivalent(shape, filled(left), filled(right), how);
   }
-  if (kind === "dynamic")
+  if (kind === "dynamic") {
     return (
       !hasUnknown(left) &&
       !hasUnknown(right) &&
       dynamicHash(left, how.emptyKeysCount) === dynamicHash(right, how.emptyKeysCount)
     );
+  }
   if (isNumber(left) && isNumber(right)) return numberHash(left) === numberHash(right);
   if (isValues(left) && isValues(right)) {
     if (left.length !== right.length) return false;

@@ -31,11 +31,12 @@ function groupsOf(rows: Row[]): Group[] {
     for (const hash of row) blanks += hash === undefined ? "_" : "x";
     const group = groups.get(blanks);
     if (group) group.members.push(at);
-    else
+    else {
       groups.set(blanks, {
         columns: [...row.keys()].filter((column) => blanks[column] === "x"),
         members: [at],
       });
+    }
   });
   return [...groups.values()].sort((a, b) => b.columns.length - a.columns.length);
 }

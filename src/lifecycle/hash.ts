@@ -20,8 +20,9 @@ export function dynamicHash(value: Value, keepsEmpty = false): string {
   if (value === null || value === "") return "";
   if (typeof value === "string") return `${value.length}"${value}`;
   if (isNumber(value)) return numberHash(value);
-  if (isValues(value))
+  if (isValues(value)) {
     return value.length === 0 ? "" : `[${value.map((part) => dynamicHash(part, keepsEmpty)).join()}]`;
+  }
   if (!isFields(value)) return String(value);
   const parts = Object.entries(value).flatMap(([key, part]) => {
     const hash = dynamicHash(part, keepsEmpty);
@@ -49,8 +50,9 @@ export function hash(attribute: Attribute, given: Value, blank: Blank, loose: bo
   const parts: string[] = [];
   const whole = everyPart(attribute, value, (child, part, step) => {
     const inner = hash(child, part, blank, loose);
-    if (inner !== "" || attribute.kind !== "object")
+    if (inner !== "" || attribute.kind !== "object") {
       parts.push(`${attribute.kind === "set" ? "" : step}=${inner}`);
+    }
     return inner !== undefined;
   });
   if (!whole) return undefined;

@@ -28,8 +28,9 @@ export function listResources(
       for await (const item of definition.list(context) as AsyncIterable<{ name?: string; state: unknown }>) {
         // Spelled as an import would spell it, so that configuration generated from it plans no change.
         const state = refreshed(resource.root, blank, takeWhole(resource.root, item.state, report));
-        if (identityOf(resource, state) === null)
+        if (identityOf(resource, state) === null) {
           report(resource.identity.slice(0, 1), "is part of the identity, but has no value");
+        }
         if (operation.failed) return;
         const name = item.name ?? resource.identity.map((part) => String(field(state, part))).join();
         if (!(await found({ name, state })) || ++count >= limit) return;

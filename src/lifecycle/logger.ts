@@ -11,8 +11,9 @@ export interface LogEntry {
 export function createLogger(write: (entry: LogEntry) => void, mask: (text: string) => string): Logger {
   const printable = (_key: string, value: unknown): unknown => {
     if (value instanceof Error) return mask(messagesOf(value).join(": "));
-    if (isPlainRecord(value))
+    if (isPlainRecord(value)) {
       return Object.fromEntries(Object.entries(value).map(([key, item]) => [mask(key), item]));
+    }
     if (typeof value === "string" || typeof value === "bigint") return mask(String(value));
     return typeof value === "number" && mask(String(value)) !== String(value) ? mask(String(value)) : value;
   };

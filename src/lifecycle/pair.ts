@@ -23,8 +23,9 @@ export function pairElements(
   }
 
   for (const how of comparisons) {
-    if (kind === "list")
+    if (kind === "list") {
       pairInPlace(pairs, right.length, (at) => equivalent(element, left[at] ?? null, right[at] ?? null, how));
+    }
     const [lefts, rights] = leftovers(pairs, right.length);
     const pick = (items: Values, indexes: number[]): Values => indexes.map((at) => items[at] ?? null);
     matchElements(element, pick(left, lefts), pick(right, rights), how).forEach((to, from) => {

@@ -128,12 +128,13 @@ function amendedValues(
     const value = fromHandler(attribute, given, [key], { report, omitted: null });
     const [configured, stored] = [field(config, key), field(prior, key)];
     const means = (other: Value): boolean => equivalent(attribute, value, other, planAgainstState(false));
-    if (isLeftToProvider(attribute, configured))
+    if (isLeftToProvider(attribute, configured)) {
       values[key] = prior !== null && means(stored) ? stored : value;
-    else if (identical(value, configured, typeOf(attribute))) continue;
+    } else if (identical(value, configured, typeOf(attribute))) continue;
     else if (stored !== null && means(stored)) values[key] = stored;
-    else if (!means(configured))
+    else if (!means(configured)) {
       report([key], "is configured, so can be planned only as configured or as it is in state");
+    }
   }
   return values;
 }

@@ -25,8 +25,9 @@ export class PrivateData implements PrivateState {
   }
 
   set(key: string, value: unknown): void {
-    if (key.startsWith("."))
+    if (key.startsWith(".")) {
       throw new Error(`Private state keys that start with a dot, such as "${key}", are reserved.`);
+    }
     this.write(key, value);
   }
 

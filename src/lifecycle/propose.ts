@@ -38,8 +38,9 @@ export function propose(
     prior !== undefined &&
     configured !== undefined &&
     keepsSpelling(attribute, configured, wanted, prior, proposal)
-  )
+  ) {
     return prior;
+  }
 
   if (isValues(wanted) && attribute.element && holdsComputed(attribute)) {
     const priors = elements(prior ?? null);
@@ -76,10 +77,11 @@ function keepsSpelling(
   { how }: Proposal,
 ): boolean {
   if (attribute.local || attribute.unreadable) return false;
-  if (configured === null)
+  if (configured === null) {
     return (
       defaultOf(attribute) !== null && !holdsComputed(attribute) && equivalent(attribute, wanted, prior, how)
     );
+  }
   // A collection could be partly unknown in the first plan, whose known parts would then bind the second.
   if (prior === null || !isPrimitive(attribute) || !attribute.equals) return false;
   return equivalent(attribute, wanted, prior, how);

@@ -196,8 +196,9 @@ describe("configure", () => {
     const seen = [];
     const settings = { schema, configure: ({ config }) => seen.push(config) };
     const env = { PORT_A: "", PORT_B: " 2\r\n", ON: "TRUE", TOKEN: "secret\n" };
-    for (const options of [{ env, config: { port: 3 } }, { env }, { config: { token: "t" } }])
+    for (const options of [{ env, config: { port: 3 } }, { env }, { config: { token: "t" } }]) {
       await setUp({ schema: {} }, settings, options).thing.apply({});
+    }
     expect(seen).toEqual([
       { port: 3, on: true, token: "secret" },
       { port: 2, on: true, token: "secret" },

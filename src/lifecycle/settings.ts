@@ -60,7 +60,8 @@ export function resolveSettings({ name, root }: ProviderDefinition, config: Valu
     problem,
     brokenRule: (_path, rule) => problems.push(`In the provider block, ${rule}.`),
   });
-  if (problems.length > 0)
+  if (problems.length > 0) {
     throw new Error(`Provider ${name} is not configured correctly\n${problems.join("\n")}`);
+  }
   return settings;
 }

@@ -48,13 +48,15 @@ export function settle(
   // A reply that has nothing for what the service gives only once does not take it away.
   if (attribute.unreadable && (reported === null || reported === "")) return expected;
   // Null is a spelling worth keeping only where a configuration could have chosen it.
-  if (settlement.refreshing && expected === null && (!attribute.optional || attribute.computed))
+  if (settlement.refreshing && expected === null && (!attribute.optional || attribute.computed)) {
     return reported;
+  }
   if (
     expected === reported ||
     (expected !== null && reported !== null && declaredEqual(attribute, expected, reported))
-  )
+  ) {
     return expected;
+  }
 
   const differ = (): void => {
     settlement.mismatches.push({ path, expected, reported });

@@ -50,10 +50,11 @@ export function upgradeIdentity(
 }
 
 export function parseStored(json: Uint8Array | undefined): Record<string, unknown> {
-  if (!json?.length)
+  if (!json?.length) {
     throw new Error(
       "It was last written by Terraform 0.11 or earlier. Apply it once with Terraform 0.12 or later first.",
     );
+  }
   const parsed = parseExactJson(Buffer.from(json.buffer, json.byteOffset, json.length).toString());
   if (!isRecord(parsed)) throw new Error("The stored value is not a JSON object.");
   return parsed;
@@ -77,15 +78,17 @@ function upgrade(
   { what, root, version, steps }: Format,
 ): Promise<{ value: Value } & Outcome> {
   const migrate = (json: Record<string, unknown>): Value => {
-    if (stored.version > version)
+    if (stored.version > version) {
       throw new Error(`This provider knows versions up to ${version}. Use the newer release that wrote it.`);
+    }
     let current = json;
     for (let from = stored.version; from < version; from++) {
       const step = steps?.[from];
       if (!step) throw new Error(`This provider has no upgrade from version ${from}.`);
       current = step(current);
-      if (!isRecord(current) || current instanceof Promise)
+      if (!isRecord(current) || current instanceof Promise) {
         throw new Error(`The upgrade from version ${from} did not return an object.`);
+      }
     }
     return withBlocks(root, withoutWriteOnly(root, fromJson(current, typeOf(root))));
   };

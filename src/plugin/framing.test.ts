@@ -8,8 +8,9 @@ it("finds the message however its bytes are split", () => {
   fc.assert(
     fc.property(fc.uint8Array(), fc.integer({ min: 1, max: 9 }), (message, size) => {
       const [framed, reader, found] = [frame(message), new RequestReader(), []];
-      for (let at = 0; at < framed.length; at += size)
+      for (let at = 0; at < framed.length; at += size) {
         found.push(reader.push(framed.subarray(at, at + size)));
+      }
       expect(found.filter(Boolean)).toEqual([Buffer.from(message)]);
     }),
     seeded,

@@ -35,8 +35,9 @@ export class RequestReader {
     this.received += chunk.length;
     if (this.received < headerBytes) return undefined;
     this.expected ??= headerBytes + lengthIn(this.joined());
-    if (this.received > this.expected)
+    if (this.received > this.expected) {
       throw new GrpcFailure(grpcStatus.internal, "A request holds more than one message.");
+    }
     return this.received === this.expected ? this.joined().subarray(headerBytes) : undefined;
   }
 
@@ -47,8 +48,9 @@ export class RequestReader {
 }
 
 function lengthIn(header: Buffer): number {
-  if (header[0] !== 0)
+  if (header[0] !== 0) {
     throw new GrpcFailure(grpcStatus.unimplemented, "Compressed messages are not supported.");
+  }
   const length = header.readUInt32BE(1);
   if (length > maxMessageBytes) {
     throw new GrpcFailure(

@@ -26,8 +26,9 @@ const env = {
 };
 
 beforeAll(async () => {
-  for (const [name, content] of (await bundle("test/sdk/fixtures/acme.ts")).files)
+  for (const [name, content] of (await bundle("test/sdk/fixtures/acme.ts")).files) {
     writeFileSync(join(folder, name), content);
+  }
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 

@@ -83,13 +83,15 @@ function* problemsOf(attribute: Attribute, place: Place): Generator<string> {
   if (computed && attribute.local) yield "cannot be both computed and local";
   if (attribute.local && attribute.replace) yield "cannot be local and force replacement";
   if (writeOnly && !place.allowsWriteOnly) yield "cannot be write-only here";
-  if (writeOnly && (holdsComputed(attribute) || hasDefault))
+  if (writeOnly && (holdsComputed(attribute) || hasDefault)) {
     yield "is write-only, so cannot be computed or have a default";
+  }
   if (attribute.env.length > 0 && !(place.allowsEnv && isPrimitive(attribute))) {
     yield "cannot take env(), which is for a provider's own strings, numbers and booleans";
   }
-  if (kind === "set" && nestedObject(attribute) && holdsWriteOnly(attribute))
+  if (kind === "set" && nestedObject(attribute) && holdsWriteOnly(attribute)) {
     yield "is a set of objects, which Terraform does not allow to be or hold a write-only value";
+  }
   // Terraform crashes on a collection whose elements turn out to have different types.
   if (element && holdsDynamic(attribute) && (kind === "set" || !block)) {
     yield `is a ${kind}, which cannot hold a dynamic value; make the whole of it dynamic`;
@@ -100,8 +102,9 @@ function* problemsOf(attribute: Attribute, place: Place): Generator<string> {
   if (kind === "set" && key === undefined && element && holdsIrrecoverable(element)) {
     yield "needs key(), or drift in its elements would lose an unreadable value that is computed or forces replacement";
   }
-  if (block && !nestedObject(attribute))
+  if (block && !nestedObject(attribute)) {
     yield "cannot be a block: only an object, or a list, set or map of objects, can";
+  }
   if (block && !place.allowsBlocks) yield "cannot be a block inside something that is not one";
   if (block && (computed || hasDefault || writeOnly)) {
     yield "is a block, so cannot be computed, write-only or have a default; put that on its attributes";

@@ -100,8 +100,9 @@ function toWire(value: Value, type: Type): unknown {
 
 function box(blocks: Value, block: Type): unknown {
   const typeOfBlock = (): Type => unboxed(block);
-  if (isFields(blocks))
+  if (isFields(blocks)) {
     return [typeBytes(["object", mapRecord(blocks, typeOfBlock)]), toWire(blocks, ["map", block])];
+  }
   return [
     typeBytes(["tuple", isValues(blocks) ? blocks.map(typeOfBlock) : []]),
     toWire(blocks, ["list", block]),

@@ -97,8 +97,9 @@ async function recover(world: World, engine: Engine, step: Step): Promise<void> 
     expect(afterImport, "An imported object must be kept").toMatch(/^(none|update)$/);
     return afterImport;
   });
-  if (step === "update")
+  if (step === "update") {
     expect(action, "A failed update must not cost the object").toMatch(/^(none|update)$/);
+  }
 }
 
 async function expectSettled(scenario: Scenario, world: World, engine: Engine, step: Step, when: string) {

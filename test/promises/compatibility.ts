@@ -33,8 +33,9 @@ export function incompatibilities(recorded: string, current: string): string[] {
   for (const [key, facts] of now) {
     if (old.has(key) || !old.has(key.replace(/\.[^.]+$/, ""))) continue;
     if (facts.required) found.push(`${key} is new and required`);
-    if (facts.default !== undefined && key.startsWith("resource "))
+    if (facts.default !== undefined && key.startsWith("resource ")) {
       found.push(`${key} is new and has a default, which plans a change to every existing object`);
+    }
   }
   return found;
 }

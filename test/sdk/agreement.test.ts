@@ -40,8 +40,9 @@ async function inHarness(seed: number): Promise<string[] | undefined> {
     for (const { config, atPlan } of example.steps) {
       actions.push((await thing.apply(config, { atPlan: withUnknowns(atPlan) })).action);
     }
-    if (example.updates && !JSON.stringify(example.root).includes('"replace"'))
+    if (example.updates && !JSON.stringify(example.root).includes('"replace"')) {
       expect(actions).not.toContain("replace");
+    }
 
     // What was just applied can be imported, and then needs nothing from the service.
     const before = writes;

@@ -76,8 +76,9 @@ describeEachCli("a resource", (cli) => {
     const [instance] = state.resources[0].instances;
     instance.schema_version = 0;
     instance.attributes = { id: "p1", cluster: "c1", size: "7", zone: "a", status: "ready", dropped: true };
-    if (instance.identity)
+    if (instance.identity) {
       Object.assign(instance, { identity_schema_version: 0, identity: { cluster: "c1", pool_id: "p1" } });
+    }
     writeFileSync(file, JSON.stringify(state));
     expect((await tf.run(["plan", "-refresh=false", "-detailed-exitcode"])).code).toBe(0);
   });

@@ -70,8 +70,9 @@ describe.each(["typescript", "typescript-5"])("under %s", (compiler) => {
         return text ? [{ place: `refused.ts(${at + 2},`, text }] : [];
       });
     expect(marked.length).toBeGreaterThan(10);
-    for (const { place, text } of marked)
+    for (const { place, text } of marked) {
       expect.soft(errors.filter((message) => message.includes(place)).join("\n"), place).toContain(text);
+    }
     expect(
       errors.filter(
         (message) => message.includes("refused.ts") && !marked.some(({ place }) => message.includes(place)),

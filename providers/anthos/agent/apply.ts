@@ -9,8 +9,9 @@ export async function applyOrRecreate(cluster: Cluster, manifest: Manifest): Pro
   try {
     return await cluster.apply(manifest);
   } catch (error) {
-    if (!(error instanceof ServiceError && error.status === 422 && immutableField.test(error.message)))
+    if (!(error instanceof ServiceError && error.status === 422 && immutableField.test(error.message))) {
       throw error;
+    }
     await cluster.delete(manifest);
     return cluster.apply(manifest);
   }

@@ -41,8 +41,9 @@ export async function checkMembership(hub: Hub, { cluster }: Site): Promise<{ co
 
 export async function installKey(site: Site, { plan, privateState }: Installing): Promise<void> {
   const key = plan.gcp_sa_key ?? plan.gcp_sa_key_wo;
-  if (key === undefined)
+  if (key === undefined) {
     throw new ProviderError("The agent needs gcp_sa_key or gcp_sa_key_wo.", { path: "gcp_sa_key" });
+  }
   await writeKey(site, key);
   privateState.set(digestKey, keyDigest(key));
 }
@@ -65,9 +66,9 @@ export async function install(
   for (const manifest of manifests) {
     // The agent's pod cannot start without the key.
     if (manifest === deployments[0]) await installKey(site, context);
-    if (manifest.kind === "Namespace" && manifest.name === site.namespace)
+    if (manifest.kind === "Namespace" && manifest.name === site.namespace) {
       await applyNamespace(site, manifest, own);
-    else await applyOrRecreate(site.cluster, manifest);
+    } else await applyOrRecreate(site.cluster, manifest);
   }
   if (plan.wait_until_available) {
     for (const deployment of deployments) await awaitAvailable(site, deployment, context);
@@ -101,8 +102,9 @@ async function fetchManifests(hub: Hub, site: Site, plan: Plan<AgentSchema>): Pr
     registry: plan.registry.trim(),
     imagePullSecret: plan.image_pull_secret_content.trim(),
   });
-  if (!all.some(({ kind }) => kind === "Deployment"))
+  if (!all.some(({ kind }) => kind === "Deployment")) {
     throw new Error(`The manifest for ${hub.label} has no Deployment.`);
+  }
   const wanted: Manifest[] = [];
   for (const manifest of all) {
     // Kubernetes 1.25 removed this kind.

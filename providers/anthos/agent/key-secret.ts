@@ -28,8 +28,9 @@ export async function writeKey(site: Site, key: string): Promise<void> {
   // Go, which the agent is written in, does not take a byte order mark before JSON.
   const data = { [entry]: Buffer.from(key.trimStart()).toString("base64") };
   const secret = await applyOrRecreate(site.cluster, manifestOf(ref, metadata, { data }));
-  if (at(secret, "data", legacyEntry) !== undefined)
+  if (at(secret, "data", legacyEntry) !== undefined) {
     await site.cluster.patch(ref, { data: { [legacyEntry]: null } });
+  }
 }
 
 /** Without a digest, any key will do. */

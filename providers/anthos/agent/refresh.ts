@@ -28,8 +28,9 @@ export async function homeCluster(context: Stored): Promise<string | undefined> 
 /** What only applying the manifest again can repair. */
 export async function installProblem(site: Site, privateState: PrivateState): Promise<string | undefined> {
   if (!(await hasDeployment(site))) return noDeployment;
-  if (isTerminating(await site.cluster.get(namespaceRef(site.namespace))))
+  if (isTerminating(await site.cluster.get(namespaceRef(site.namespace)))) {
     return "the namespace is being deleted";
+  }
   return privateState.get(unfinishedKey) ? "the last apply did not finish" : undefined;
 }
 

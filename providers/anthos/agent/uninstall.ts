@@ -8,9 +8,11 @@ import type { Site } from "./site.js";
 /** The caller has made sure that this is the cluster that the agent was installed into. */
 export async function uninstall(site: Site, known: readonly ObjectRef[], { log }: Context): Promise<void> {
   const owner = await successor(site);
-  if (owner !== undefined)
+  if (owner !== undefined) {
     return log.info(`Namespace ${site.namespace} now holds the agent of ${owner}, which is kept.`);
-  for (const ref of await findObjects(site, [keySecretRef(site), ...known], "all"))
+  }
+  for (const ref of await findObjects(site, [keySecretRef(site), ...known], "all")) {
     await site.cluster.delete(ref);
+  }
   await releaseNamespace(site);
 }

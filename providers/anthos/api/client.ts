@@ -59,8 +59,9 @@ export class AnthosClient {
         const { tls, headers } = await access.credentials(signal);
         // A credential plugin can issue a new certificate at any time.
         const key = JSON.stringify(tls);
-        if (pool?.key !== key)
+        if (pool?.key !== key) {
           pool = { key, http: new HttpClient({ tls, proxy: access.proxy, timeout: clusterTimeout }) };
+        }
         return { http: pool.http, headers: this.redacted(headers) };
       },
       forgetCredentials: () => access.forget(),

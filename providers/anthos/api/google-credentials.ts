@@ -66,8 +66,9 @@ function useFetch(client: object, fetchImplementation: typeof fetch): void {
 async function namedCredentials(): Promise<object | undefined> {
   const path = process.env.GOOGLE_APPLICATION_CREDENTIALS?.trim();
   if (!path) return undefined;
-  if (path.startsWith("{"))
+  if (path.startsWith("{")) {
     throw new Error("GOOGLE_APPLICATION_CREDENTIALS must be a file's path, not its content.");
+  }
   const json = parseJson(await readFile(path, "utf8"));
   if (isRecord(json)) return json;
   throw new Error(`${path}, which GOOGLE_APPLICATION_CREDENTIALS names, is not a JSON object in UTF-8.`);

@@ -95,8 +95,9 @@ function answer(
   }
   const key = `${collection}/${name}`;
   if (method === "PATCH" && headers["content-type"] === "application/apply-patch+yaml") {
-    if (!query.get("fieldManager"))
+    if (!query.get("fieldManager")) {
       return refuse(422, "fieldManager: Required value: is required for apply patch");
+    }
     if (namespace && !store.objects.has(`namespaces//${namespace}`)) {
       return refuse(404, `namespaces "${namespace}" not found`);
     }

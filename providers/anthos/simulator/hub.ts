@@ -45,8 +45,9 @@ export async function serveHub(
         const json = answer(state, request);
         return json ? { json } : { status: 404, body: "<html><title>Error 404 (Not Found)</title></html>" };
       } catch (error) {
-        if (error instanceof HubRefusal)
+        if (error instanceof HubRefusal) {
           return { status: error.code, json: errorBody(error.code, error.message) };
+        }
         throw error;
       }
     },
@@ -135,8 +136,9 @@ function create(
   id: string,
   externalId?: string,
 ): (failed: boolean) => object {
-  if (!/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(id))
+  if (!/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(id)) {
     throw new HubRefusal(400, `Invalid membership id "${id}".`);
+  }
   const name = `projects/${project}/locations/global/memberships/${id}`;
   if (state.memberships.has(name)) throw new HubRefusal(409, `Resource '${name}' already exists`);
   const membership = state.register(project, id, externalId);

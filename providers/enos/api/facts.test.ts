@@ -7,8 +7,9 @@ import { gatherFacts } from "./facts.js";
 
 async function imitate(commands: Record<string, string>) {
   const sshd = await sshdForTest();
-  for (const [name, script] of Object.entries({ lsb_release: "exit 1", ...commands }))
+  for (const [name, script] of Object.entries({ lsb_release: "exit 1", ...commands })) {
     sshd.install(name, script);
+  }
   writeFileSync(join(sshd.home, ".bashrc"), "echo ID=noise; printf Welcome; echo Beware >&2");
   return { sshd, facts: await gatherFacts(await connectTo(sshd), call) };
 }

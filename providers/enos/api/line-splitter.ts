@@ -30,7 +30,8 @@ export class LineSplitter {
     const text = Buffer.concat(this.pending[stream].splice(0)).toString();
     const lines = text.split(/[\r\n]+/).filter(Boolean);
     const step = Math.ceil(lines.length / maxEntriesPerChunk);
-    for (let at = 0; at < lines.length; at += step)
+    for (let at = 0; at < lines.length; at += step) {
       this.onLine(lines.slice(at, at + step).join("\n"), stream);
+    }
   }
 }

@@ -18,8 +18,9 @@ export function fileSource(path: string): Source {
 export function textSource(text: string): Source {
   return function* () {
     const bytes = Buffer.from(text);
-    for (let start = 0; start < bytes.length; start += chunkBytes)
+    for (let start = 0; start < bytes.length; start += chunkBytes) {
       yield bytes.subarray(start, start + chunkBytes);
+    }
   };
 }
 
@@ -46,7 +47,8 @@ export async function* verified(source: Source, { size, sum }: Digest): AsyncGen
     if (held) yield held;
     held = chunk;
   }
-  if (hash.digest("hex") !== sum)
+  if (hash.digest("hex") !== sum) {
     throw new Error("The source changed while it was being copied. Apply again.");
+  }
   if (held) yield held;
 }

@@ -44,8 +44,9 @@ export async function serveNomad(
 }
 
 function answer({ path, query }: UpgradeRequest): HttpResponse {
-  if (allocations.some(({ ID }) => path === `/v1/client/fs/logs/${ID}`))
+  if (allocations.some(({ ID }) => path === `/v1/client/fs/logs/${ID}`)) {
     return { body: "The task has started.\n" };
+  }
   if (path !== "/v1/allocations") return { status: 404, body: "Invalid URL" };
   const prefix = query.get("prefix") ?? "";
   if (!/^([\da-f]{2})*$/.test(prefix.replaceAll("-", ""))) {

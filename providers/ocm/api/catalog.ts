@@ -46,8 +46,9 @@ function quantity(item: unknown, field: string, factorOf: (unit: string) => numb
   if (value === undefined) return 0;
   const unit = stringAt(item, field, "unit") ?? "";
   const factor = factorOf(unit.toLowerCase());
-  if (!factor)
+  if (!factor) {
     throw new Error(`Machine type ${idOf(item)} gives its ${field} in an unknown unit, "${unit}".`);
+  }
   return Math.round(value * factor);
 }
 

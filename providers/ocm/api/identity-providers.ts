@@ -66,7 +66,7 @@ export async function setPassword(
   { username, password }: { username: string; password: string },
 ): Promise<void> {
   const user = (await listUsers(call, provider)).find((user) => user.username === username);
-  if (user)
+  if (user) {
     await send(call, { method: "PATCH", path: usersPath(provider) + path`/${user.id}`, body: { password } });
-  else await send(call, { method: "POST", path: usersPath(provider), body: { username, password } });
+  } else await send(call, { method: "POST", path: usersPath(provider), body: { username, password } });
 }

@@ -45,8 +45,9 @@ export function planCluster(context: PlanContext, isReplaced = context.replacing
     planned.version = planVersion(context, state.version, config.version);
   }
   if (config.properties === undefined) {
-    if (hasWrittenProperties(privateState) && Object.keys(state.properties).length > 0)
+    if (hasWrittenProperties(privateState) && Object.keys(state.properties).length > 0) {
       planned.properties = Unknown;
+    }
   } else if (!isUnknown(config.properties)) {
     const kept = foreignKeys(privateState, state.properties, config.properties).join(", ");
     if (kept) {

@@ -49,8 +49,9 @@ export async function readCluster(context: ReadContext): Promise<[Cluster, Clust
   const cluster = await getCluster(context, state.id);
   if (!cluster) return undefined;
   // Without the reason: it may quote a write-only key, which a refresh does not have and so cannot mask.
-  if (["error", "uninstalling"].includes(cluster.state))
+  if (["error", "uninstalling"].includes(cluster.state)) {
     context.warn(describeState({ ...cluster, reason: "" }));
+  }
 
   const isImport = state.name === undefined;
   if (isImport) recordOwnership(privateState, undefined);

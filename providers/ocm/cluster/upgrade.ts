@@ -26,8 +26,9 @@ export async function upgrade(
 ): Promise<void> {
   const { id } = cluster;
   const target = parseVersion(settings.version);
-  if (!target)
+  if (!target) {
     throw new ProviderError(`"${settings.version}" is not the id of a version.`, { path: "version" });
+  }
 
   const running = parseVersion(cluster.version);
   if (running && running.channelGroup !== target.channelGroup) {
@@ -94,8 +95,9 @@ async function waitUntilUpgraded(
       const upgrade = (await listUpgrades(context, id)).find(({ release }) => release === target.release);
       if (hasReached(await requireCluster(context, id), version)) return true;
       const subject = `The upgrade of cluster ${id} to ${target.release}`;
-      if (!upgrade && hasStarted)
+      if (!upgrade && hasStarted) {
         return notYet(`${subject} has ended, but the cluster does not report it yet.`);
+      }
       if (!upgrade) throw new Error(`${subject} was removed elsewhere. Apply again to schedule it anew.`);
       hasStarted ||= ["started", "delayed", "completed"].includes(upgrade.state);
       const account = `${subject} is in state "${upgrade.state}". ${upgrade.description}`.trim();

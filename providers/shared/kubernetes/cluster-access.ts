@@ -22,8 +22,9 @@ export class ClusterAccess {
 
   constructor(config: Kubeconfig, context?: string) {
     const name = context || config.currentContext;
-    if (!name)
+    if (!name) {
       throw new Error(`The ${config.source} has no current-context. ${choices("context", config.contexts)}`);
+    }
     const pick = (kind: string, entries: ReadonlyMap<string, Entry>, wanted = ""): Entry => {
       const entry = entries.get(wanted);
       if (entry) return entry;
@@ -50,8 +51,9 @@ export class ClusterAccess {
 
     const ca = await this.cluster.pem("certificate-authority");
     const insecure = this.cluster.flag("insecure-skip-tls-verify");
-    if (ca && insecure)
+    if (ca && insecure) {
       throw this.cluster.invalid("insecure-skip-tls-verify", "false when there is a certificate authority");
+    }
 
     const cert = await this.user.pem("client-certificate");
     const key = await this.user.pem("client-key");
@@ -80,8 +82,9 @@ export class ClusterAccess {
     const token = (await this.user.file("tokenFile")) ?? this.user.text("token");
     if (token) return this.bearer(token);
     const username = this.user.text("username");
-    if (username)
+    if (username) {
       return `Basic ${Buffer.from(`${username}:${this.user.text("password") ?? ""}`).toString("base64")}`;
+    }
 
     const provider = this.user.child("auth-provider");
     if (provider.raw === undefined) return undefined;
@@ -101,8 +104,9 @@ export class ClusterAccess {
   private async issue(signal?: AbortSignal): Promise<IssuedCredential | undefined> {
     const exec = this.user.child("exec");
     if (exec.raw === undefined) return undefined;
-    if (!this.issued || this.issued.expires <= Date.now())
+    if (!this.issued || this.issued.expires <= Date.now()) {
       this.issued = await runExecPlugin(exec, this.cluster, signal);
+    }
     return this.issued;
   }
 
@@ -113,8 +117,9 @@ export class ClusterAccess {
       ["impersonate-uid", this.user.text("as-uid") ?? ""],
       ["impersonate-group", this.user.texts("as-groups")],
     ];
-    for (const key of extra.keys())
+    for (const key of extra.keys()) {
       headers.push([`impersonate-extra-${encodeURIComponent(key)}`, extra.texts(key)]);
+    }
     return Object.fromEntries(headers.filter(([, value]) => value.length > 0));
   }
 }

@@ -5,8 +5,9 @@ const maxAliases = 1000;
 
 /** Reads one document. The parser's messages quote the text, which holds secrets, so only its codes are shown. */
 export function parseYaml(text: string, source: string): unknown {
-  if (Buffer.byteLength(text) > maxYamlSize)
+  if (Buffer.byteLength(text) > maxYamlSize) {
     throw new Error(`The ${source} is larger than the limit of 16 MiB.`);
+  }
   if (text.includes("\0")) throw new Error(`The ${source} is not UTF-8 text. Save it as UTF-8.`);
   const lineCounter = new LineCounter();
   const documents = parseAllDocuments(text.replace(/^\uFEFF/, ""), {
@@ -24,8 +25,9 @@ export function parseYaml(text: string, source: string): unknown {
   const [document, second] = documents.filter(
     ({ contents }) => !isScalar(contents) || contents.value !== null,
   );
-  if (second)
+  if (second) {
     throw new Error(`The ${source} has more than one YAML document. Put each in a file of its own.`);
+  }
   try {
     return document?.toJS({ maxAliasCount: maxAliases });
   } catch {

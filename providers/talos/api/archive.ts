@@ -12,8 +12,9 @@ export function readArchivedFile(archive: Uint8Array, name: string): Buffer {
   try {
     tar = gunzipSync(archive, { maxOutputLength: MAX_ARCHIVE_BYTES });
   } catch (error) {
-    if (error instanceof RangeError)
+    if (error instanceof RangeError) {
       throw new Error("The node's archive unpacks to more than the limit of 4 MiB.");
+    }
     throw new Error("The node's archive is not whole gzip data.", { cause: error });
   }
   const field = (start: number, length: number): string =>
@@ -23,8 +24,9 @@ export function readArchivedFile(archive: Uint8Array, name: string): Buffer {
     const octal = field(header + 124, 12).trim();
     const start = header + BLOCK;
     const size = Number.parseInt(octal, 8);
-    if (!/^[0-7]+$/.test(octal) || start + size > tar.length)
+    if (!/^[0-7]+$/.test(octal) || start + size > tar.length) {
       throw new Error("The node's archive is cut short or damaged.");
+    }
     if (field(header, 100) === name) return tar.subarray(start, start + size);
     header = start + Math.ceil(size / BLOCK) * BLOCK;
   }

@@ -73,8 +73,9 @@ export class NodeClient {
       for await (const chunk of this.#verified.stream(methods.kubeconfig, {}, this.#options())) {
         throwEmbedded(`Kubeconfig on ${this.name}`, chunk);
         size += chunk.bytes.length;
-        if (size > MAX_ARCHIVE_BYTES)
+        if (size > MAX_ARCHIVE_BYTES) {
           throw new Error("The node's archive is larger than the limit of 4 MiB.");
+        }
         chunks.push(chunk.bytes);
       }
       return parseKubeconfig(readArchivedFile(Buffer.concat(chunks), "kubeconfig").toString());

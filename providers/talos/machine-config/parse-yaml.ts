@@ -40,8 +40,9 @@ function checkNodes(document: Document, invalid: (problem: string, offset?: numb
       // Each level of a mapping adds two ancestors: the mapping and its pair.
       if (ancestors.length > 2 * MAX_DEPTH) throw tooDeep();
       if (isAlias(node) && ++aliases > MAX_ALIASES) throw badAliases();
-      if (node.tag && !/:(str|int|float|bool|null|map|seq)$/.test(node.tag))
+      if (node.tag && !/:(str|int|float|bool|null|map|seq)$/.test(node.tag)) {
         throw invalid("unsupported tag", node.range?.[0]);
+      }
       const keys = new Set<unknown>();
       for (const { key } of isMap(node) ? node.items : []) {
         if (!isScalar(key)) throw invalid("a key that is not text", node.range?.[0]);

@@ -32,16 +32,19 @@ export async function direct<T>(
 
   const roles = call.peer?.subject.split("\n") ?? [];
   const allowed = READ_ONLY.test(call.path) ? ["admin", "operator", "reader"] : ["admin"];
-  if (!allowed.some((role) => roles.includes(`O=os:${role}`)))
+  if (!allowed.some((role) => roles.includes(`O=os:${role}`))) {
     throw new GrpcStatus("PERMISSION_DENIED", "not authorized");
+  }
 
   const { node, nodes } = call.metadata;
-  if (!nodes && node && node.length > 1)
+  if (!nodes && node && node.length > 1) {
     throw new GrpcStatus("INVALID_ARGUMENT", "node metadata must be single-valued");
+  }
   const targets = nodes ?? node ?? [endpoint.machine.address];
   for (const target of targets) {
-    if (target === "" || /^[^:]*:\d+$|\]/.test(target))
+    if (target === "" || /^[^:]*:\d+$|\]/.test(target)) {
       throw new GrpcStatus("INTERNAL", `invalid target "${target}"`);
+    }
   }
   const answers: Answer<T>[] = [];
   for (const hostname of targets) {
@@ -62,7 +65,8 @@ function reach({ machine, peers }: Endpoint, target: string): Machine {
   if (["127.0.0.1", machine.address, machine.hostname].includes(target)) return machine;
   if (!machine.config?.controlPlane) throw new GrpcStatus("PERMISSION_DENIED", "no request forwarding");
   const peer = peers().find(({ address, hostname }) => target === address || target === hostname);
-  if (!peer)
+  if (!peer) {
     throw new GrpcStatus("UNAVAILABLE", `connection error: dial tcp ${target}:50000: connection refused`);
+  }
   return peer;
 }

@@ -44,10 +44,12 @@ export function readNodeConfig(text: string): NodeConfig {
   } catch {
     refuse("issuing CA or some accepted CAs are required (.machine.ca, machine.acceptedCAs)");
   }
-  if (!controlPlane && authority.key)
+  if (!controlPlane && authority.key) {
     refuse("issuing Talos API CA key is not allowed on non-controlplane nodes (.machine.ca)");
-  if (controlPlane && !authority.key)
+  }
+  if (controlPlane && !authority.key) {
     refuse("issuing CA key is required for controlplane nodes (.machine.ca)");
+  }
 
   const lifetime = [
     ...(stringAt(main, "cluster", "adminKubeconfig", "certLifetime") ?? "").matchAll(/(\d+)([hms])/g),

@@ -97,7 +97,8 @@ function configOf({ config }: Machine): NodeConfig {
 
 function controlPlaneOf(machine: Machine, api: string): NodeConfig {
   const config = configOf(machine);
-  if (!config.controlPlane)
+  if (!config.controlPlane) {
     throw new GrpcStatus("UNIMPLEMENTED", `${api} is only available on control plane nodes`);
+  }
   return config;
 }

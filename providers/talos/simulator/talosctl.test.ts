@@ -49,8 +49,9 @@ describeWith(["talosctl"], "the simulator, with talosctl as its client", (progra
   });
 
   it("reads the modes of apply-config and the options of reset", async () => {
-    for (const mode of ["auto", "no-reboot", "staged"])
+    for (const mode of ["auto", "no-reboot", "staged"]) {
       await on(worker, "apply-config", "-f", "worker.yaml", "--mode", mode);
+    }
     await on(worker, "apply-config", "-f", "worker.yaml", "--dry-run");
     await on(worker, "reset", "--wait=false", "--reboot", "--system-labels-to-wipe", "STATE");
     expect(worker.history).toEqual([

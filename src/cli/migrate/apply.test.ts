@@ -18,8 +18,9 @@ function expectAsBefore(tf) {
     "live/main.tf": files["main.tf"],
     "live/.terraform.lock.hcl": files[".terraform.lock.hcl"],
   });
-  for (const path of states)
+  for (const path of states) {
     expect(JSON.parse(tf.read(path)).resources).toMatchObject(JSON.parse(files[path]).resources);
+  }
 }
 
 describeEachCli("migrate", (cli) => {

@@ -20,8 +20,9 @@ async function refuseIfStale(job: Job, backend: Backend, { changes, states }: Mi
       })
       .map(({ workspace }) => `The state of workspace ${workspace}`),
   ];
-  if (stale)
+  if (stale) {
     throw new Error(`${stale} changed during the rehearsal. Run it again when no one else is at work.`);
+  }
 }
 
 async function carryOut(job: Job, backend: Backend, migration: Migration): Promise<void> {
@@ -33,8 +34,9 @@ async function carryOut(job: Job, backend: Backend, migration: Migration): Promi
   const workspaces = movedWorkspaces(migration);
   await terraform.init(config, { workspace: workspaces[0] });
   for (const workspace of workspaces) {
-    if (needsOtherProviders(migration, workspace, readText(join(job.folder, lockName))))
+    if (needsOtherProviders(migration, workspace, readText(join(job.folder, lockName)))) {
       await terraform.init(config, { workspace });
+    }
     refuseLosses(losses(workspace, await terraform.plan(workspace)));
   }
 }

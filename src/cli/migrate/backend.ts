@@ -54,15 +54,17 @@ export class Backend {
       await mkdir(nowhere);
       const config = job.backendConfig.map((setting) => `-backend-config=${setting}`);
       const { stderr } = await terraform.run(["init", "-no-color", `-plugin-dir=${nowhere}`, ...config]);
-      if (stderr.includes("Backend configuration changed"))
+      if (stderr.includes("Backend configuration changed")) {
         throw new Error(
           "This folder is initialized for another backend than --backend-config gives. Run `init -reconfigure` first.",
         );
+      }
       // It fails for want of the state's providers, but only after it has set up the backend.
-      if (readText(overlay.path(saved)) === undefined)
+      if (readText(overlay.path(saved)) === undefined) {
         throw new Error(
           `Cannot open the backend. Give its settings with --backend-config.\n\n${stderr.trim()}`,
         );
+      }
     }
     return new Backend(terraform);
   }
@@ -85,9 +87,10 @@ export class Backend {
   async replaceProvider(workspace: string, from: string, to: string): Promise<void> {
     await this.terraform.replaceProvider(workspace, from, to);
     // It also succeeds when it finds nothing to replace.
-    if (providersIn(await this.pull(workspace)).includes(from))
+    if (providersIn(await this.pull(workspace)).includes(from)) {
       throw new Error(
         `The state of workspace ${workspace} still names ${from} after \`state replace-provider\`.`,
       );
+    }
   }
 }

@@ -71,8 +71,9 @@ export class Copy {
     const downloads = join(dataFolder, "modules");
     await overlay.own(folder);
     await overlay.empty(dataFolder);
-    if (existsSync(downloads))
+    if (existsSync(downloads)) {
       await cp(realpathSync(downloads), overlay.path(downloads), { recursive: true, verbatimSymlinks: true });
+    }
     await this.terraform.output("get");
 
     const path = overlay.path(join(downloads, "modules.json"));
@@ -108,10 +109,12 @@ export class Copy {
   async isolate(states: readonly State[]): Promise<void> {
     const { folder, scratch } = this.job;
     const local = { path: join(scratch, "default.tfstate"), workspace_dir: join(scratch, "workspaces") };
-    for (const { workspace } of states.filter(({ workspace }) => workspace !== "default"))
+    for (const { workspace } of states.filter(({ workspace }) => workspace !== "default")) {
       await mkdir(join(local.workspace_dir, workspace), { recursive: true });
-    for (const name of ["terraform.tfstate", "terraform.tfstate.backup", "terraform.tfstate.d"])
+    }
+    for (const name of ["terraform.tfstate", "terraform.tfstate.backup", "terraform.tfstate.d"]) {
       await this.overlay.hide(join(folder, name));
+    }
     // Overrides are merged in the order of their names, so this one is last.
     const override = Buffer.from(JSON.stringify({ terraform: { backend: { local } } }));
     await this.overlay.write(join(folder, "~~rehearsal_override.tf.json"), override.toString("latin1"));

@@ -85,10 +85,12 @@ export async function rehearse(job: Job, copy: Copy, migration: Migration): Prom
     await writeFile(stateFile, text);
     // Pushed rather than put in place, since OpenTofu may be set to encrypt it.
     await terraform.output("state push", [stateFile], { workspace });
-    for (const { from, to } of moves.filter((move) => move.workspace === workspace))
+    for (const { from, to } of moves.filter((move) => move.workspace === workspace)) {
       await terraform.replaceProvider(workspace, from, to);
-    if (needsOtherProviders(migration, workspace, readText(overlay.path(path))))
+    }
+    if (needsOtherProviders(migration, workspace, readText(overlay.path(path)))) {
       await terraform.init([], { workspace });
+    }
 
     const report = await terraform.plan(workspace, [`-out=${planFile}`]);
     const shown = report.empty ? "No changes." : await terraform.output("show", [planFile], { workspace });

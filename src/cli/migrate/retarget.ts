@@ -51,8 +51,9 @@ function prepend(file: ConfigFile, { value, children }: Entry, members: string[]
 
 function editRequirement(file: ConfigFile, entry: Entry, target: Target): Edit[] {
   // The form from before Terraform 0.13, a bare constraint.
-  if (entry.literal !== undefined || entry.children.length === 0)
+  if (entry.literal !== undefined || entry.children.length === 0) {
     return [{ ...entry.value, text: requirement(file, target) }];
+  }
   const [source] = select(entry.children, "source");
   return [
     ...(source

@@ -98,8 +98,9 @@ export async function undo(job: Job, record: MigrationRecord): Promise<void> {
   refuseOtherBackend(earlier, states);
   refuseUpgradedState(record, earlier, states);
 
-  for (const { workspace, from, to } of states.flatMap((state) => reverseMoves(record, state)))
+  for (const { workspace, from, to } of states.flatMap((state) => reverseMoves(record, state))) {
     await backend.replaceProvider(workspace, from, to);
+  }
   for (const change of changes) {
     const text = restoredText(change, record);
     if (text !== readText(change.path)) await replaceFile(change.path, text);

@@ -71,11 +71,12 @@ export class WorkingFolder {
 
     const generated = join(this.path, generatedFile);
     if (/^[^#\n]*\brequired_providers"?\s*[{:]/m.test(configuration)) await rm(generated, { force: true });
-    else
+    else {
       await writeFile(
         generated,
         JSON.stringify({ terraform: { required_providers: this.requiredProviders } }),
       );
+    }
     return configuration.match(/\b(source"?\s*[=:]|backend\b|module\b).*/g)?.join("\n") ?? "";
   }
 }

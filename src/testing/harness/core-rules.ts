@@ -26,8 +26,9 @@ export function checkPlan(
   } else if (is(config) || (!unset && bare(prior) !== null && is(prior)) || isComputedOnly(attribute)) {
     return;
   } else if (unset) {
-    if (!attribute.computed && attribute.default === undefined)
+    if (!attribute.computed && attribute.default === undefined) {
       report(path, "is not configured or computed, but has a planned value");
+    }
   } else if (!nestedObject(attribute) || !sameOutline(config, planned)) {
     report(path, "is planned as neither its configured value nor its prior one");
   } else if (attribute.kind !== "set") {
@@ -52,10 +53,11 @@ export function checkKept(
 ): void {
   if (keeps(attribute, planned, actual)) return;
   if (attribute.kind === "set" || !sameOutline(planned, actual)) report(path, "is not what was planned");
-  else
+  else {
     forEachPart(attribute, planned, (child, part, step) =>
       checkKept(child, part, partAt(actual, step), [...path, step], report),
     );
+  }
 }
 
 function keeps(attribute: Attribute, planned: Value, actual: Value): boolean {

@@ -56,8 +56,9 @@ export class Instance {
   async apply(config: unknown, atPlan: unknown = config): Promise<Action> {
     const change = await this.plan(atPlan);
     this.store(change.before);
-    if (change.action !== "none")
+    if (change.action !== "none") {
       await this.runner.phase((session) => this.carryOut(session, change, config));
+    }
     const { action, before, planned } = await this.plan(config);
     if (action === "none") return change.action;
     const paths = differences(this.resource.root, before.state, planned).map(formatPath);
@@ -85,8 +86,9 @@ export class Instance {
       this.store(await this.read(session, this.stored));
       if (this.stored.state !== null) await this.planFrom(session, this.stored, null);
     });
-    if (this.stored.state !== null)
+    if (this.stored.state !== null) {
       await this.runner.phase((session) => this.remove(session, this.stored.private));
+    }
   }
 
   restore(attributes: unknown, version = this.resource.version): Promise<void> {
@@ -99,8 +101,9 @@ export class Instance {
   }
 
   private store(stored: Stored): void {
-    if (hasUnknown(stored.state))
+    if (hasUnknown(stored.state)) {
       violation("Provider returned invalid result object: it holds an unknown value.");
+    }
     this.stored =
       stored.state === null
         ? absent
@@ -123,8 +126,9 @@ export class Instance {
       await planResource(session, this.resource, { config, prior, private: before.private }),
     );
     const planned = transmit(root, result.planned);
-    if (config !== null)
+    if (config !== null) {
       checkPlan(root, { config, prior, planned }, [], violationOf("Provider produced invalid plan"));
+    }
     const unchanged = identical(planned, prior, typeOf(root));
     const action =
       prior === null ? "create" : unchanged ? "none" : result.replace.length > 0 ? "replace" : "update";
@@ -135,11 +139,13 @@ export class Instance {
     const { root } = this.resource;
     const checked = await this.runner.check(session, this.resource, config);
     // The private state is the plan's, so that of a tainted object does not reach its delete.
-    if (first.action === "replace")
+    if (first.action === "replace") {
       await this.remove(session, this.tainted ? first.private : this.stored.private);
+    }
     const final = await this.planFrom(session, this.stored, checked);
-    if (final.action === "replace")
+    if (final.action === "replace") {
       violation("Provider produced inconsistent final plan: an update became a replacement.");
+    }
     checkKept(
       root,
       first.planned,

@@ -108,8 +108,9 @@ describeWith(["sshd", "ssh-keygen", "ssh-agent", "ssh-add"], "logging in", () =>
     const target = await connectTo(sshd, { pins: parsePins(stranger), connectTimeout: 3_600_000 });
     await expect(run(target, "true")).rejects.toThrow(`presented the host key ${listing.split(" ")[1]}`);
     expect(sshd.count("Accepted publickey")).toBe(5);
-    for (const bad of ["", "AAAA", `@revoked db ${ed25519}`, "MD5:aa:bb"])
+    for (const bad of ["", "AAAA", `@revoked db ${ed25519}`, "MD5:aa:bb"]) {
       expect(parsePins(bad)).toBeUndefined();
+    }
   });
 
   it("reaches several hosts through one connection to a bastion, and notices when it drops", async () => {

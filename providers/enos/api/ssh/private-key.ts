@@ -32,8 +32,9 @@ export function parsePrivateKey(text: string, passphrase: string | undefined): P
 }
 
 function isEncrypted(block: PemBlock): boolean {
-  if (block.label !== "OPENSSH PRIVATE KEY")
+  if (block.label !== "OPENSSH PRIVATE KEY") {
     return /^(-----BEGIN |Proc-Type: ?4,)ENCRYPTED/m.test(formatPem(block));
+  }
   const cipher = opensshMagic.length + 4;
   const head = Buffer.from(block.body, "base64").toString("latin1", 0, cipher + 4);
   return head.startsWith(opensshMagic) && !head.endsWith("none");
