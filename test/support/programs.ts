@@ -33,7 +33,6 @@ const catalog = {
   "ssh-add": { conda: "openssh" },
   etcd: { conda: "etcd" },
   "kube-apiserver": { conda: "kubernetes-server" },
-  "kube-controller-manager": { conda: "kubernetes-server" },
   talosctl: { conda: "talosctl" },
   gpg: { conda: "gnupg", prefix: "gnupg" },
   "oldest-node": {

@@ -51,7 +51,8 @@ describeEachCli("a workspace", (cli) => {
     await killed.killProviders();
     expect(await killed.result).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining("did not respond"),
+      // Which of the two depends on whether the CLI sees the connection or the process end first.
+      stderr: expect.stringMatching(/did not respond|request was cancelled/),
     });
 
     const interrupted = await hang("b");
