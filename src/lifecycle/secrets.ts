@@ -11,7 +11,10 @@ const shortestFragment = 8;
 export class Secrets {
   // Most operations say nothing, so values are searched only when there is text to mask.
   private readonly unsearched: [Attribute, Value][] = [];
-  private readonly spellings = new Set<string>();
+  /** Each text to mask, with a part of it that no escaping changes. */
+  private readonly anchors = new Map<string, string>();
+  // A secret can be megabytes long, so it is encoded only once a text is long enough to hold it.
+  private readonly unencoded = new Set<string>();
 
   watch(attribute: Attribute, value: Value): void {
     if (holdsSecret(attribute)) this.unsearched.push([attribute, value]);
@@ -19,7 +22,11 @@ export class Secrets {
 
   add(secret: string): void {
     if (secret.trim().length < shortestSecret) return;
-    for (const spelling of spellingsOf(secret)) this.spellings.add(spelling);
+    for (const whole of [secret, secret.trim()]) {
+      this.anchors.set(whole, anchorOf(whole));
+      this.unencoded.add(whole);
+    }
+    for (const line of secret.split("\n")) this.addFragment(line.trim());
     // A key file is JSON, and messages quote its members rather than the whole.
     for (const [, member = ""] of secret.matchAll(/(?:key|secret|token|password|auth)"\s*:\s*"([^"]+)"/gi)) {
       this.add(member.replaceAll("\\n", "\n"));
@@ -28,7 +35,21 @@ export class Secrets {
 
   foundIn(text: string): string[] {
     for (const [attribute, value] of this.unsearched.splice(0)) this.search(attribute, value);
-    return [...this.spellings].filter((spelling) => text.includes(spelling));
+    for (const whole of this.unencoded) {
+      if (whole.length > 2 * text.length) continue;
+      this.unencoded.delete(whole);
+      for (const form of base64Forms(whole)) this.addFragment(form);
+    }
+    const found: string[] = [];
+    for (const [secret, anchor] of this.anchors) {
+      if (secret.length > text.length || !text.includes(anchor)) continue;
+      found.push(...spellingsOf(secret).filter((spelling) => text.includes(spelling)));
+    }
+    return found;
+  }
+
+  private addFragment(text: string): void {
+    if (text.length >= shortestFragment && !text.startsWith("-----")) this.anchors.set(text, anchorOf(text));
   }
 
   private search(attribute: Attribute, value: Value): void {
@@ -45,16 +66,15 @@ export class Secrets {
   }
 }
 
-/** A secret as it may turn up in a message: whole, trimmed, line by line, escaped or encoded. */
-function spellingsOf(secret: string): string[] {
-  const texts = [...new Set([secret, secret.trim()])];
-  const lines = secret.includes("\n") ? secret.split("\n").map((line) => line.trim()) : [];
-  const fragments = [...lines.filter((line) => !line.startsWith("-----")), ...texts.flatMap(base64Forms)];
-  return [...texts, ...fragments.filter(({ length }) => length >= shortestFragment)].flatMap((text) => {
-    const bytes = Buffer.from(text).toString();
-    const inForm = new URLSearchParams({ "": bytes }).toString().slice(1);
-    return [text, JSON.stringify(text).slice(1, -1), encodeURIComponent(bytes), inForm];
-  });
+function anchorOf(text: string): string {
+  return /[a-z\d]{4,12}/i.exec(text)?.[0] ?? "";
+}
+
+/** As it is, in JSON, in a URL and in a form. */
+function spellingsOf(text: string): string[] {
+  const wellFormed = Buffer.from(text).toString();
+  const inForm = new URLSearchParams({ "": wellFormed }).toString().slice(1);
+  return [text, JSON.stringify(text).slice(1, -1), encodeURIComponent(wellFormed), inForm];
 }
 
 /** Inside longer encoded text, such as a Basic header, a secret can start at any of three offsets. */
