@@ -2,7 +2,7 @@ import type { X509Certificate } from "node:crypto";
 import { Metadata } from "@grpc/grpc-js";
 import { addressOf, type Channel, type GrpcOptions, openChannel } from "./grpc-channel.js";
 import { numberAt, stringAt } from "./json.js";
-import { defaultTimeout, GrpcError, type GrpcMethod, grpcCodes } from "./transport.js";
+import { defaultTimeout, GrpcError, type GrpcMethod, grpcCodes, replyTooLarge } from "./transport.js";
 
 export type { GrpcOptions } from "./grpc-channel.js";
 
@@ -96,9 +96,12 @@ export class GrpcClient {
     // grpc-js tells its own failures from the server's only by their wording.
     const unsent =
       code === "UNAVAILABLE" && /^(No connection established|Name resolution failed)/.test(details);
-    const cause = details.startsWith("Deadline exceeded after")
-      ? `no reply within ${timeout / 1000}s`
-      : details.replace(/\.? Resolution note: $/, "");
+    const cause = details
+      .replace(/^Deadline exceeded after.*/s, `no reply within ${timeout / 1000}s`)
+      .replace(/^Received message larger than max \(\d+ vs (\d+)\)/, (_, limit) =>
+        replyTooLarge(Number(limit)),
+      )
+      .replace(/\.? Resolution note: $/, "");
     return new GrpcError(this.#describe(path), code, cause, !unsent);
   }
 }

@@ -6,6 +6,7 @@ import {
   type ClientLimits,
   defaultMaxReplyBytes,
   defaultTimeout,
+  replyTooLarge,
   type TlsSettings,
   TransportError,
   type TransportFailure,
@@ -84,7 +85,7 @@ export class HttpClient {
           },
           onResponseData(_controller, chunk) {
             size += chunk.length;
-            if (size > limit) fail("too-large", `the reply is larger than the limit of ${limit} bytes`);
+            if (size > limit) fail("too-large", replyTooLarge(limit));
             else chunks.push(chunk);
           },
           onResponseEnd() {

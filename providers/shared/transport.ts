@@ -21,6 +21,10 @@ export interface ClientLimits {
 export const defaultTimeout = 60_000;
 export const defaultMaxReplyBytes = 32 * 2 ** 20;
 
+export function replyTooLarge(limit: number): string {
+  return `the reply is larger than the limit of ${limit % 2 ** 20 ? `${limit} bytes` : `${limit / 2 ** 20} MiB`}`;
+}
+
 export type TransportFailure = "unreachable" | "tls" | "timeout" | "cut" | "too-large";
 
 /** An HTTP request got no whole reply. */

@@ -1,9 +1,9 @@
-import { type Document, isAlias, isMap, isScalar, LineCounter, parseAllDocuments, visit } from "yaml";
+import { type Document, isAlias, isMap, isScalar, visit } from "yaml";
+import { maxYamlDepth, parseYamlStream, tooDeep, type YamlStream } from "../../shared/yaml.js";
 import { Bare, entries, isList, isMapping, type Tree } from "./tree.js";
 
 const MAX_CHARACTERS = 4 * 1024 * 1024;
 const MAX_ALIASES = 1000;
-const MAX_DEPTH = 100;
 
 /** Undoes what editors and heredocs add: a byte order mark, CRLF and a common indentation. */
 export function tidy(text: string): string {
@@ -19,26 +19,19 @@ export function tidy(text: string): string {
 /** The non-empty documents of a YAML stream. An error gives a position, never the text, which may be secret. */
 export function parseYaml(text: string): Tree[] {
   if (text.length > MAX_CHARACTERS) throw new Error("it is larger than the limit of 4 MiB");
-  const lineCounter = new LineCounter();
   // The library's own check for duplicate keys takes quadratic time.
-  const options = { lineCounter, merge: true, prettyErrors: false, uniqueKeys: false };
-  return parseAllDocuments(tidy(text), options).flatMap((document) => {
-    const invalid = (problem: string, offset = 0): Error =>
-      new Error(`it is not valid YAML: ${problem} on line ${lineCounter.linePos(offset).line}`);
-    const [error] = document.errors;
-    if (error) throw invalid(error.code.toLowerCase().replaceAll("_", " "), error.pos[0]);
+  const { documents, invalid } = parseYamlStream(tidy(text), { uniqueKeys: false });
+  return documents.flatMap((document) => {
     checkNodes(document, invalid);
     const tree = toTree(document);
     return tree === null ? [] : [tree];
   });
 }
 
-function checkNodes(document: Document, invalid: (problem: string, offset?: number) => Error): void {
+function checkNodes(document: Document, invalid: YamlStream["invalid"]): void {
   let aliases = 0;
   visit(document, {
-    Node(_, node, ancestors) {
-      // Each level of a mapping adds two ancestors: the mapping and its pair.
-      if (ancestors.length > 2 * MAX_DEPTH) throw tooDeep();
+    Node(_, node) {
       if (isAlias(node) && ++aliases > MAX_ALIASES) throw badAliases();
       if (node.tag && !/:(str|int|float|bool|null|map|seq)$/.test(node.tag)) {
         throw invalid("unsupported tag", node.range?.[0]);
@@ -73,11 +66,10 @@ function toTree(document: Document): Tree {
 
 const badAliases = (): Error =>
   new Error(`it has an alias without a suitable anchor, or more than ${MAX_ALIASES} uses of aliases`);
-const tooDeep = (): Error => new Error(`it is nested more than ${MAX_DEPTH} levels deep`);
 
 /** Aliases can make a small text endless or huge. */
 function checkExpansion(tree: Tree, depth: number, budget: { left: number }): void {
-  if (depth > MAX_DEPTH) throw tooDeep();
+  if (depth > maxYamlDepth) throw tooDeep();
   budget.left -= 1 + (tree instanceof Bare ? tree.source : typeof tree === "string" ? tree : "").length;
   if (budget.left < 0) throw new Error("its aliases expand to more than the limit of 8 MiB");
   const children = isList(tree) ? tree : isMapping(tree) ? entries(tree).flat() : [];
