@@ -8,6 +8,20 @@ const pauses = /src[\\/]define[\\/]sleep\.ts/;
 /** Libraries' housekeeping keeps real time. Their deadlines for a gRPC call and for SSH do not. */
 const untouched = /node:|node_modules[\\/](?!ssh2|ws[\\/]|@grpc.*resolving-call)|src[\\/]testing[\\/]/;
 
+/** It takes one frame and skips source maps, since every request starts several timers. */
+function fileThatCalled(callee: CallableFunction): string {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  Object.assign(Error, {
+    stackTraceLimit: 1,
+    prepareStackTrace: (_error, [site]) => site?.getFileName() ?? "",
+  });
+  const trace = { stack: "" };
+  Error.captureStackTrace(trace, callee);
+  const { stack } = trace;
+  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+  return stack;
+}
+
 interface Timer {
   due: number;
   run(): void;
@@ -63,8 +77,12 @@ export class FastClock {
 
   #starter(repeats: boolean) {
     const start = repeats ? real.setInterval : real.setTimeout;
-    return (callback: (...args: unknown[]) => void, delay = 0, ...args: unknown[]): NodeJS.Timeout => {
-      const caller = new Error().stack?.split("\n")[2] ?? "";
+    const starter = (
+      callback: (...args: unknown[]) => void,
+      delay = 0,
+      ...args: unknown[]
+    ): NodeJS.Timeout => {
+      const caller = fileThatCalled(starter);
       if (untouched.test(caller)) return start(callback, delay, ...args);
 
       const timer: Timer = {
@@ -82,6 +100,7 @@ export class FastClock {
       }
       return handle;
     };
+    return starter;
   }
 
   #advanceTo(time: number): void {

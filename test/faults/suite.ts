@@ -1,7 +1,7 @@
 // Takes a resource through create, update and delete while its service goes wrong at each request in turn.
-// A seeded sample runs by default (FAULTS_SEED picks another); FAULTS=all runs every trial.
+// A seeded sample runs by default (FAULTS_SEED picks another); all.config.ts runs every trial.
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, inject, test } from "vitest";
 import type { FaultKind } from "../../providers/shared/simulator/faults.js";
 import { describeWith } from "../support/tools.js";
 import { cliEngine } from "./cli-engine.js";
@@ -11,10 +11,23 @@ import { runTrial, type Trial } from "./trial.js";
 
 export type { Scenario, World } from "./scenario.js";
 
-const everything = process.env.FAULTS === "all";
+interface Share {
+  readonly index: number;
+  readonly of: number;
+}
+
+declare module "vitest" {
+  interface ProvidedContext {
+    share?: Share;
+  }
+  interface TaskMeta {
+    trials?: { provider: string; engine: string; count: number };
+  }
+}
+
 const seed = Number(process.env.FAULTS_SEED ?? 1);
-const timeout = everything ? 3_600_000 : undefined;
-const kinds: FaultKind[] = [
+const processFaults = ["ctrl-c", "kill"] as const;
+const serviceFaults: FaultKind[] = [
   "cut-before",
   "cut-after",
   "throttle",
@@ -28,44 +41,54 @@ const kinds: FaultKind[] = [
 export function faultSuite(scenario: Scenario): void {
   const title = [scenario.type, scenario.variant].filter(Boolean).join(", ");
   const steps = (["create", "update", "delete"] as const).filter((step) => step in scenario.expected);
-  const report = (count: number, where: string): unknown =>
-    everything && process.stdout.write(`faults: ${count} trials of ${title} ${where}\n`);
+  const share = inject("share");
+  if (share) everyTrial(scenario, title, steps, share);
+  else sampleOfTrials(scenario, title, steps);
+}
 
-  test(`${title} survives its service's faults`, { timeout }, async () => {
+function sampleOfTrials(scenario: Scenario, title: string, steps: Step[]): void {
+  test(`${title} survives its service's faults`, async () => {
     const trials: Trial[] = [];
     for (const step of steps) trials.push(...(await trialsOf(scenario, step)));
-    expect(trials).not.toEqual([]);
-
     const size = Math.min(scenario.sample ?? 20, trials.length);
     const [sample = []] = fc.sample(fc.subarray(trials, { minLength: size, maxLength: size }), {
       seed,
       numRuns: 1,
     });
-    let count = 0;
-    for (const trial of everything ? trials : sample) {
-      if ((await runTrial(scenario, trial, harnessEngine)).hit) count++;
-    }
-    expect(count).toBeGreaterThan(0);
-    report(count, "in process");
+    expect(await countHits(scenario, sample)).toBeGreaterThan(0);
   });
 
-  if (!everything && !scenario.sampleCli) return;
+  if (!scenario.sampleCli) return;
   describeWith(["terraform"], `${title} under the CLI`, (cli) => {
-    test.for(["ctrl-c", "kill"] as const)("survives %s", { timeout }, async (kind) => {
-      const meets = async (step: Step, at: Trial["at"]): Promise<boolean> =>
-        (await runTrial(scenario, { step, kind, at }, cliEngine(cli))).hit;
-      if (!everything) {
-        expect(await meets("create", "first change")).toBe(true);
-        return;
-      }
-      let count = 0;
-      for (const step of steps) {
-        for (let at = 1; await meets(step, at); at++) count++;
-      }
-      expect(count).toBeGreaterThan(0);
-      report(count, `with ${kind} under the CLI`);
+    test.for(processFaults)("survives %s", async (kind) => {
+      const { hit } = await runTrial(scenario, { step: "create", kind, at: "first change" }, cliEngine(cli));
+      expect(hit).toBe(true);
     });
   });
+}
+
+function everyTrial(scenario: Scenario, title: string, steps: Step[], share: Share): void {
+  const provider = scenario.plugin.name;
+  test.for(steps)(`${title} survives its service's faults in %s`, async (step, { task }) => {
+    const trials = (await trialsOf(scenario, step)).filter((_trial, at) => at % share.of === share.index);
+    task.meta.trials = { provider, engine: "in process", count: await countHits(scenario, trials) };
+  });
+
+  describeWith(["terraform"], `${title} under the CLI`, (cli) => {
+    const cases = processFaults.flatMap((kind) => steps.map((step) => [kind, step] as const));
+    test.for(cases)("survives %s in %s", async ([kind, step], { task }) => {
+      let count = 0;
+      const next = (): Trial => ({ step, kind, at: 1 + share.index + count * share.of });
+      while ((await runTrial(scenario, next(), cliEngine(cli))).hit) count++;
+      task.meta.trials = { provider, engine: "under Terraform", count };
+    });
+  });
+}
+
+async function countHits(scenario: Scenario, trials: Trial[]): Promise<number> {
+  let count = 0;
+  for (const trial of trials) if ((await runTrial(scenario, trial, harnessEngine)).hit) count++;
+  return count;
 }
 
 /** A clean run says how many requests the step makes. */
@@ -77,7 +100,7 @@ async function trialsOf(scenario: Scenario, step: Step): Promise<Trial[]> {
   );
   return requests.flatMap((_request, index): Trial[] => [
     { step, kind: "ctrl-c", at: index + 1 },
-    ...kinds
+    ...serviceFaults
       .filter((kind) => !scenario.without?.includes(kind))
       .flatMap((kind) => [false, true].map((lasting) => ({ step, kind, at: index + 1, lasting }))),
   ]);

@@ -1,3 +1,4 @@
+import { setTimeout as pause } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { expect } from "vitest";
 import type { FaultKind } from "../../providers/shared/simulator/faults.js";
@@ -26,39 +27,47 @@ export function describeTrial({ step, kind, at, lasting }: Trial): string {
 
 /** Runs one step under one fault, lifts it, applies again, and checks that nothing was lost or left over. */
 export async function runTrial(scenario: Scenario, trial: Trial, startEngine: StartEngine): Promise<Outcome> {
-  const { step } = trial;
   const clock = new FastClock(scenario.speed ?? 10_000);
+  const ended = new AbortController();
+  const hung = pause(150_000, undefined, ended).then(() => expect.fail(`${describeTrial(trial)} hung`));
   let world: World | undefined;
   let engine: Engine | undefined;
   try {
     world = await scenario.start();
     engine = await startEngine(scenario, world);
-    if (step !== "create") await engine.converge("create");
-
-    const earlier = world.faults.requests.length;
-    const wasHit = await inject(trial, world, engine, clock);
-    const failure = await engine.attempt(step);
-    world.faults.lift();
-    const outcome = { hit: wasHit(), requests: world.faults.requests.slice(earlier) };
-    const story = `${describeTrial(trial)}\n${outcome.requests.slice(0, 30).join("\n")}\n${failure ?? "No error."}\n`;
-
-    if (!outcome.hit) expect(failure, `${story}A step that met no fault failed`).toBeUndefined();
-    if (failure === undefined) await expectSettled(scenario, world, engine, step, `${story}After success`);
-    else if (step !== "create") expect(await engine.inState(), `${story}It left the state`).toBe(true);
-
-    await recover(world, engine, step).catch((cause) => {
-      throw new Error(`${story}The next apply did not recover.`, { cause });
-    });
-    await expectSettled(scenario, world, engine, step, `${story}After recovery`);
-    // Only an object that the state really points at goes away.
-    if (step !== "delete") await engine.converge("delete");
-    await expectSettled(scenario, world, engine, "delete", `${story}After the final destroy`);
-    return outcome;
+    return await Promise.race([play(scenario, trial, world, engine, clock), hung]);
   } finally {
+    hung.catch(() => {});
+    ended.abort();
     await engine?.close();
     await world?.close();
     clock.restore();
   }
+}
+
+async function play(scenario: Scenario, trial: Trial, world: World, engine: Engine, clock: FastClock) {
+  const { step } = trial;
+  if (step !== "create") await engine.converge("create");
+
+  const earlier = world.faults.requests.length;
+  const wasHit = await inject(trial, world, engine, clock);
+  const failure = await engine.attempt(step);
+  world.faults.lift();
+  const outcome = { hit: wasHit(), requests: world.faults.requests.slice(earlier) };
+  const story = `${describeTrial(trial)}\n${outcome.requests.slice(0, 30).join("\n")}\n${failure ?? "No error."}\n`;
+
+  if (!outcome.hit) expect(failure, `${story}A step that met no fault failed`).toBeUndefined();
+  if (failure === undefined) await expectSettled(scenario, world, engine, step, `${story}After success`);
+  else if (step !== "create") expect(await engine.inState(), `${story}It left the state`).toBe(true);
+
+  await recover(world, engine, step).catch((cause) => {
+    throw new Error(`${story}The next apply did not recover.`, { cause });
+  });
+  await expectSettled(scenario, world, engine, step, `${story}After recovery`);
+  // Only an object that the state really points at goes away.
+  if (step !== "delete") await engine.converge("delete");
+  await expectSettled(scenario, world, engine, "delete", `${story}After the final destroy`);
+  return outcome;
 }
 
 async function inject({ kind, at, lasting }: Trial, world: World, engine: Engine, clock: FastClock) {
