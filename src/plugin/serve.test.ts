@@ -34,7 +34,12 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 async function start(command = process.execPath, args = [main]) {
   const child = spawn(command, args, { env });
-  onTestFinished(() => child.kill());
+  // It saves its compiled code as it exits, into a home folder that is about to be removed.
+  const closed = once(child, "close");
+  onTestFinished(async () => {
+    child.kill();
+    await closed;
+  });
   const [line] = await once(createInterface(child.stdout), "line");
   const [, , , path, , certificate] = line.split("|");
   const ca = new X509Certificate(Buffer.from(certificate, "base64")).toString();
