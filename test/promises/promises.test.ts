@@ -1,11 +1,11 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { beforeAll, expect, it } from "vitest";
 import { bundledNames } from "../../src/cli/bundled.js";
 import { describeWith } from "../support/tools.js";
 import { incompatibilities } from "./compatibility.js";
-import { publicCommands } from "./public-commands.js";
+import { lostUsages, publicCommands } from "./public-commands.js";
 import { publicTypes } from "./public-types.js";
-import { recordAdvice, recorded, recordedPath } from "./recorded.js";
+import { recordAdvice, recorded, recordedPath, releasedPrograms } from "./recorded.js";
 import { takeSnapshots } from "./schema-snapshot.js";
 
 describeWith(["terraform"], "the schema", (cli) => {
@@ -23,11 +23,33 @@ describeWith(["terraform"], "the schema", (cli) => {
 });
 
 it("keeps the public types", () => {
-  const message = `The public types changed. Code that compiled before must still compile. ${recordAdvice}`;
-  expect(publicTypes(), message).toBe(recorded("public-types.txt"));
+  expect(publicTypes(), `The public types changed. ${recordAdvice}`).toBe(recorded("public-types.txt"));
+});
+
+// test/types compiles these programs, so nothing that they name can be removed or changed incompatibly.
+it("has a program that names every export, option and member", () => {
+  const words = new Set(releasedPrograms().flatMap((path) => readFileSync(path, "utf8").match(/\w+/g)));
+  const offered = publicTypes().replace(/^interface \w*Views\b.*?^}/gms, "");
+  const exports = [...offered.matchAll(/^\/\/ ".*" exports (.*)/gm)].flatMap(([, list]) => list.split(", "));
+  const members = [...offered.matchAll(/^ +(?:readonly )?([a-z]\w*)\??[:(<]/gm)].map(([, name]) => name);
+  const typesOnly = ["constructor", "knownAfterApply", "then"];
+  expect([exports.length, members.length]).not.toContain(0);
+  expect(
+    [...exports, ...members].filter((name) => !words.has(name) && !typesOnly.includes(name)),
+    "Use these in the next release's file in test/promises/programs",
+  ).toEqual([]);
 });
 
 it("keeps the subcommands and their flags", () => {
-  const message = `The command changed. A command line that worked before must still work. ${recordAdvice}`;
-  expect(publicCommands(), message).toBe(recorded("public-commands.txt"));
+  const [old, now] = [recorded("public-commands.txt"), publicCommands()];
+  expect(lostUsages(old, now), "These changes break users' command lines").toEqual([]);
+  expect(now, `The command changed, in a compatible way. ${recordAdvice}`).toBe(old);
+});
+
+it("tells a lost flag, subcommand or argument from a new one", () => {
+  const old = "terrasmith a [options] [entry]\n    --out <folder>\n\nterrasmith b [options]\n    --check\n";
+  expect(lostUsages(old, old.replace("--check", "--check\n    --new").replace("folder", "path"))).toEqual([]);
+  expect(lostUsages(old, old.replace("--out <folder>", "--out"))).toEqual(["terrasmith a --out <>"]);
+  expect(lostUsages(old, old.replace("[entry]", "<entry>"))).toEqual(["terrasmith a [] []"]);
+  expect(lostUsages(old, old.split("\n\n")[0])).toEqual(["terrasmith b []", "terrasmith b --check"]);
 });

@@ -3,6 +3,7 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } f
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { folderWith } from "../../src/package/fixtures/folders.js";
+import { releasedPrograms } from "../promises/recorded.js";
 
 const fixture = (name: string) => resolve(import.meta.dirname, "fixtures", name);
 
@@ -38,7 +39,7 @@ describe.each(["typescript", "typescript-5"])("under %s", (compiler) => {
     mkdirSync(".tools", { recursive: true });
     folder = mkdtempSync(resolve(".tools/types-"));
     writeFileSync(join(folder, "large.ts"), largeSchema());
-    const files = [fixture("accepted.ts"), fixture("refused.ts"), "large.ts"];
+    const files = [fixture("accepted.ts"), fixture("refused.ts"), "large.ts", ...releasedPrograms()];
     writeFileSync(
       join(folder, "tsconfig.json"),
       JSON.stringify({ extends: "../../tsconfig.json", include: [], files }),
@@ -56,7 +57,7 @@ describe.each(["typescript", "typescript-5"])("under %s", (compiler) => {
   });
   afterAll(() => rmSync(folder, { recursive: true }));
 
-  it("right code compiles, a schema of 200 attributes five deep included", () => {
+  it("right code compiles: each release's program, and a schema of 200 attributes five deep", () => {
     expect(errors.filter((message) => !message.includes("refused.ts"))).toEqual([]);
     // Work is counted instead of timed. The compiler gets through a million of these in a second or two.
     expect(Number(/Instantiations:\s+(\d+)/.exec(output)[1])).toBeLessThan(1_000_000);
