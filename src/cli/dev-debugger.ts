@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Address, formatAddress } from "../package/address.js";
 import { type Files, writeFiles } from "../package/files.js";
 import { interruption } from "./interrupt.js";
 
@@ -13,14 +12,14 @@ const script = `const { plugin, serve } = require(process.argv[1]); serve(plugin
  * Runs a provider under Node's inspector until Ctrl-C, for the CLI to attach to. An edit does not restart
  * it, since that could cut an apply short and lose what it had made.
  */
-export async function serveForDebugger(files: Files, address: Address, port: number): Promise<void> {
+export async function serveForDebugger(files: Files, source: string, port: number): Promise<void> {
   const interrupted = interruption();
   const folder = await mkdtemp(join(tmpdir(), "terrasmith-"));
   try {
     await writeFiles(folder, files);
     console.log("Attach a debugger, and export this variable where you run Terraform. Ctrl-C stops it.\n");
     const flags = [`--inspect=127.0.0.1:${port}`, "--enable-source-maps"];
-    const args = [...flags, "--eval", script, join(folder, "provider.cjs"), formatAddress(address)];
+    const args = [...flags, "--eval", script, join(folder, "provider.cjs"), source];
     const child = spawn(process.execPath, args, {
       stdio: ["ignore", "inherit", "inherit"],
       env: { ...process.env, PLUGIN_UNIX_SOCKET_DIR: folder },

@@ -1,11 +1,11 @@
 // A lock file pins a package's bytes, so the package in the mirror is a shim that never changes. It
 // runs the newest build, which is kept outside it.
 import { readdir, rename, rm, symlink } from "node:fs/promises";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import type { Address } from "../package/address.js";
 import { type Files, writeFiles } from "../package/files.js";
 import { executableName, withLauncher } from "../package/launcher.js";
-import { addToMirror } from "../package/mirror.js";
+import { addToMirror, packageFolder } from "../package/mirror.js";
 import { shellWord } from "./shell.js";
 
 /** The lowest version that Terraform selects, so that the shim displaces no release. */
@@ -29,9 +29,12 @@ export async function publishDevBuild(
   const old = (await readdir(builds)).filter((name) => /^\d+$/.test(name));
   for (const name of old.sort().slice(0, -buildsKept)) await rm(join(builds, name), { recursive: true });
 
-  const launcher = join(builds, "current", executableName(address.type, devVersion));
+  // The way there is relative, so that a project can move with its mirror. `init` links to the package.
+  const placement = { mirror, address, version };
+  const current = shellWord(relative(packageFolder(placement), join(builds, "current")));
   const shim = `#!/bin/sh
-TERRASMITH_NODE_OPTIONS="--enable-source-maps $TERRASMITH_NODE_OPTIONS" exec ${shellWord(launcher)}
+build=$(CDPATH= cd -P "\${0%/*}"/${current} && pwd) || { echo "There is no build to run. Run terrasmith dev."; exit 1; }
+TERRASMITH_NODE_OPTIONS="--enable-source-maps $TERRASMITH_NODE_OPTIONS" exec "$build/${executableName(address.type, devVersion)}"
 `;
-  await addToMirror(new Map([[executableName(address.type, version), shim]]), { mirror, address, version });
+  await addToMirror(new Map([[executableName(address.type, version), shim]]), placement);
 }

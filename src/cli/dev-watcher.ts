@@ -1,4 +1,4 @@
-import { type FSWatcher, watch } from "node:fs";
+import { existsSync, type FSWatcher, watch } from "node:fs";
 import { dirname, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -9,22 +9,25 @@ export class SourceWatcher {
   #wake = (): void => {};
 
   add(sources: readonly string[]): void {
-    for (const folder of sources.map(dirname)) {
-      if (this.#watchers.has(folder) || folder.split(sep).includes("node_modules")) continue;
+    for (const folder of new Set(sources.map(dirname))) {
+      if (folder.split(sep).includes("node_modules") || !existsSync(folder)) continue;
       const watcher = watch(folder, (_event, name) => {
         if (!/\.([cm]?[jt]sx?|json|txt)$/.test(name ?? "")) return;
         this.#changed = true;
         this.#wake();
       });
+      // An earlier one is deaf if the folder was removed and made again, as by a change of branch.
+      this.#watchers.get(folder)?.close();
       this.#watchers.set(folder, watcher);
     }
   }
 
-  /** Resolves once something has changed since the last call, even during a build. */
-  async next(): Promise<void> {
+  /** Resolves once something has changed since the last call, even during a build, or after `limit` ms. */
+  async next(limit?: number): Promise<void> {
     if (!this.#changed) {
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
+        if (limit !== undefined) setTimeout(resolve, limit).unref();
       });
     }
     // One save is several events.

@@ -1,9 +1,9 @@
-import { writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, vi } from "vitest";
 import { describeEachCli, describeWith } from "../../test/support/tools.js";
 import { folderWith, greeter, greeterConfig } from "../package/fixtures/folders.js";
-import { start, startTerrasmith, succeed } from "./fixtures/run.js";
+import { start, startTerrasmith, succeed, terrasmith } from "./fixtures/run.js";
 
 describeWith(["terraform"], "dev", (cli) => {
   it("serves each edit with no new init, outlives a broken one, and traces to TypeScript", async () => {
@@ -31,10 +31,48 @@ describeWith(["terraform"], "dev", (cli) => {
   });
 });
 
+it("follows a folder that is removed and made again", async () => {
+  const word = (text: string) => `export const word = () => "${text}";`;
+  const cwd = await folderWith(
+    greeter({ "src/word.ts": 'export { word } from "./lib/word.js";', "src/lib/word.ts": word("a") }),
+  );
+  const dev = startTerrasmith(["dev", "--dir", "mirror"], { cwd });
+  await dev.next(/Built greeter/);
+
+  rmSync(join(cwd, "src/lib"), { recursive: true });
+  await vi.waitUntil(() => dev.printed.stderr.includes("Could not resolve"), 120_000);
+  mkdirSync(join(cwd, "src/lib"));
+  writeFileSync(join(cwd, "src/lib/word.ts"), word("b"));
+  await dev.next(/Built greeter/);
+  writeFileSync(join(cwd, "src/lib/word.ts"), word("c"));
+  await dev.next(/Built greeter/);
+  expect(dev.printed.stderr.match(/^error/gm)).toHaveLength(1);
+});
+
+describeEachCli("dev --once", (cli) => {
+  it("keeps the lock file good when the project moves, and through a plugin cache", async () => {
+    const before = await folderWith(greeter({ "main.tf": greeterConfig() }));
+    const after = join(await folderWith(), "moved");
+    const plan = async (cwd: string, env = {}) => {
+      expect(await terrasmith(["dev", "--once", "--dir", "mirror"], { cwd })).toMatchObject({ code: 0 });
+      await succeed(cli, ["init", "-plugin-dir=mirror"], { cwd, env });
+      return succeed(cli, ["plan", "-no-color"], { cwd });
+    };
+    expect(await plan(before)).toContain('text = "HELLO"');
+    renameSync(before, after);
+    expect(await plan(after)).toContain('text = "HELLO"');
+    rmSync(join(after, ".terraform"), { recursive: true });
+    expect(await plan(after, { TF_PLUGIN_CACHE_DIR: await folderWith() })).toContain('text = "HELLO"');
+  });
+});
+
 describeEachCli("dev --inspect", (cli) => {
-  it("lets a debugger and the CLI attach", async () => {
-    const cwd = await folderWith(greeter({ "main.tf": greeterConfig() }));
-    const dev = startTerrasmith(["dev", "--inspect", "--inspect-port", "0"], { cwd });
+  it.each([
+    ["localhost/terrasmith/greeter", ["--inspect"]],
+    ["acme/greeter", ["--as", "acme/greeter"]],
+  ])("lets a debugger and the CLI attach to %s", async (source, flags) => {
+    const cwd = await folderWith(greeter({ "main.tf": greeterConfig(source) }));
+    const dev = startTerrasmith(["dev", ...flags, "--inspect-port", "0"], { cwd });
     const [, setting] = await dev.next(/TF_REATTACH_PROVIDERS='(.*)'/);
 
     const address = await vi.waitUntil(() => /ws:\/\/(127\.0\.0\.1:\d+)/.exec(dev.printed.stderr)?.[1]);

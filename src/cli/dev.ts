@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { type Address, localAddress } from "../package/address.js";
+import { type Address, formatAddress, localAddress } from "../package/address.js";
 import { BuildError } from "../package/build-error.js";
 import { bundle } from "../package/bundle.js";
 import { inspectBundle } from "../package/inspect.js";
@@ -20,6 +20,8 @@ interface DevOptions extends MirrorOptions {
   inspectPort: number;
 }
 
+const retryAfter = 2000;
+
 function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) < 65536) return Number(text);
   throw new InvalidArgumentError("It must be a number from 0 to 65535.");
@@ -35,7 +37,10 @@ function explain(mirror: string, addresses: Address[], version: string): void {
 async function debug(entry: string, options: DevOptions): Promise<void> {
   const { files } = await bundle(entry, { sourceMaps: true });
   const name = await inspectBundle(files, entry);
-  await serveForDebugger(files, options.as?.addresses[0] ?? localAddress(name), options.inspectPort);
+  const [address = localAddress(name), otherHost] = options.as?.addresses ?? [];
+  // An address that was given without a host stays so, since each CLI supplies its own.
+  const source = otherHost ? `${address.namespace}/${address.type}` : formatAddress(address);
+  await serveForDebugger(files, source, options.inspectPort);
 }
 
 async function watch(entry: string, mirror: string, options: DevOptions): Promise<void> {
@@ -58,13 +63,20 @@ async function watch(entry: string, mirror: string, options: DevOptions): Promis
     if (options.once) return await rebuild();
     const interrupted = interruption();
     watcher.add([resolve(entry)]);
+    let failure: Error | undefined;
+    let limit: number | undefined;
     do {
-      await rebuild().catch((error: Error) => {
-        console.error(`error: ${error.message}`);
-        // The fault may lie in a folder that no good build has read yet.
-        if (error instanceof BuildError) watcher.add(error.files);
-      });
-    } while (!(await Promise.race([interrupted, watcher.next()])));
+      const shown = failure?.message;
+      failure = await rebuild().then(
+        () => undefined,
+        (error: Error) => error,
+      );
+      if (failure && failure.message !== shown) console.error(`error: ${failure.message}`);
+      // The fault may lie in a folder that no good build has read yet.
+      if (failure instanceof BuildError) watcher.add(failure.files);
+      // What it lacks may also come where nothing can be watched: in a new folder, or with `npm install`.
+      limit = failure instanceof BuildError ? retryAfter : undefined;
+    } while (!(await Promise.race([interrupted, watcher.next(limit)])));
   } finally {
     watcher.close();
   }
@@ -88,6 +100,11 @@ export const devCommand = new Command("dev")
       "dir",
     ]),
   )
-  .option("--inspect-port <port>", "the debugger's port on 127.0.0.1", parsePort, 9229)
+  .addOption(
+    new Option("--inspect-port <port>", "the debugger's port on 127.0.0.1")
+      .argParser(parsePort)
+      .default(9229)
+      .implies({ inspect: true }),
+  )
   .addHelpText("after", examples("terrasmith dev", "terrasmith dev --inspect"))
   .action(dev);
