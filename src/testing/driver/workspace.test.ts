@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join, relative } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { describeEachCli, describeWith } from "../../../test/support/tools.js";
 import { type WorkspaceOptions, workspace } from "./index.js";
@@ -93,6 +93,11 @@ describeWith(["terraform"], "a workspace", (cli) => {
     writeFileSync(join(tf.dir, "child/main.tf"), file("a", "one"));
     await tf.apply('module "m" { source = "./child" }');
     expect(await tf.state("module.m.disk_file.a")).toMatchObject({ text: "one" });
+  });
+
+  it("takes the CLI's path from the test's own folder", async () => {
+    const tf = await open({ cli: join("..", basename(process.cwd()), relative(".", cli)) });
+    expect((await tf.run(["version"])).stdout).toContain("Terraform v");
   });
 
   it("sees none of the user's settings, and asks no registry", async () => {

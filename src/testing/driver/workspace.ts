@@ -1,6 +1,6 @@
 import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { Files } from "../../package/files.js";
 import { createSandbox } from "../../package/sandbox.js";
 import type { CommandResult, RunningCommand } from "./command.js";
@@ -127,7 +127,9 @@ export async function openWorkspace(
       ...env,
     };
     const required = await installProviders(bundles, sandbox.mirror);
-    return steps(new WorkingFolder(cli, dir, environment, required), root);
+    // The CLI runs in another folder, where a relative path would lead nowhere.
+    const program = basename(cli) === cli ? cli : resolve(cli);
+    return steps(new WorkingFolder(program, dir, environment, required), root);
   } catch (error) {
     await rm(root, { recursive: true, force: true });
     throw error;

@@ -12,7 +12,7 @@ import { identical } from "../../values/fingerprint.js";
 import { formatPath, type Path } from "../../values/path.js";
 import { hasUnknown, type Value } from "../../values/value.js";
 import { checkKept, checkPlan, differences } from "./core-rules.js";
-import { type Runner, transmit, violation, violationOf } from "./run.js";
+import { configured, type Runner, transmit, violation, violationOf } from "./run.js";
 
 export type Action = "create" | "update" | "replace" | "none";
 
@@ -54,6 +54,9 @@ export class Instance {
   }
 
   async apply(config: unknown, atPlan: unknown = config): Promise<Action> {
+    if (hasUnknown(configured(this.resource.root, config ?? {}))) {
+      throw new Error("Terraform knows every value at apply. Give Unknown to plan, or in the option atPlan.");
+    }
     const change = await this.plan(atPlan);
     this.store(change.before);
     if (change.action !== "none") {
