@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type BuiltProvider, buildProvider } from "../package/build-provider.js";
-import { bundledProvider } from "./bundled.js";
+import { bundledNames, bundledProvider } from "./bundled.js";
 
 export const entryHelp = "the file that default-exports the plugin (default: src/index.ts or index.ts)";
 
@@ -16,7 +16,10 @@ export function findEntry(path = "."): string {
 }
 
 /** A bare word is one of the providers that ship with Terrasmith; a path is built on the way. */
-export function loadProvider(nameOrEntry?: string): Promise<BuiltProvider> {
-  if (nameOrEntry && /^[\w-]+$/.test(nameOrEntry)) return bundledProvider(nameOrEntry);
-  return buildProvider(findEntry(nameOrEntry));
+export async function loadProvider(nameOrEntry?: string): Promise<BuiltProvider> {
+  if (!nameOrEntry || !/^[\w-]+$/.test(nameOrEntry)) return buildProvider(findEntry(nameOrEntry));
+  if (existsSync(nameOrEntry) && !bundledNames().includes(nameOrEntry.toLowerCase())) {
+    throw new Error(`There is no bundled provider "${nameOrEntry}". For the folder, write ./${nameOrEntry}.`);
+  }
+  return bundledProvider(nameOrEntry);
 }

@@ -19,6 +19,7 @@ it.each([
   [["build", "--no-such-flag"], 2, "unknown option"],
   [["simulate"], 2, "missing required argument"],
   [["simulate", "aws"], 1, 'There is no provider "aws". Choose from '],
+  [["docs", "template"], 1, "For the folder, write ./template."],
   [["build", "absent.ts"], 1, "There is no file or folder absent.ts."],
   [["demo", "--cli", "no-such-cli"], 1, "Cannot run no-such-cli as Terraform or OpenTofu"],
 ])("fails on %j with %d and no stack trace", async (args, code, message) => {

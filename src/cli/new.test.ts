@@ -27,6 +27,7 @@ describeWith(["terraform"], "new", (cli) => {
 
 it.each([
   ["My_Cloud", "Use lower-case letters and digits"],
+  ["terraform", "is the built-in provider"],
   ["taken", "taken exists and is not empty"],
 ])("refuses the name %s", async (name, message) => {
   const cwd = await folderWith({ "taken/file": "" });

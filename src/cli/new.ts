@@ -29,7 +29,9 @@ async function scaffold(name: string, tarball: string): Promise<Files> {
 
 async function create(folder: string, _options: object, command: Command): Promise<void> {
   const name = basename(resolve(folder)).replace(/^terraform-provider-/, "");
-  if (!/^[a-z][a-z0-9]*$/.test(name) || name === "terraform") {
+  if (name === "terraform")
+    command.error('error: "terraform" is the built-in provider. Choose another name.');
+  if (!/^[a-z][a-z0-9]*$/.test(name)) {
     command.error(
       `error: "${name}" cannot name a provider. Use lower-case letters and digits, starting with a letter, such as "acme".`,
     );

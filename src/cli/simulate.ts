@@ -27,7 +27,8 @@ async function simulate(name: string, [program, ...args]: string[]): Promise<voi
     } else {
       const lines = Object.entries(settings).map(([name, value]) => `export ${name}=${shellWord(value)}`);
       const note = `# The ${name} stand-in is running. Paste the above into another shell; Ctrl-C stops it.`;
-      console.log([...lines, note].join("\n"));
+      const caution = "# Keep that shell away from real state: a refresh would drop what the stand-in lacks.";
+      console.log([...lines, note, caution].join("\n"));
       await interrupted;
     }
   } finally {
