@@ -1,33 +1,31 @@
-// Every TypeScript block of the guide is written out as the file that its first line names.
-import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// Every TypeScript block of the guide is saved, as the file that its first line names, in the project that
+// `terrasmith new` makes, and that project's own test script is run.
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { afterAll, describe, expect, it } from "vitest";
-import { tool } from "../support/tools.js";
+import { expect, it } from "vitest";
+import { succeed } from "../../src/cli/fixtures/run.js";
+import { folderWith } from "../../src/package/fixtures/folders.js";
+import { describeWith } from "../support/tools.js";
 
-mkdirSync(".tools", { recursive: true });
-const folder = mkdtempSync(resolve(".tools/guide-"));
-afterAll(() => rmSync(folder, { recursive: true }));
+const read = (path: string) => readFileSync(path, "utf8");
+const blocks = [...read("docs/writing-a-provider.md").matchAll(/^```ts\n(?:\/\/ (\S+)\n)?(.*?)^```/gms)];
 
-const blocks = [
-  ...readFileSync("docs/writing-a-provider.md", "utf8").matchAll(/^```ts\n(?:\/\/ (\S+)\n)?(.*?)^```/gms),
-];
-for (const [, name, code] of blocks) writeFileSync(join(folder, name), code);
+describeWith(["terraform"], "the guide", (cli) => {
+  it("compiles, and passes its own tests, with only what a new project has", async () => {
+    const cwd = await folderWith({
+      "package.json": read("template/manifest.json"),
+      "tsconfig.json": read("template/tsconfig.json"),
+      ...Object.fromEntries(blocks.map(([, name, code]) => [`src/${name}`, code])),
+    });
+    for (const folder of ["@types", ".bin"])
+      mkdirSync(join(cwd, "node_modules", folder), { recursive: true });
+    const links = { terrasmith: ".", "@types/node": "node_modules/@types/node" };
+    const programs = { ".bin/tsc": "node_modules/typescript/bin/tsc", ".bin/tsx": "node_modules/.bin/tsx" };
+    for (const [name, target] of Object.entries({ ...links, ...programs })) {
+      symlinkSync(resolve(target), join(cwd, "node_modules", name));
+    }
 
-it("the guide's code compiles", () => {
-  const files = blocks.map(([, name]) => name);
-  expect(files).toContain("book.test.ts");
-  writeFileSync(
-    join(folder, "tsconfig.json"),
-    JSON.stringify({ extends: "../../tsconfig.json", include: [], files }),
-  );
-  const { stdout, status } = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", folder], {
-    encoding: "utf8",
+    const env = { TF: cli, npm_config_update_notifier: "false" };
+    expect(await succeed("npm", ["test"], { cwd, env })).toMatch(/pass 2\n/);
   });
-  expect([stdout, status]).toEqual(["", 0]);
-});
-
-describe.skipIf(!tool("terraform"))("the guide's own tests", async () => {
-  process.env.SHELF_CLI = tool("terraform");
-  await import(join(folder, "book.test.ts"));
 });
