@@ -180,6 +180,26 @@ describeWith(["terraform"], "migrate", (cli) => {
     expect(readdirSync(tf.cwd)).not.toContain(".terraform");
   });
 
+  it("opens a fresh clone with tests, and a module whose source is an absolute path", async () => {
+    const setup = 'run "setup" {\n  module { source = "./tests/setup" }\n}';
+    const tf = await project(cli, {
+      "a.tftest.hcl": setup,
+      "tests/b.tftest.hcl": setup,
+      "tests/setup/main.tf": 'resource "null_resource" "a" {}',
+      "../live.tfstate": stateOf(origin, {}),
+      "../far/main.tf": `output "note" { value = file("\${path.module}/note") }`,
+      "../far/note": "hello",
+    });
+    await tf.write({
+      "main.tf": `${requiring(origin, 'backend "local" { path = "../live.tfstate" }')}
+        resource "null_resource" "a" {}
+        module "far" { source = "${join(tf.cwd, "../far")}" }`,
+    });
+    expect(await tf.migrate(["--apply"])).toMatchObject({ code: 0, stderr: "" });
+    expect(tf.read("../live.tfstate")).toContain(ours);
+    expect(tf.read("tests/setup/terrasmith-providers.tf")).toContain(ours);
+  });
+
   it("needs no arguments for a bundled provider, and installs it", async () => {
     const states = new URL("../../providers/talos/fixtures/states/", import.meta.url);
     const cwd = await folderWith({

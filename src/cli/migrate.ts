@@ -71,8 +71,17 @@ async function forward(job: Job, options: MigrateOptions): Promise<void> {
 async function back(job: Job): Promise<void> {
   const record = await lastRecord(job.folder);
   if (!record) throw new Error("This folder has no migration to undo.");
-  await undo(job, record);
-  console.log("The configuration, the lock file and the state name the origin again. Run `plan` to check.");
+  const left = await undo(job, record).catch(async (error: Error) => {
+    if ((await lastRecord(job.folder))?.status !== "started") throw error;
+    throw new Error(
+      `${error.message}\n\nThis folder may be half migrated. Apply nothing until you have run \`terrasmith migrate --undo\` again.`,
+    );
+  });
+  console.log(
+    left.length === 0
+      ? "The configuration, the lock file and the state name the origin again. Run `init` and `plan` to check."
+      : `The migration is undone. These still require the new provider, as they did before it:\n\n${listed(left)}\n\nAn apply would move their resources to it again. Undo the migration that changed them, or edit them.`,
+  );
 }
 
 async function migrate(path: string, options: MigrateOptions): Promise<void> {

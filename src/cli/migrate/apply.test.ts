@@ -59,6 +59,17 @@ describeWith(["terraform"], "migrate", (cli) => {
     expect([tf.read("main.tf"), tf.read(states[0])]).toEqual([files["main.tf"], tf.read("../newer")]);
   });
 
+  it("is not stopped by the results of checks, which the CLI gives in any order", async () => {
+    const check_results = [..."abcdefghijklmnopqrstuvwxyz"].map((name) => ({
+      object_kind: "var",
+      config_addr: `var.${name}`,
+      status: "pass",
+    }));
+    const state = JSON.stringify({ ...JSON.parse(stateOf(origin, {})), check_results });
+    const tf = await project(cli, { "main.tf": files["main.tf"], [states[0]]: state });
+    expect(await tf.migrate(["--apply"])).toMatchObject({ code: 0, stderr: "" });
+  });
+
   it("undoes nothing that would lose later work", async () => {
     const { [states[1]]: _prod, ...single } = files;
     const tf = await project(cli, single);

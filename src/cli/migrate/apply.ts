@@ -1,11 +1,17 @@
 import { join, relative } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Backend } from "./backend.js";
 import { lockName, readText } from "./lock-file.js";
 import { backUp, type MigrationRecord, replaceFile, saveRecord } from "./record.js";
 import { losses, movedWorkspaces, needsOtherProviders, refuseLosses } from "./rehearse.js";
+import type { State } from "./state.js";
 import type { Migration } from "./survey.js";
 import { type Job, Terraform } from "./terraform.js";
 import { undo } from "./undo.js";
+
+function isUnchanged(old: State, now: State): boolean {
+  return isDeepStrictEqual({ ...old, text: "" }, { ...now, text: "" });
+}
 
 /** A rehearsal can take minutes, and says nothing of what was changed meanwhile. */
 async function refuseIfStale(job: Job, backend: Backend, { changes, states }: Migration): Promise<void> {
@@ -15,9 +21,7 @@ async function refuseIfStale(job: Job, backend: Backend, { changes, states }: Mi
       .filter(({ path, before }) => readText(path) !== before)
       .map(({ path }) => relative(job.folder, path)),
     ...now
-      .filter(({ workspace, resources, text }) => {
-        return resources.length > 0 && text !== states.find((state) => state.workspace === workspace)?.text;
-      })
+      .filter((state) => state.resources.length > 0 && !states.some((old) => isUnchanged(old, state)))
       .map(({ workspace }) => `The state of workspace ${workspace}`),
   ];
   if (stale) {

@@ -1,14 +1,14 @@
 // The real state, wherever it is kept. In the working folder itself, the CLI will not touch it unless
 // every provider in the lock file is installed, and the origin may be gone for good. So it is reached
 // from a copy that has the backend's settings and calls for no provider.
-import { mkdir, mkdtemp } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { lockName, readText } from "./lock-file.js";
 import { type ConfigFile, readModule } from "./module.js";
 import { Overlay } from "./overlay.js";
 import { providersIn, readState, type State } from "./state.js";
 import { edited, select } from "./syntax.js";
-import { type Job, Terraform } from "./terraform.js";
+import { type Job, noStateCopy, Terraform } from "./terraform.js";
 
 // OpenTofu's backend and encryption settings may refer to variables and locals.
 const settings = ["terraform", "variable", "locals"];
@@ -25,6 +25,13 @@ function settingsOnly({ text, json, entries }: ConfigFile): string {
   );
 }
 
+/** The modules of a test call for providers too. */
+async function hideTests(overlay: Overlay, folder: string): Promise<void> {
+  for (const name of await readdir(folder).catch(() => [])) {
+    if (/\.(tf|tofu)test\.(hcl|json)$/.test(name)) await overlay.hide(join(folder, name));
+  }
+}
+
 export class Backend {
   private constructor(private readonly terraform: Terraform) {}
 
@@ -34,6 +41,7 @@ export class Backend {
     const files = await readModule(job.folder);
     for (const file of files) await overlay.write(file.path, settingsOnly(file));
     await overlay.hide(join(job.folder, lockName));
+    for (const folder of [job.folder, join(job.folder, "tests")]) await hideTests(overlay, folder);
 
     // This is where `init` keeps the backend's settings, those of -backend-config included.
     const saved = join(job.dataFolder, "terraform.tfstate");
@@ -53,7 +61,13 @@ export class Backend {
       const nowhere = join(scratch, "no-providers");
       await mkdir(nowhere);
       const config = job.backendConfig.map((setting) => `-backend-config=${setting}`);
-      const { stderr } = await terraform.run(["init", "-no-color", `-plugin-dir=${nowhere}`, ...config]);
+      const { stderr } = await terraform.run([
+        "init",
+        "-no-color",
+        ...noStateCopy,
+        `-plugin-dir=${nowhere}`,
+        ...config,
+      ]);
       if (stderr.includes("Backend configuration changed")) {
         throw new Error(
           "This folder is initialized for another backend than --backend-config gives. Run `init -reconfigure` first.",

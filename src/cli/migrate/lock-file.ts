@@ -12,6 +12,10 @@ function blocks(lock: string, test: (address: string) => unknown): Entry[] {
   return select(parse(lock, false), "provider", "*").filter(({ name }) => test(name));
 }
 
+export function lockedProviders(lock: string): string[] {
+  return blocks(lock, () => true).map(({ name }) => name);
+}
+
 export function withoutLocks(lock: string, test: (address: string) => unknown): string {
   const removals = blocks(lock, test).map(({ start, end }) => {
     const blank = /^\s*/.exec(lock.slice(end))?.[0] ?? "";

@@ -61,3 +61,12 @@ export function undeclaredNames(files: readonly ConfigFile[]): string[] {
   const declared = new Set(files.flatMap(requirements).map(({ name }) => name));
   return [...new Set(files.flatMap(namesUsed))].filter((name) => !declared.has(name));
 }
+
+/** The source of every provider that a module uses, declared or not. */
+export function sourcesUsed(files: readonly ConfigFile[]): string[] {
+  return [...files.flatMap(requirements).map(sourceOf), ...undeclaredNames(files).map(impliedSource)];
+}
+
+export function requiresAny(file: ConfigFile, addresses: readonly string[]): boolean {
+  return requirements(file).some((entry) => addresses.includes(sourceOf(entry)));
+}

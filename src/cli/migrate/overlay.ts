@@ -1,4 +1,4 @@
-import { lstat, mkdir, readdir, rm, symlink, writeFile } from "node:fs/promises";
+import { lstat, mkdir, readdir, realpath, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 
 /**
@@ -18,11 +18,13 @@ export class Overlay {
     if (folder !== dirname(folder)) await this.own(dirname(folder));
     const path = this.path(folder).replace(/\/$/, "");
     if ((await lstat(path).catch(() => undefined))?.isDirectory()) return;
+    // `get` makes a link for a module with an absolute source, which the real folder may not have yet.
+    const target = await realpath(path).catch(() => folder);
     await rm(path, { force: true });
     await mkdir(path);
     // A folder above the user's own may be closed to listing.
-    const names = await readdir(folder).catch(() => []);
-    await Promise.all(names.map((name) => symlink(join(folder, name), join(path, name))));
+    const names = await readdir(target).catch(() => []);
+    await Promise.all(names.map((name) => symlink(join(target, name), join(path, name))));
   }
 
   async hide(real: string): Promise<void> {

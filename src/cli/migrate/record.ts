@@ -3,6 +3,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { chmod, chown, mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { readText } from "./lock-file.js";
+import { requiresAny } from "./module.js";
 import type { FileChange } from "./retarget.js";
 import { readState, type State } from "./state.js";
 import type { Migration, Move } from "./survey.js";
@@ -12,13 +13,16 @@ export const backupsName = ".terrasmith-backups";
 export interface MigrationRecord {
   /** The folder of its backups. */
   path: string;
+  /** It is "started" while the folder may be half way, in either direction. */
   status: "started" | "done" | "undone";
-  /** The replacements' addresses. */
-  addresses: string[];
+  /** The origin of each replacement, by its address. */
+  origins: Record<string, string>;
   moves: Move[];
   /** Paths are relative to the working folder, which may be moved. */
   files: string[];
   modules: string[];
+  /** Files that required a replacement already, as after a migration of another backend or folder. */
+  earlierFiles: string[];
 }
 
 /** Replaces a file whole or not at all. A link stays a link, and the file keeps its mode and owner. */
@@ -52,7 +56,7 @@ export async function saveRecord({ path, ...record }: MigrationRecord): Promise<
 }
 
 export async function backUp(folder: string, migration: Migration): Promise<MigrationRecord> {
-  const { changes, states, moves, modules, replacements } = migration;
+  const { changes, states, moves, modules, origins } = migration;
   const path = join(folder, backupsName, new Date().toISOString().replaceAll(":", "-"));
   await mkdir(path, { recursive: true, mode: 0o700 });
   await writePrivate(join(folder, backupsName, ".gitignore"), "*\n");
@@ -66,10 +70,14 @@ export async function backUp(folder: string, migration: Migration): Promise<Migr
   const record: MigrationRecord = {
     path,
     status: "started",
-    addresses: replacements.map(({ address }) => address),
+    origins,
     moves,
     files: changes.map((change) => relative(folder, change.path)),
     modules: modules.flatMap((module) => (module.remote ? [] : relative(folder, module.folder))),
+    earlierFiles: modules
+      .flatMap(({ files }) => files)
+      .filter((file) => requiresAny(file, Object.keys(origins)))
+      .map((file) => relative(folder, file.path)),
   };
   await saveRecord(record);
   return record;

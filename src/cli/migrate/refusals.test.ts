@@ -1,7 +1,8 @@
-import { existsSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
 import { expect, it } from "vitest";
+import { goProviderMirror } from "../../../test/support/programs.js";
 import { describeEachCli, describeWith } from "../../../test/support/tools.js";
 import { origin, ours, project, requiring, stateOf } from "./fixtures/project.js";
 
@@ -57,6 +58,32 @@ describeWith(["terraform"], "migrate changes nothing, and names", (cli) => {
     expect(message).toContain("  module.m.null_other.a (workspace default)");
     expect(message).toContain("  data.null_resource.a (workspace default)");
     expect(message).not.toContain("  null_resource.a");
+  });
+
+  it("a type that it lacks, in a folder with no state yet", async () => {
+    const tf = await project(cli, { "main.tf": `${requiring(origin)}resource "null_other" "a" {}` });
+    expect(await refusal(tf)).toContain('"null_other"');
+  });
+
+  it("a state that TF_CLI_ARGS_init would have copied to the backend", async () => {
+    const tf = await project(cli, {
+      "main.tf": `${requiring(origin, 'backend "local" { path = "../live.tfstate" }')}resource "null_resource" "a" {}`,
+      "terraform.tfstate": stateOf(origin, {}, { name: "old" }),
+      "../live.tfstate": stateOf(origin, {}),
+    });
+    expect(await refusal(tf, [], { TF_CLI_ARGS_init: "-force-copy" })).toContain("Cannot open the backend");
+  });
+
+  it("a module that would still require the origin", async () => {
+    const tf = await project(cli, {
+      "main.tf": 'module "m" { source = "./m" }',
+      // Terraform does not read the first.
+      "m/versions.tofu": requiring(origin),
+      "m/main.tf": 'resource "null_resource" "a" {}',
+      "terraform.tfstate": stateOf(origin, { module: "module.m" }),
+    });
+    cpSync(goProviderMirror, tf.mirror, { recursive: true });
+    expect(await refusal(tf)).toContain(`would still require ${origin}`);
   });
 
   it("the addresses in use, when --from is none of them", async () => {

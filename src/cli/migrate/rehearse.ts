@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Report } from "../../testing/driver/events.js";
 import type { Copy } from "./copy.js";
-import { lockName, readText, withoutLocks } from "./lock-file.js";
+import { lockedProviders, lockName, readText, withoutLocks } from "./lock-file.js";
 import type { FileChange } from "./retarget.js";
 import { providersIn } from "./state.js";
 import { listed, type Migration } from "./survey.js";
@@ -79,6 +79,15 @@ export async function rehearse(job: Job, copy: Copy, migration: Migration): Prom
   await initialize(copy, migration);
   copy.checkIsolated();
   const after = readText(overlay.path(path)) ?? "";
+  const left = lockedProviders(after).find(isOrigin);
+  if (left) {
+    throw new Error(
+      `A module would still require ${left}, and move its resources back at the next apply. The \`providers\` command shows which. Declare the provider in its required_providers.`,
+    );
+  }
+  // With no state to plan from, this still finds a type or an attribute that the new provider lacks.
+  if (workspaces.length === 0) await terraform.output("validate");
+
   const lost: string[] = [];
   for (const { workspace, text } of states.filter(({ workspace }) => workspaces.includes(workspace))) {
     const [stateFile, planFile] = [join(job.scratch, "pulled"), join(job.scratch, "plan")];

@@ -1,10 +1,11 @@
 /** The parts of a state file that a migration looks at. */
 export interface State {
   workspace: string;
-  /** As `state pull` gave it. */
+  /** As `state pull` gave it. Two pulls of one state may differ in order. */
   text: string;
   /** The same for every version of one state. */
   lineage: string | undefined;
+  serial: number | undefined;
   resources: StoredResource[];
 }
 
@@ -25,14 +26,17 @@ interface ResourceJson extends Pick<StoredResource, "mode" | "type" | "provider"
   instances?: { schema_version?: number; provider?: string }[];
 }
 
+interface StateJson extends Partial<Pick<State, "lineage" | "serial">> {
+  resources?: ResourceJson[];
+}
+
 export function readState(workspace: string, text: string): State {
-  const { lineage, resources = [] }: { lineage?: string; resources?: ResourceJson[] } = text.trim()
-    ? JSON.parse(text)
-    : {};
+  const { lineage, serial, resources = [] }: StateJson = text.trim() ? JSON.parse(text) : {};
   return {
     workspace,
     text,
     lineage,
+    serial,
     resources: resources.map(({ module, mode, type, name, provider, instances = [] }) => ({
       address: [module, mode === "data" && mode, type, name].filter(Boolean).join("."),
       mode,

@@ -1,7 +1,7 @@
 // Works out what a migration would change, and refuses one that cannot succeed.
 import { readDefinition } from "../definition.js";
 import type { Module } from "./copy.js";
-import { requirements, sourceOf } from "./module.js";
+import { sourcesUsed } from "./module.js";
 import type { Replacement } from "./replacements.js";
 import { type FileChange, retarget } from "./retarget.js";
 import { providersIn, type State } from "./state.js";
@@ -15,6 +15,8 @@ export interface Move {
 export interface Migration {
   /** Those that the folder has a use for. */
   replacements: Replacement[];
+  /** The origin of each of them, by its address. */
+  origins: Record<string, string>;
   modules: Module[];
   states: State[];
   changes: FileChange[];
@@ -55,14 +57,9 @@ async function refuseMissingTypes(states: readonly State[], replacement: Replace
   );
 }
 
-function refuseRemoteModules(
-  modules: readonly Module[],
-  { provider, replaces, ...target }: Replacement,
-): void {
-  const remote = modules.flatMap(({ folder, files, remote }) =>
-    remote && retarget(folder, files, (source) => (replaces(source) ? target : undefined)).length > 0
-      ? remote
-      : [],
+function refuseRemoteModules(modules: readonly Module[], { provider, replaces }: Replacement): void {
+  const remote = modules.flatMap(({ files, remote }) =>
+    remote && sourcesUsed(files).some(replaces) ? remote : [],
   );
   if (remote.length === 0) return;
   // A source may have a password in it.
@@ -86,15 +83,14 @@ export async function survey(
   const moves = states.flatMap((state) => candidates.flatMap((candidate) => movesOf(state, candidate)));
   for (const candidate of candidates) refuseRemoteModules(modules, candidate);
 
-  const replacements = candidates.filter(
-    ({ address }) =>
-      moves.some(({ to }) => to === address) || changes.some(({ after }) => after.includes(address)),
+  const used = [...states.flatMap(providersIn), ...modules.flatMap(({ files }) => sourcesUsed(files))];
+  const replacements = candidates.filter(({ replaces }) => used.some(replaces));
+  const origins = Object.fromEntries(
+    replacements.map(({ address, replaces }) => [address, used.find(replaces) ?? ""]),
   );
   for (const replacement of replacements) await refuseMissingTypes(states, replacement);
-  if (replacements.length > 0) return { replacements, modules, states, changes, moves };
+  if (replacements.length > 0) return { replacements, origins, modules, states, changes, moves };
 
-  const sources = modules.flatMap(({ files }) => files.flatMap(requirements).map(sourceOf));
-  const used = [...states.flatMap(providersIn), ...sources];
   if (candidates.some(({ address }) => used.includes(address))) return undefined;
   const found = used.length > 0 ? `It uses:\n\n${listed(used)}\n\n` : "";
   throw new Error(

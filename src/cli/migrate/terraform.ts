@@ -22,6 +22,9 @@ export interface RunOptions {
   shielded?: boolean;
 }
 
+/** TF_CLI_ARGS_init may ask `init` to copy one state over another without a question. These come later, and win. */
+export const noStateCopy = ["-force-copy=false", "-migrate-state=false"];
+
 /** The CLI, with the user's own settings and credentials, in the working folder or a copy of it. */
 export class Terraform {
   constructor(
@@ -62,7 +65,7 @@ export class Terraform {
   init(args: readonly string[], options?: RunOptions): Promise<string> {
     return this.output(
       "init",
-      [...this.job.pluginDirs.map((path) => `-plugin-dir=${path}`), ...args],
+      [...noStateCopy, ...this.job.pluginDirs.map((path) => `-plugin-dir=${path}`), ...args],
       options,
     );
   }

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { basename, relative, resolve } from "node:path";
 import { Backend } from "./backend.js";
 import { lockName, readText, withEarlierLocks } from "./lock-file.js";
-import { configFile, readModule, requirements, sourceOf } from "./module.js";
+import { type ConfigFile, readModule, requiresAny } from "./module.js";
 import { type MigrationRecord, recordedChanges, recordedState, replaceFile, saveRecord } from "./record.js";
 import type { FileChange } from "./retarget.js";
 import { providersIn, type State } from "./state.js";
@@ -15,10 +15,16 @@ function restoredText({ path, before, after }: FileChange, record: MigrationReco
   const now = readText(path);
   if (now === after || now === before) return before;
   if (now === undefined || basename(path) !== lockName) return now;
-  const types = [...record.addresses, ...record.moves.map(({ from }) => from)].map((address) =>
-    basename(address),
-  );
+  const types = Object.entries(record.origins)
+    .flat()
+    .map((address) => basename(address).toLowerCase());
   return withEarlierLocks(now, before ?? "", (address) => types.includes(basename(address)));
+}
+
+async function filesRequiringReplacement(folder: string, record: MigrationRecord): Promise<ConfigFile[]> {
+  const folders = record.modules.map((module) => resolve(folder, module)).filter(existsSync);
+  const files = (await Promise.all(folders.map(readModule))).flat();
+  return files.filter((file) => requiresAny(file, Object.keys(record.origins)));
 }
 
 /** A file that was edited or added since is the user's work, and is not overwritten. */
@@ -27,12 +33,10 @@ async function refuseEditedFiles(
   record: MigrationRecord,
   changes: FileChange[],
 ): Promise<void> {
-  const folders = record.modules.map((module) => resolve(folder, module)).filter(existsSync);
-  const files = (await Promise.all(folders.map(readModule))).flat();
-  const left = files.filter(({ path, text }) => {
+  const left = (await filesRequiringReplacement(folder, record)).filter(({ path, text }) => {
     const change = changes.find((change) => change.path === path);
-    if (change && (text === change.after || text === change.before)) return false;
-    return requirements(configFile(path, text)).some((entry) => record.addresses.includes(sourceOf(entry)));
+    if (!change) return !record.earlierFiles.includes(relative(folder, path));
+    return text !== change.after && text !== change.before;
   });
   if (left.length === 0) return;
   throw new Error(
@@ -41,13 +45,17 @@ async function refuseEditedFiles(
 }
 
 /** One folder may serve several backends in turn, through `init -reconfigure`. */
-function refuseOtherBackend(earlier: readonly State[], states: readonly State[]): void {
+function refuseOtherBackend(
+  record: MigrationRecord,
+  earlier: readonly State[],
+  states: readonly State[],
+): void {
   const other = earlier.find(
     ({ lineage, resources }, index) => resources.length > 0 && lineage !== states[index]?.lineage,
   );
   if (!other) return;
   throw new Error(
-    `The state of workspace ${other.workspace} is not the one that was migrated. Initialize this folder for that backend again.`,
+    `The state of workspace ${other.workspace} is not the one that was migrated. Initialize this folder for that backend again. The states from before the migration are in ${record.path}.`,
   );
 }
 
@@ -61,11 +69,7 @@ function refuseUpgradedState(
     resources
       .filter(({ provider, type, mode, version }) => {
         const alike = known.filter((old) => old.type === type && old.mode === mode);
-        return (
-          record.addresses.includes(provider) &&
-          alike.length > 0 &&
-          alike.every((old) => old.version < version)
-        );
+        return provider in record.origins && alike.length > 0 && alike.every((old) => old.version < version);
       })
       .map(({ address }) => `${address} (workspace ${workspace})`),
   );
@@ -75,30 +79,31 @@ function refuseUpgradedState(
   );
 }
 
-/** Each workspace goes back to its own origin. One that is newer than the migration follows the others. */
-function reverseMoves({ moves, addresses }: MigrationRecord, state: State): Move[] {
+/** Each workspace goes back to its own origin, and keeps a replacement that it had before. */
+function reverseMoves({ moves, origins }: MigrationRecord, state: State, earlier: readonly State[]): Move[] {
   const { workspace } = state;
-  return providersIn(state)
-    .filter((provider) => addresses.includes(provider))
-    .flatMap((from) => {
-      const candidates = moves.filter(({ to }) => to === from);
-      const move = candidates.find((move) => move.workspace === workspace) ?? candidates[0];
-      return move ? { workspace, from, to: move.from } : [];
-    });
+  const kept = earlier.filter((old) => old.workspace === workspace).flatMap(providersIn);
+  return providersIn(state).flatMap((from) => {
+    const to = moves.find((move) => move.workspace === workspace && move.to === from)?.from ?? origins[from];
+    return to && !kept.includes(from) ? { workspace, from, to } : [];
+  });
 }
 
-/** Can be run again after it was cut short, and on a migration that was. */
-export async function undo(job: Job, record: MigrationRecord): Promise<void> {
+/**
+ * Can be run again after it was cut short, and on a migration that was. Returns the files that require a
+ * replacement still, as they did before the migration.
+ */
+export async function undo(job: Job, record: MigrationRecord): Promise<string[]> {
   const changes = recordedChanges(job.folder, record);
-  // A migration that failed puts back what it wrote, whatever else the folder holds.
-  if (record.status === "done") await refuseEditedFiles(job.folder, record, changes);
+  await refuseEditedFiles(job.folder, record, changes);
   const backend = await Backend.open(job);
   const states = await backend.pullAll();
   const earlier = await Promise.all(states.map(({ workspace }) => recordedState(record, workspace)));
-  refuseOtherBackend(earlier, states);
+  refuseOtherBackend(record, earlier, states);
   refuseUpgradedState(record, earlier, states);
 
-  for (const { workspace, from, to } of states.flatMap((state) => reverseMoves(record, state))) {
+  await saveRecord({ ...record, status: "started" });
+  for (const { workspace, from, to } of states.flatMap((state) => reverseMoves(record, state, earlier))) {
     await backend.replaceProvider(workspace, from, to);
   }
   for (const change of changes) {
@@ -106,4 +111,5 @@ export async function undo(job: Job, record: MigrationRecord): Promise<void> {
     if (text !== readText(change.path)) await replaceFile(change.path, text);
   }
   await saveRecord({ ...record, status: "undone" });
+  return (await filesRequiringReplacement(job.folder, record)).map(({ path }) => relative(job.folder, path));
 }
