@@ -22,6 +22,32 @@ describe("enos_local_exec", () => {
     });
   });
 
+  it("lets a script open /dev/stdout and /dev/stderr", async () => {
+    const inline = ["set -e; echo a >/dev/stdout; echo b >/dev/stderr; echo c | tee /dev/stderr"];
+    expect((await exec().apply({ inline })).state).toMatchObject({ stdout: "a\nc\n", stderr: "b\nc\n" });
+  });
+
+  it("waits for neither its own plumbing nor a daemon that let go of the output", async () => {
+    const daemon = `while [ -d ${scratchFolder()} ]; do sleep 0.1; done >/dev/null 2>&1 &`;
+    expect(await stdoutOf({ inline: [`wait; ${daemon} echo started`] })).toBe("started\n");
+  });
+
+  it("lets a script start itself again", async () => {
+    expect(await stdoutOf({ content: '[ $# = 1 ] || exec "$0" again; echo "$1"' })).toBe("again\n");
+  });
+
+  it.each([
+    ["Windows line ends", "X=1\r\nprintf %s $X\r\n", "1"],
+    ["no last line end", "X='1' # it's one\r\nprintf %s $X", "1"],
+    ["a line added on Unix", "X=1\r\nY=2\r\nprintf %s $X$Y\n", "12"],
+    ["a string over two Windows lines", "printf %s 'a\r\nb'\r\n", "a\nb"],
+    ["CR alone", "#!/bin/sh\rprintf ran\r", "ran"],
+    ["a quoted CRLF", "printf 'a\\r\\nb' | tr -d '\r\n'", "ab"],
+    ["a quoted CRLF among Unix lines", 'X=PING\nprintf "$X\r\n"\n', "PING\r\n"],
+  ])("reads a script with %s", async (_name, content, stdout) => {
+    expect(await stdoutOf({ content })).toBe(stdout);
+  });
+
   it("inherits variables unless told not to, with or without its own", async () => {
     vi.stubEnv("OUTER", "outer");
     const inline = ['printf %s "$OUTER/$INNER"'];
@@ -55,7 +81,7 @@ describe("enos_local_exec", () => {
     const folder = scratchFolder();
     vi.stubEnv("TMPDIR", folder);
     await expect(exec().apply({ content: 'ls -ld "$0" "${0%/*}"; exit 1' })).rejects.toThrow(
-      /drwx------.*-rw-------/s,
+      /drwx------.*-rwx------/s,
     );
     expect(readdirSync(folder)).toEqual([]);
   });
@@ -76,7 +102,7 @@ describe("enos_local_exec", () => {
   it("signals the script's children on an interrupt", async () => {
     const folder = scratchFolder();
     const h = harness(plugin);
-    const child = `trap 'touch signalled; exit' TERM; touch up; while [ -e up ]; do sleep 0.1; done`;
+    const child = `trap 'echo tidying; touch signalled; exit' TERM; touch up; while [ -e up ]; do sleep 0.1; done`;
     const apply = h
       .resource(localExec)
       .apply({ inline: [`cd ${folder}; (${child}) & wait`] })

@@ -2,6 +2,7 @@ import { LineSplitter } from "./line-splitter.js";
 import { Output, tail } from "./output.js";
 import { describeExit, succeeded } from "./shell/program.js";
 import { type Exit, messageOf, type OutputListener, type StreamName } from "./target.js";
+import { withUnixLines } from "./unix-lines.js";
 
 /** How long an interrupted command gets to tidy up. It is less than the SDK allows a handler. */
 export const stopGrace = 1500;
@@ -79,10 +80,4 @@ export async function runCommands(
     throw failure(`${name} on ${runner.place} ${describeExit(exit)}.${advice}`);
   }
   return { stdout: joined("stdout"), stderr: joined("stderr") };
-}
-
-/** Undoes what a Windows editor adds. A script with any bare LF is left alone: it may carry a binary payload. */
-function withUnixLines(script: Buffer): Buffer {
-  const text = script.toString("latin1").replace(/^\xEF\xBB\xBF/, "");
-  return Buffer.from(/(?<!\r)\n/.test(text) ? text : text.replaceAll("\r\n", "\n"), "latin1");
 }

@@ -10,6 +10,12 @@ import type { Exit } from "./target.js";
 
 const isWindows = process.platform === "win32";
 
+// Node gives a child sockets, which Linux will not open as /dev/stdout or /dev/stderr, so `cat` puts pipes
+// in front of them. It outlives an interrupt, to carry what the script says while it tidies up.
+const behindPipes = `
+exec > >(trap '' TERM; command -p cat) 2> >(trap '' TERM; command -p cat >&2)
+exec "$0" "$1"`;
+
 /** Runs each script with bash on this machine, on top of the variables in `inherited`. */
 export function localRunner(inherited: NodeJS.ProcessEnv): Runner {
   return {
@@ -20,7 +26,7 @@ export function localRunner(inherited: NodeJS.ProcessEnv): Runner {
       const sweeper = removeOnDeath(bash, folder);
       try {
         const file = join(folder, "script");
-        await writeFile(file, launch.script, { mode: 0o600 });
+        await writeFile(file, launch.script, { mode: 0o700 });
         return await runBash(bash, file, { ...inherited, ...launch.environment }, launch);
       } finally {
         await rm(folder, { recursive: true, force: true });
@@ -50,7 +56,11 @@ async function runBash(
 ): Promise<Exit> {
   signal.throwIfAborted();
   // In a process group of its own, so that an interrupt reaches everything the script started.
-  const child = spawn(bash, [file], { env, stdio: ["ignore", "pipe", "pipe"], detached: !isWindows });
+  const child = spawn(bash, ["--norc", "-c", behindPipes, bash, file], {
+    env,
+    stdio: ["ignore", "pipe", "pipe"],
+    detached: !isWindows,
+  });
   child.stdout.on("data", (data: Buffer) => listener("stdout", data));
   child.stderr.on("data", (data: Buffer) => listener("stderr", data));
   const exit = new Promise<Exit>((resolve, reject) => {

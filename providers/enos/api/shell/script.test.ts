@@ -6,7 +6,7 @@ import { describeWith } from "../../../../test/support/tools.js";
 import { connectTo, eventually, run, settingsFor, sshdForTest } from "../../fixtures/api.js";
 import { isIsolated, Sshd } from "../../fixtures/sshd.js";
 import { SshPool } from "../ssh/pool.js";
-import type { Target } from "../target.js";
+import type { Session, Target } from "../target.js";
 
 describeWith(["sshd", "ssh-keygen"], "scripts over SSH", () => {
   const pool = new SshPool();
@@ -50,6 +50,27 @@ describeWith(["sshd", "ssh-keygen"], "scripts over SSH", () => {
   it.runIf(isIsolated)("works in a noexec folder, with bash where that is the login shell", async () => {
     const script = 'chmod +x "$0"; "$0" 2>/dev/null; [[ $? == 126 ]] && echo noexec';
     expect((await run(target, script)).stdout).toBe("noexec");
+  });
+
+  it("lets a script start itself again, as under sudo", async () => {
+    const host = await sshdForTest({ mounts: ['mount -o remount,bind,exec "$dir/tmp"'] });
+    const script = '#!/bin/sh\n[ $# = 1 ] || exec "$0" again; echo "$1"';
+    expect((await run(await connectTo(host), script)).stdout).toBe("again");
+  });
+
+  it("runs nothing when the interrupt comes as the session opens", async () => {
+    sshd.install("stop", 'touch "$HOME/ran"');
+    const interrupt = new AbortController();
+    let session: Session;
+    const open = async (...args) => {
+      session = await target.open(...args);
+      interrupt.abort();
+      return { ...session, close() {} };
+    };
+    const running = run({ ...target, open }, 'touch "$HOME/ran"', { signal: interrupt.signal });
+    await expect(running).rejects.toThrow("was stopped");
+    await session.exit;
+    expect(existsSync(join(sshd.home, "ran"))).toBe(false);
   });
 
   it("keeps the script private, and variables off every command line", async () => {

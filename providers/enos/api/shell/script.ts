@@ -24,6 +24,7 @@ function wrapper(target: Target, { script, environment }: Launch): string {
   return `
 enos_dir=\${TMPDIR:-/tmp}/enos-${randomUUID()}
 mkdir -m 700 "$enos_dir" && IFS= read -r enos_line && printf %b "$enos_line" >"$enos_dir/script" || exit
+chmod 700 "$enos_dir/script"
 ${interpreter(target, script)}
 exec 3<&0 </dev/null
 {
@@ -48,12 +49,13 @@ function interpreter(target: Target, script: Buffer): string {
   const firstLine = script.subarray(0, 512).toString().split("\n", 1).join("");
   const [, program, argument] = /^#!\s*(\S+)\s*(.*)$/.exec(firstLine.trimEnd()) ?? [];
   if (program) return `set -- ${quote(program)} ${argument ? quote(argument) : ""}`;
-  if (firstLine.includes("\0")) return 'chmod 700 "$enos_dir/script"; set --';
+  if (firstLine.includes("\0")) return "set --";
   if (target.kind !== "ssh") return "set -- /bin/sh";
   return 'case $SHELL in */bash | */ksh) set -- "$SHELL" ;; *) set -- /bin/sh ;; esac';
 }
 
 async function stop(session: Session): Promise<void> {
-  void session.write(Buffer.from("stop\n"));
+  // An empty line does nothing if it arrives in the place of the program or the script.
+  void session.write(Buffer.from("\n"));
   await Promise.race([session.exit, sleep(stopGrace, undefined, { ref: false })]);
 }
