@@ -85,6 +85,13 @@ describeWith(["sshd"], "enos_file", () => {
     expect((await edit({ content: "through tmp_dir" })).size).toBe(15);
     expect(fs.readdirSync(sshd.tmp)).toEqual([]);
   });
+
+  it("drops the line end that a command's output or file() leaves on a destination", async () => {
+    const sshd = await sshdForTest();
+    const resource = harness(plugin, { config: { transport: { ssh: sshd.transport } } }).resource(file);
+    for (const destination of ["~/a\n", "~/b\nc\r\n"]) await resource.apply({ content: "text", destination });
+    expect(fs.readdirSync(sshd.home)).toEqual(["a", "b\nc"]);
+  });
 });
 
 describe("enos_file", () => {
@@ -95,6 +102,9 @@ describe("enos_file", () => {
     [{ content: undefined, source: "." }, /EISDIR.*source/s],
     [{ destination: "/etc/" }, "the path of a file"],
     [{ destination: "~" }, "the path of a file"],
+    [{ destination: "~\n" }, "the path of a file"],
+    [{ destination: "/etc/\r\n" }, "the path of a file"],
+    [{ destination: "/new/.." }, "the path of a file"],
     [{ destination: "" }, "the path of a file"],
     [{ chmod: "rw-r--r--" }, 'such as "0640"'],
     [{ chmod: "0999" }, 'such as "0640"'],

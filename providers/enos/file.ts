@@ -5,7 +5,7 @@ import { checkTransport } from "./transport/plan.js";
 import { transport } from "./transport/schema.js";
 
 const filePath = matches(
-  /^(?!(~|\$HOME|\$\{HOME\})$)[^\0]*[^\0/]$/,
+  /^(?!(~|\$HOME|\$\{HOME\}|(.*\/)?\.\.?)[\r\n]*$)[^\0]*[^\0/\r\n][\r\n]*$/s,
   "the path of a file, such as /etc/app.conf",
 );
 const symbolicMode = "[ugoa]*([-+=][rwxXstugo]*)+";
@@ -88,7 +88,8 @@ async function write(
   const copy = {
     size,
     chunks: verified(sourceOf(plan), measured),
-    destination: plan.destination,
+    // file() and enos_local_exec keep a final newline, which the origin's shell dropped.
+    destination: plan.destination.replace(/[\r\n]+$/, ""),
     stagingFolder: plan.tmp_dir,
     mode: plan.chmod?.trim(),
     owner: plan.chown?.trim(),

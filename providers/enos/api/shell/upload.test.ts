@@ -82,6 +82,7 @@ describeWith(["sshd", "ssh-keygen"], "uploads over SSH", () => {
     );
     await expect(put(target, "~/kept/deeper/file", "new", { mode: "banana" })).rejects.toThrow("banana");
     await expect(put(target, "~/kept")).rejects.toThrow("is a folder");
+    await expect(put(target, "~absent/file")).rejects.toThrow("no such user as ~absent.");
     await expect(put(target, "~/kept/file", "new", { size: 4 })).rejects.toThrow("arrived incomplete");
     const big = Buffer.alloc(8_000_000);
     await expect(put(target, "~/kept/file", big, { stagingFolder: "~/absent" })).rejects.toThrow("absent");

@@ -47,6 +47,7 @@ function receiver(file: Upload, copyInput: string): string {
   const name = `.enos-${randomUUID()}`;
   return `
 enos_to=${quotePath(file.destination)}
+case $enos_to in "~"*) echo "There is no such user as \${enos_to%%/*}." >&2; exit 1 ;; esac
 ${file.stagingFolder ? `enos_base=${quotePath(file.stagingFolder)}` : nearestParent}
 enos_dir=$enos_base/${name}
 mkdir -m 700 "$enos_dir" && ${copyInput} >"$enos_dir/file" || { sleep 1 2>/dev/null; exit 1; }
