@@ -62,7 +62,7 @@ const ssh = {
 
 const kubernetes = {
   kubeconfig_base64: setting("A kubeconfig, in base64.", base64).redact(),
-  context_name: setting("The context to use."),
+  context_name: setting('The context to use. `""` is the current one.'),
   namespace: setting("The pod's namespace. `default` by default, whatever the context says."),
   pod: setting("The pod's name."),
   container: setting("The container, if the pod has several."),

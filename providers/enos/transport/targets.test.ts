@@ -10,6 +10,7 @@ import { scratchFolder, sharedSshd } from "../fixtures/harness.js";
 import { keygen } from "../fixtures/sshd.js";
 import { hostInfo } from "../host-info.js";
 import plugin from "../index.js";
+import { serveKubernetes } from "../simulator/kubernetes.js";
 import { Machine } from "../simulator/machine.js";
 import { serveNomad } from "../simulator/nomad.js";
 import { merge } from "./merge.js";
@@ -54,6 +55,17 @@ describe("a transport", () => {
     await expect(info(defaults).plan({ transport })).rejects.toThrow(message);
   });
 
+  it("takes an empty context_name for the kubeconfig's current context, as the origin does", async () => {
+    const machine = new Machine();
+    const cluster = await serveKubernetes(machine);
+    onTestFinished(() => cluster.close().then(() => machine.close()));
+    const kubeconfig = { ...JSON.parse(cluster.kubeconfig), "current-context": cluster.context };
+    const kubernetes = { kubeconfig_base64: btoa(JSON.stringify(kubeconfig)), pod: cluster.pod };
+    await expect(info().plan({ transport: { kubernetes } })).rejects.toThrow("needs context_name");
+    const { state } = await info().apply({ transport: { kubernetes: { ...kubernetes, context_name: "" } } });
+    expect(state.pid1).toBe("kubernetes");
+  });
+
   it("reaches Nomad over mutual TLS, with a token that ends in a newline", async () => {
     const { ca, server, client } = await loopbackCertificates();
     const machine = new Machine();
@@ -94,6 +106,10 @@ describeWith(["sshd", "ssh-keygen"], "an ssh transport", () => {
     await connects({ ...transport, host: "127.0.0.1", port });
     await connects({ ...transport, host: "localhost\n" }, { port });
     await connects(transport, { port: 1 });
+  });
+
+  it("takes a null setting from the provider", async () => {
+    await connects({ host: null, user: null, private_key: null }, sshd().transport);
   });
 
   it.runIf(hasIpv6)("takes IPv6 addresses", async () => {

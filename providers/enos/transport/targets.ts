@@ -48,7 +48,8 @@ export class Targets {
 
 async function pod(given: KubernetesTransport): Promise<Target> {
   const kubeconfig = Buffer.from(required("kubernetes", given, "kubeconfig_base64"), "base64").toString();
-  const context = required("kubernetes", given, "context_name");
+  // As in the origin, "" is the current context.
+  const context = given.context_name === "" ? undefined : required("kubernetes", given, "context_name");
   const name = required("kubernetes", given, "pod");
   const { ClusterAccess, parseKubeconfig } = await import("../../shared/kubernetes/index.js");
   const { KubernetesTarget } = await import("../api/kubernetes-target.js");
