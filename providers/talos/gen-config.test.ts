@@ -139,6 +139,11 @@ it("follows a patch file, and does not need it while nothing changes", async () 
     /Cannot read the file that config_patch_worker\[0\] names.*ENOENT/s,
   );
 
+  for (const encoding of ["latin1", "utf16le"]) {
+    writeFileSync(file, "machine: {nodeLabels: {site: Zürich}}", encoding);
+    await expect(cluster.plan(config)).rejects.toThrow(/config_patch_worker\[0\] names.*not valid.*utf-8/s);
+  }
+
   writeFileSync(file, "\uFEFFmachine:\r\n  certSANs: [a]\r\n");
   const { state: first } = await cluster.apply(config);
   writeFileSync(file, "machine: {certSANs: [b]}");

@@ -22,14 +22,12 @@ export function loadPatches(attribute: string, texts?: readonly (string | undefi
     inlinePatches(attribute, texts).map(async (patch) => {
       const { path, text } = patch;
       if (!text.trimStart().startsWith("@")) return patch;
-      try {
-        return { path, text: await readFile(text.trim().slice(1), "utf8"), isFile: true };
-      } catch (cause) {
-        throw new UnreadablePatch(`Cannot read the file that ${attribute}[${path[1]}] names.`, {
-          path,
-          cause,
-        });
-      }
+      const file = `the file that ${attribute}[${path[1]}] names`;
+      const bytes = await readFile(text.trim().slice(1)).catch((cause: unknown) => {
+        throw new UnreadablePatch(`Cannot read ${file}.`, { path, cause });
+      });
+      const decode = (): string => new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+      return { path, text: explained(`Cannot read ${file}`, path, decode), isFile: true };
     }),
   );
 }
