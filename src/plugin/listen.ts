@@ -60,7 +60,16 @@ export async function listen(server: Server): Promise<Address> {
   const folder = mkdtempSync(join(parent, "terrasmith-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
   const address = join(folder, "socket");
-  server.listen(address);
+  listenOnPath(server, address);
   await listening;
   return { network: "unix", address };
+}
+
+/** `listen` loads node:cluster, a twentieth of the start, only to call this alias, which Node keeps for old code. */
+function listenOnPath(
+  server: Server & { _listen2?(path: string, port: -1, family: -1): void },
+  path: string,
+): void {
+  if (server._listen2) server._listen2(path, -1, -1);
+  else server.listen(path);
 }
