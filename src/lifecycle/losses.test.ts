@@ -36,6 +36,31 @@ describe("an identity", () => {
   });
 });
 
+describe("a read that leaves out", () => {
+  const schema = { zone: t.string().replace(), tier: t.string().optional().replace(), size: t.integer() };
+  const config = { zone: "a", tier: "b", size: 1 };
+  async function without(name: string) {
+    let omitted = "";
+    const { thing } = setUp({ schema, update() {}, read: () => ({ ...config, [omitted]: undefined }) });
+    await thing.apply(config);
+    omitted = name;
+    return thing;
+  }
+
+  it("a required attribute that cannot change is a bug, and replaces nothing", async () => {
+    const thing = await without("zone");
+    await expect(thing.refresh()).rejects.toThrow(/zone has no value, so the stored one was kept/);
+    expect(thing.state).toEqual(config);
+  });
+
+  it.each([
+    ["tier", "replace"],
+    ["size", "update"],
+  ])("%s shows drift", async (name, action) => {
+    expect((await (await without(name)).plan(config)).action).toBe(action);
+  });
+});
+
 describe("checkpoints", () => {
   it("add up at any depth, whatever is then thrown", async () => {
     const vm = t.object({ disk: t.string(), ip: t.string() }).computed();

@@ -1,5 +1,8 @@
 import type { ResourceDefinition } from "../define/definitions.js";
+import type { Attribute } from "../schema/attribute.js";
 import { toHandler } from "../schema/to-handler.js";
+import { mapParts, partAt } from "../schema/walk.js";
+import type { Path, Report } from "../values/path.js";
 import type { Value } from "../values/value.js";
 import { defer } from "./deferral.js";
 import { sparingIdentity } from "./identity.js";
@@ -44,9 +47,31 @@ export async function readResource(
 
       const found = takeWhole(root, result, resultProblem(operation, resource, "read"));
       if (operation.failed) return { state };
-      return { state: refreshed(root, state, sparingIdentity(resource, found)) };
+      const current = refreshed(root, state, sparingIdentity(resource, found));
+      return {
+        state: sparingFixed(root, state, current, resultProblem(operation, resource, "read", "warning")),
+      };
     },
     otherwise: () => ({ state }),
   });
   return { ...outcome, private: privateState.bytes() };
+}
+
+/** No object can lose a value that it must have and cannot change, so a null there must not replace it. */
+function sparingFixed(
+  attribute: Attribute,
+  state: Value,
+  current: Value,
+  report: Report,
+  path: Path = [],
+): Value {
+  const { kind, replace, optional, computed } = attribute;
+  if (current === null && state !== null && replace && !optional && !computed) {
+    report(path, "has no value, so the stored one was kept. If it cannot be read, mark it unreadable()");
+    return state;
+  }
+  if (kind !== "object") return current;
+  return mapParts(attribute, current, (child, part, name) =>
+    sparingFixed(child, partAt(state, name), part, report, [...path, name]),
+  );
 }

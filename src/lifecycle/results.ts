@@ -20,10 +20,15 @@ import { bugNotice, type Diagnostic } from "./diagnostics.js";
 import type { Operation } from "./operation.js";
 import { type Mismatch, type Settlement, settle } from "./settle.js";
 
-export function resultProblem(operation: Operation, { name }: Definition, handler: string): Report {
+export function resultProblem(
+  operation: Operation,
+  { name }: Definition,
+  handler: string,
+  severity: Diagnostic["severity"] = "error",
+): Report {
   return (path, problem) => {
     const summary = `In what ${handler} of ${name} returned, ${formatPath(path) || "the result"} ${problem}`;
-    operation.diagnostics.push({ severity: "error", summary, detail: bugNotice, path });
+    operation.diagnostics.push({ severity, summary, detail: bugNotice, path, providerBug: true });
   };
 }
 
