@@ -43,6 +43,7 @@ it.each([
     { schema: {}, version: 3, upgrade: { 0: update, 2: update } },
     "must have one upgrade step from each version up to 2",
   ],
+  [{ schema: {}, upgrade: { 0: update } }, "has upgrade steps, so it needs a version above 0"],
   [{ schema: {}, timeouts: { create: "1 hour" } }, "timeouts.create must be a duration"],
 ])("refuses a wrong schema with its path: %2$s", (options, message) => {
   expect(() => checkPlugin(acme.plugin([acme.resource("thing", { create() {}, ...options })]))).toThrow(

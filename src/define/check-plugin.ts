@@ -123,7 +123,8 @@ function checkSteps(
     report([], `has the version ${version}, which must be 0, 1, 2 and so on`);
   }
   const starts = Object.keys(steps ?? {}).map(Number);
-  if (starts.some((start, index) => start !== version - starts.length + index)) {
+  if (version === 0 && starts.length > 0) report([], `has ${option} steps, so it needs a version above 0`);
+  else if (starts.some((start, index) => start !== version - starts.length + index)) {
     report(
       [],
       `must have one ${option} step from each version up to ${version - 1}, with no gap, but has ${starts.join(", ")}`,

@@ -21,7 +21,7 @@ export async function retry<T>(attempt: () => T | Promise<T>, options: RetryOpti
       return await attempt();
     } catch (error) {
       const verdict = made < attempts && !signal?.aborted && when(error);
-      if (verdict === false) throw error;
+      if (!verdict && verdict !== 0) throw error;
       const pause = verdict === true ? jitter(Math.min(delay * 2 ** (made - 1), maxDelay)) : verdict;
       // The failure says more than the interruption: a caller may need to know that a request was sent.
       await sleep(pause, signal).catch(() => Promise.reject(error));

@@ -21,9 +21,9 @@ export interface WaitOptions {
   readonly retryOn?: (error: unknown) => boolean;
 }
 
-type NotYet = undefined | false;
+type NotYet = undefined | null | false;
 
-/** Looks until the probe gives something other than `undefined` or `false`. `what` completes "waiting for". */
+/** Looks until the probe gives something other than `undefined`, `null` or `false`. `what` completes "waiting for". */
 export type WaitFor = <T>(
   what: string,
   probe: (probe: Probe) => T | NotYet | Promise<T | NotYet>,
@@ -61,7 +61,7 @@ export function createWaitFor(operation: { signal: AbortSignal; log: Logger }, h
       signal.throwIfAborted();
       for (let attempt = 1, pause = interval; ; attempt++, pause *= 1.5) {
         const result = await untilAborted(look(), signal);
-        if (result !== undefined && result !== false) return result as Exclude<T, NotYet>;
+        if ((result ?? false) !== false) return result as Exclude<T, NotYet>;
         operation.log.debug(`Waiting for ${what}${lastCause ? `: ${lastCause}` : ""}`, { attempt });
         await sleep(jitter(Math.min(pause, maxInterval)), signal);
       }

@@ -13,8 +13,8 @@ async function outcome(work: Promise<unknown>) {
 
 const waitFor = createWaitFor({ signal: new AbortController().signal, log: { debug() {} } }, false);
 
-it("waitFor takes only undefined and false as not yet, and backs off", async () => {
-  const answers = [undefined, false, undefined, undefined, undefined, 0];
+it("waitFor takes only undefined, null and false as not yet, and backs off", async () => {
+  const answers = [undefined, false, null, undefined, undefined, 0];
   const times = [];
   expect(await outcome(waitFor("it", () => times.push(Date.now()) && answers.shift()))).toBe(0);
   expect(times[5] - times[4]).toBeGreaterThan(2 * (times[1] - times[0]));
@@ -39,4 +39,6 @@ it("retry waits as long as it is told, and gives up with the last failure", asyn
   expect(await outcome(retry(attempt, { when: () => 7000 }))).toBe("Attempt 3");
   expect(times[1] - times[0]).toBe(7000);
   expect(await outcome(retry(attempt, { when: () => false }))).toBe("Attempt 4");
+  expect(await outcome(retry(attempt, { when: (error) => error.retryAfter }))).toBe("Attempt 5");
+  expect(await outcome(retry(attempt, { when: () => 0 }))).toBe("Attempt 8");
 });
