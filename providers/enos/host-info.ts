@@ -1,7 +1,8 @@
 import { type Context, t } from "terrasmith";
+import { messageOf } from "../shared/message.js";
 import { within } from "./api/abortable.js";
 import type { Facts } from "./api/facts.js";
-import { type CallOptions, messageOf } from "./api/target.js";
+import type { CallOptions } from "./api/target.js";
 import { type EnosClient, enos } from "./provider.js";
 import { checkTransport } from "./transport/plan.js";
 import { type Transport, transport } from "./transport/schema.js";

@@ -3,6 +3,7 @@ import { request } from "node:http";
 import { connect, isIP, type Socket } from "node:net";
 import querystring from "node:querystring";
 import { connect as connectTls } from "node:tls";
+import { messageOf } from "./message.js";
 
 export interface TunnelOptions {
   readonly signal?: AbortSignal | undefined;
@@ -43,7 +44,7 @@ export async function openTunnel(
   } catch (error) {
     tunnel.destroy();
     signal?.throwIfAborted();
-    const cause = error instanceof Error ? error.message : error;
+    const cause = messageOf(error);
     throw new Error(`The proxy ${proxy.origin} gave no connection to ${address}: ${cause}`);
   }
 }

@@ -1,4 +1,5 @@
 import type { Context } from "terrasmith";
+import { messageOf } from "../shared/message.js";
 import { InMaintenance } from "./api/failures.js";
 import { describeUnhealthy, etcdOf, isHealthy } from "./api/services.js";
 import { type Access, type Session, withNode } from "./node-session.js";
@@ -23,7 +24,7 @@ export async function warnOfLostEtcd(access: Access, context: Context): Promise<
     if (problem) context.warn(`${problem}\n${ADVICE}`, { path: "endpoint" });
   } catch (error) {
     // A plan needs neither a reachable node nor credentials that still work.
-    context.log.debug(`etcd was not checked: ${error instanceof Error ? error.message : error}`);
+    context.log.debug(`etcd was not checked: ${messageOf(error)}`);
   }
 }
 

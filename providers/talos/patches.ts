@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { ProviderError } from "terrasmith";
+import { messageOf } from "../shared/message.js";
 import { applyPatch, parseConfig } from "./machine-config/patch.js";
 import type { Mapping } from "./machine-config/tree.js";
 
@@ -52,6 +53,6 @@ function explained<T>(failure: string, path: readonly (string | number)[], attem
   try {
     return attempt();
   } catch (error) {
-    throw new ProviderError(`${failure}: ${error instanceof Error ? error.message : error}.`, { path });
+    throw new ProviderError(`${failure}: ${messageOf(error)}.`, { path });
   }
 }

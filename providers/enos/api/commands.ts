@@ -1,7 +1,8 @@
+import { messageOf } from "../../shared/message.js";
 import { LineSplitter } from "./line-splitter.js";
 import { Output, tail } from "./output.js";
 import { describeExit, succeeded } from "./shell/program.js";
-import { type Exit, messageOf, type OutputListener, type StreamName } from "./target.js";
+import type { Exit, OutputListener, StreamName } from "./target.js";
 import { withUnixLines } from "./unix-lines.js";
 
 /** How long an interrupted command gets to tidy up. It is less than the SDK allows a handler. */

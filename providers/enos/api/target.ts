@@ -37,9 +37,3 @@ export interface Target {
 
 /** A fault in the settings of a transport, which no retry can mend. */
 export class SettingError extends Error {}
-
-export function messageOf(error: unknown): string {
-  // A name with several addresses fails with an AggregateError that has no message of its own.
-  if (error instanceof AggregateError) return error.errors.map(messageOf).join("; ");
-  return error instanceof Error ? error.message : String(error);
-}

@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { ProviderError } from "terrasmith";
+import { messageOf } from "../../shared/message.js";
 import type { SshPool } from "../api/ssh/pool.js";
-import { messageOf, SettingError, type Target } from "../api/target.js";
+import { SettingError, type Target } from "../api/target.js";
 import { type Merged, merge, required } from "./merge.js";
 import type { KubernetesTransport, NomadTransport, Transport } from "./schema.js";
 import { sshSettings } from "./ssh-settings.js";

@@ -1,6 +1,7 @@
 import type { Duplex } from "node:stream";
 import ssh2, { type AnyAuthMethod, type Client, type ParsedKey, type ServerHostKeyAlgorithm } from "ssh2";
-import { messageOf, SettingError } from "../target.js";
+import { messageOf } from "../../../shared/message.js";
+import { SettingError } from "../target.js";
 import { fingerprintOf, type Pin } from "./host-key.js";
 
 /** One host, and who logs in to it. */

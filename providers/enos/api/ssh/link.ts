@@ -1,7 +1,8 @@
 import type { Duplex } from "node:stream";
 import { retry } from "terrasmith";
+import { messageOf } from "../../../shared/message.js";
 import { abortable, within } from "../abortable.js";
-import { type CallOptions, messageOf, SettingError } from "../target.js";
+import { type CallOptions, SettingError } from "../target.js";
 import { formatAddress } from "./address.js";
 import { Connection } from "./connection.js";
 import { dial, type Login, RejectedError, type Timing } from "./dial.js";

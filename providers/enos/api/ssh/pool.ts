@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { ParsedKey } from "ssh2";
-import { messageOf, SettingError, type Target } from "../target.js";
+import { messageOf } from "../../../shared/message.js";
+import { SettingError, type Target } from "../target.js";
 import { defaultTiming, type Timing } from "./dial.js";
 import type { Pin } from "./host-key.js";
 import { Link } from "./link.js";

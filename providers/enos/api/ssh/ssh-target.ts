@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../../../shared/message.js";
 import { capture } from "../shell/capture.js";
 import { quote } from "../shell/quote.js";
-import { type CallOptions, messageOf, type OutputListener, type Session, type Target } from "../target.js";
+import type { CallOptions, OutputListener, Session, Target } from "../target.js";
 import type { Link } from "./link.js";
 
 const journalUnits = ["boundary", "consul", "vault"];

@@ -2,12 +2,12 @@ import type { IncomingMessage } from "node:http";
 import { connect as connectTls } from "node:tls";
 import { WebSocket } from "ws";
 import { type HttpReply, toReply } from "../../../shared/http-reply.js";
+import { messageOf } from "../../../shared/message.js";
 import { parseProxy, proxyFor } from "../../../shared/proxy.js";
 import { secureContextFor } from "../../../shared/tls.js";
 import { type TlsSettings, TransportError } from "../../../shared/transport.js";
 import { openTunnel, portOf } from "../../../shared/tunnel.js";
 import { abortable, within } from "../abortable.js";
-import { messageOf } from "../target.js";
 
 const maxMessageBytes = 16 * 1024 * 1024;
 const maxRefusalBytes = 64 * 1024;
