@@ -5,15 +5,26 @@ import { oneLine, unindent } from "./spelling.js";
 
 type Kinds = State<typeof kindAttributes>;
 
+type User = { username: string; password: string };
+
+export function encodeUser({ username, password }: User): User {
+  return { username: oneLine(username), password: oneLine(password) };
+}
+
 export function encodeKind({ htpasswd, ldap, openid }: Plan<typeof kindAttributes>): object {
   if (htpasswd) {
     return {
       type: "HTPasswdIdentityProvider",
-      htpasswd: { ...htpasswd, password: oneLine(htpasswd.password) },
+      htpasswd: encodeUser(htpasswd),
     };
   }
   if (ldap) {
-    const tidied = { bind_password: oneLine(ldap.bind_password), ca: ldap.ca && unindent(ldap.ca) };
+    const tidied = {
+      url: oneLine(ldap.url),
+      bind_dn: oneLine(ldap.bind_dn),
+      bind_password: oneLine(ldap.bind_password),
+      ca: ldap.ca && unindent(ldap.ca),
+    };
     return { type: "LDAPIdentityProvider", ldap: { ...ldap, ...tidied } };
   }
   // The attribute is a list, as in the origin, and the API takes a map.
@@ -22,6 +33,8 @@ export function encodeKind({ htpasswd, ldap, openid }: Plan<typeof kindAttribute
     type: "OpenIDIdentityProvider",
     open_id: openid && {
       ...openid,
+      issuer: oneLine(openid.issuer),
+      client_id: oneLine(openid.client_id),
       client_secret: oneLine(openid.client_secret),
       ca: openid.ca && unindent(openid.ca),
       extra_authorize_parameters: parameters && Object.fromEntries(parameters),

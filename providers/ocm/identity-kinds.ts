@@ -3,25 +3,24 @@ import { matches, minLength, t, url } from "terrasmith";
 import { sameLine, sameMembers, samePem } from "./spelling.js";
 
 const secret = t.string().sensitive().unreadable().equals(sameLine);
+const line = t.string().replace().equals(sameLine);
 const names = t.list(t.string()).optional().replace();
 const ca = t.string().optional().unreadable().replace().equals(samePem);
 
 export const kindAttributes = {
   htpasswd: t
     .object({
-      username: t.string().replace().check(minLength(1)).describe("The user's name."),
+      username: line.check(minLength(1)).describe("The user's name."),
       password: secret.describe("The user's password. It changes in place."),
     })
     .optional()
     .describe("One user, with a password that the cluster keeps."),
   ldap: t
     .object({
-      url: t
-        .string()
-        .replace()
+      url: line
         .check(matches(/^ldaps?:\/\//i, "a URL that starts with ldap:// or ldaps://"))
         .describe("An RFC 2255 URL with the server and the search."),
-      bind_dn: t.string().replace().describe("The DN to bind with during the search."),
+      bind_dn: line.describe("The DN to bind with during the search."),
       bind_password: secret.replace().describe("The password of `bind_dn`."),
       ca: ca.describe("PEM text of the authorities that sign the server's certificate."),
       insecure: t.boolean().default(false).replace().describe("Connects to `ldap://` URLs without TLS."),
@@ -38,8 +37,8 @@ export const kindAttributes = {
     .describe("An LDAP directory."),
   openid: t
     .object({
-      issuer: t.string().replace().check(url()).describe("The issuer's URL."),
-      client_id: t.string().replace().describe("The client's identifier."),
+      issuer: line.check(url()).describe("The issuer's URL."),
+      client_id: line.describe("The client's identifier."),
       client_secret: secret.replace().describe("The client's secret."),
       ca: ca.describe("PEM text of the authorities that sign the issuer's certificate."),
       extra_scopes: names.describe("Scopes to ask for besides `openid`."),

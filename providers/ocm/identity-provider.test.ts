@@ -1,3 +1,4 @@
+import { Unknown } from "terrasmith";
 import { expect, test } from "vitest";
 import { existingCluster } from "./fixtures/service.js";
 import { setup } from "./fixtures/setup.js";
@@ -49,6 +50,12 @@ test.each([
   expect(Object.keys(ocm.requests[1].json).sort()).toEqual(["kind", "name", "type", used].sort());
   expect(h.warnings.join()).toContain(`openid is ignored when ${used} is set`);
   expect((await idp.plan({ ...base, ...kinds })).action).toBe("none");
+});
+
+test("kinds that a condition chooses between give no warning while they are unknown", async () => {
+  const { h, base, idp } = await start();
+  await idp.plan({ ...base, htpasswd: Unknown, ldap: Unknown });
+  expect(h.warnings).toEqual([]);
 });
 
 test("LDAP adds insecure = false and nothing else", async () => {
@@ -131,6 +138,19 @@ test("CRLF, indentation and a trailing newline give the same as clean text", asy
   await idp.apply({ ...base, ldap: saved });
   expect(held().body.ldap).toMatchObject(ldap);
   expect((await idp.apply({ ...base, ldap })).action).not.toBe("replace");
+});
+
+test.each([
+  ["htpasswd", "htpasswd", htpasswd, "username"],
+  ["ldap", "ldap", ldap, "url"],
+  ["ldap", "ldap", ldap, "bind_dn"],
+  ["openid", "open_id", openid, "issuer"],
+  ["openid", "open_id", openid, "client_id"],
+])("so does a newline after a setting of %s (%#)", async (kind, field, settings, key) => {
+  const { base, idp, held } = await start();
+  await idp.apply({ ...base, [kind]: { ...settings, [key]: `${settings[key]}\r\n` } });
+  expect(held().body[field][key]).toBe(settings[key]);
+  expect((await idp.plan({ ...base, [kind]: settings })).action).toBe("none");
 });
 
 test("import finds the user that a reply leaves out, and refuses what it cannot manage", async () => {

@@ -1,4 +1,4 @@
-import { atLeastOneOf, matches, t } from "terrasmith";
+import { atLeastOneOf, isUnknown, matches, t } from "terrasmith";
 import { stringAt } from "../shared/json.js";
 import {
   createIdentityProvider,
@@ -12,11 +12,10 @@ import {
 import { type Call, idOf } from "./api/requests.js";
 import { childTimeouts, clusterId } from "./child.js";
 import { waitUntilReady } from "./cluster/waits.js";
-import { decodeKind, encodeKind } from "./identity-json.js";
+import { decodeKind, encodeKind, encodeUser } from "./identity-json.js";
 import { kindAttributes } from "./identity-kinds.js";
 import { withImportAdvice } from "./import-advice.js";
 import { ocm } from "./provider.js";
-import { oneLine } from "./spelling.js";
 
 async function parse(context: Call & { readonly id: string }): Promise<IdentityProviderId> {
   const [cluster, nameOrId, extra] = context.id.split(",").map((part) => part.trim());
@@ -62,7 +61,9 @@ export const identityProvider = ocm.resource("identity_provider", {
   timeouts: { ...childTimeouts, update: "10m" },
 
   validate({ config, warn }) {
-    const [used, ...ignored] = (["htpasswd", "ldap", "openid"] as const).filter((kind) => config[kind]);
+    const [used, ...ignored] = (["htpasswd", "ldap", "openid"] as const).filter(
+      (kind) => config[kind] && !isUnknown(config[kind]),
+    );
     for (const kind of ignored) {
       warn(`${kind} is ignored when ${used} is set. Give it an identity provider of its own.`, {
         path: kind,
@@ -102,7 +103,7 @@ export const identityProvider = ocm.resource("identity_provider", {
   async update(context) {
     const { plan, state } = context;
     if (!plan.htpasswd) return;
-    await setPassword(context, state, { ...plan.htpasswd, password: oneLine(plan.htpasswd.password) });
+    await setPassword(context, state, encodeUser(plan.htpasswd));
   },
   delete: (context) => removeIdentityProvider(context, context.state),
 });
