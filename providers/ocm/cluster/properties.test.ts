@@ -69,3 +69,14 @@ test("in the origin's state, the stored properties count as this resource's", as
   await resource.apply({ ...osd, properties: { a: "1" } });
   expect(record.body.properties).toEqual({ a: "1", foreign: "x" });
 });
+
+test("but not if the configuration has none of them, since the origin also stored those of others", async () => {
+  const { ocm, h } = await setup();
+  const properties = { rosa_creator_arn: "arn" };
+  const record = existingCluster(ocm, { properties });
+  const resource = h.resource(cluster);
+  await resource.restore({ ...osd, id: record.id, properties });
+  await resource.apply({ ...osd, properties: { a: "1" } });
+  expect(record.body.properties).toEqual({ ...properties, a: "1" });
+  expect(h.warnings.join()).toContain("stay on the cluster: rosa_creator_arn");
+});

@@ -17,25 +17,28 @@ export function hasWrittenProperties(privateState: PrivateState): boolean {
   return Array.isArray(privateState.get(key));
 }
 
-function ownKeys(privateState: PrivateState, stored: Properties | undefined): string[] | undefined {
-  const record = privateState.get(key);
-  if (record === false) return undefined;
-  // The origin kept no record, and could not run with a foreign key beside configured ones.
-  return record === undefined ? stored && Object.keys(stored) : stringsAt(record);
-}
-
+/** In the origin's state, which has no record, the stored keys stay visible so that it plans no change. */
 export function visibleProperties(
   privateState: PrivateState,
   all: Properties,
   stored?: Properties,
 ): Properties {
-  const own = ownKeys(privateState, stored);
-  return own ? Object.fromEntries(Object.entries(all).filter(([name]) => own.includes(name))) : all;
+  const record = privateState.get(key) ?? (stored && Object.keys(stored));
+  if (!Array.isArray(record)) return all;
+  return Object.fromEntries(Object.entries(all).filter(([name]) => record.includes(name)));
+}
+
+function ownKeys(privateState: PrivateState, stored: Properties, configured: object = {}): string[] {
+  const record = privateState.get(key);
+  if (record !== undefined) return stringsAt(record);
+  // The origin stored the configured keys or, with none, those of other clients. A shared key tells which.
+  const names = Object.keys(stored);
+  return names.some((name) => Object.hasOwn(configured, name)) ? names : [];
 }
 
 /** Keys that a plan shows as removed, but that belong to another client. */
 export function foreignKeys(privateState: PrivateState, stored: Properties, configured: object): string[] {
-  const own = ownKeys(privateState, stored) ?? [];
+  const own = ownKeys(privateState, stored, configured);
   return Object.keys(stored).filter((name) => !own.includes(name) && !Object.hasOwn(configured, name));
 }
 
@@ -43,7 +46,7 @@ export function mergeProperties(
   privateState: PrivateState,
   { all, stored, configured }: { all: Properties; stored: Properties; configured: Properties | undefined },
 ): Properties {
-  const own = configured || hasWrittenProperties(privateState) ? (ownKeys(privateState, stored) ?? []) : [];
+  const own = ownKeys(privateState, stored, configured);
   return {
     ...Object.fromEntries(Object.entries(all).filter(([name]) => !own.includes(name))),
     ...configured,
