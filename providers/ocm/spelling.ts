@@ -21,6 +21,20 @@ export function samePem(a: string, b: string): boolean {
   return a.replace(/\s/g, "") === b.replace(/\s/g, "");
 }
 
-export function sameMembers(a: string[], b: string[]): boolean {
+export function sameMembers(a: readonly string[], b: readonly string[]): boolean {
   return JSON.stringify(a.toSorted()) === JSON.stringify(b.toSorted());
+}
+
+/** The ids of products, clouds, regions, zones, subnets, machine types and versions are all in lower case. */
+export function plainId(id: string): string {
+  return id.trim().toLowerCase();
+}
+
+export function sameId(a: string, b: string): boolean {
+  return plainId(a) === plainId(b);
+}
+
+/** The service may list the same things in another order. */
+export function sameIds(a: readonly string[], b: readonly string[]): boolean {
+  return sameMembers(a.map(plainId), b.map(plainId));
 }

@@ -9,8 +9,8 @@ export interface Version {
 const versionId = /^openshift-v?((\d+\.\d+)\.\d+(?:-[\w.-]+?)??)(?:-(fast|candidate|nightly|eus))?$/;
 
 /** Takes apart an id such as `openshift-v4.15.9-fast`. */
-export function parseVersion(id: string | undefined): Version | undefined {
-  const [, release, minor, channelGroup = "stable"] = versionId.exec(id ?? "") ?? [];
+export function parseVersion(id = ""): Version | undefined {
+  const [, release, minor, channelGroup = "stable"] = versionId.exec(id.trim().toLowerCase()) ?? [];
   return release && minor ? { release, minor, channelGroup } : undefined;
 }
 

@@ -46,6 +46,20 @@ test("an upgrade made elsewhere is shown and never undone", async () => {
   expect([record.versionId, policies()]).toEqual(["openshift-v4.15.10", []]);
 });
 
+test("nor are later ones, once the configuration has caught up with the first", async () => {
+  const { resource, record, policies } = await running("4.15.2");
+  record.versionId = "openshift-v4.15.9";
+  await resource.apply(at("4.15.9"));
+  for (const release of ["4.15.10", "4.16.1"]) {
+    record.versionId = `openshift-v${release}`;
+    expect((await resource.apply(at("4.15.9"))).action).toBe("none");
+  }
+  expect(policies()).toEqual([]);
+
+  await resource.apply(at("4.17.3"));
+  await expect(resource.plan(at("4.15.9"))).rejects.toThrow("cannot be downgraded");
+});
+
 test("nor is it undone from the origin's state, or with no version configured", async () => {
   const { ocm, h } = await setup();
   const record = existingCluster(ocm);
@@ -87,6 +101,14 @@ test("with wait = false, nothing is planned while the upgrade runs, and it is pl
   });
   record.upgrades.clear();
   expect((await resource.plan(config)).action).toBe("update");
+});
+
+test("with wait = false, the version before the upgrade is then a downgrade too", async () => {
+  const { ocm, resource } = await running("4.15.2", { upgradeTime: Infinity });
+  await resource.apply(at("4.15.9", { wait: false }));
+  await resource.refresh();
+  ocm.settings.upgradeTime = 0;
+  await expect(resource.plan(at("4.15.2"))).rejects.toThrow("cannot be downgraded");
 });
 
 test("a gate is shown, and agreed to only on request", async () => {
