@@ -51,6 +51,17 @@ describeEachCli("the team example", (cli) => {
 });
 
 describeWith(["terraform"], "under Terraform", (cli) => {
+  test("empty zones, and a version that upgrades made elsewhere have passed, plan no change", async () => {
+    const ocm = await simulator();
+    const tf = await terraform(cli, ocm);
+    const at = (release) => prod(`availability_zones = []\nversion = "openshift-v${release}"`);
+    await tf.apply(at("4.15.2"));
+    for (const release of ["4.15.9", "4.15.10"]) {
+      onlyCluster(ocm).versionId = `openshift-v${release}`;
+      expect(await tf.apply(at("4.15.9"))).toEqual({});
+    }
+  });
+
   test.each([
     ["basic", { state: "ready", version: "openshift-v4.15.9" }],
     ["rosa-sts", { thumbprint: expect.stringMatching(/^[0-9a-f]{40}$/) }],

@@ -9,7 +9,7 @@ import {
   rangeOf,
   validateAutoscaling,
 } from "./autoscaling.js";
-import { clusterAttributes, clusterTimeouts } from "./cluster/attributes.js";
+import { clusterAttributes, clusterTimeouts, identifier } from "./cluster/attributes.js";
 import { installCluster } from "./cluster/create.js";
 import { uninstallCluster } from "./cluster/delete.js";
 import { planCluster, refuseIfProtected } from "./cluster/plan.js";
@@ -22,7 +22,7 @@ import { needsOtherRoles, observeSts, sts, withThumbprint } from "./sts.js";
 const schema = {
   ...clusterAttributes,
   ...autoscalingAttributes,
-  aws_account_id: t.string().describe("The AWS account. A change to another replaces the cluster."),
+  aws_account_id: identifier.describe("The AWS account. A change to another replaces the cluster."),
   external_id: t.string().computed().stable().describe("The identifier that the cluster has for itself."),
   ccs_enabled: t.boolean().computed().stable().describe("Whether the cluster is in your own cloud account."),
   etcd_encryption: t

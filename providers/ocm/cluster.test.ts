@@ -1,3 +1,4 @@
+import { Unknown } from "terrasmith";
 import { describe, expect, test } from "vitest";
 import { cluster, clusterList } from "./cluster.js";
 import { existingCluster, onlyCluster, scripted } from "./fixtures/service.js";
@@ -84,6 +85,13 @@ describe("create", () => {
     expect(state).toMatchObject({ api_url: "", compute_nodes: 0, ccs_enabled: false, properties: {} });
   });
 
+  test("names the channel group of a version outside stable, as Red Hat's clients do", async () => {
+    const { ocm, h } = await setup();
+    const id = "openshift-v4.15.9-fast";
+    await h.resource(cluster).apply({ ...osd, version: id });
+    expect(ocm.requests[0].json.version).toEqual({ kind: "Version", id, channel_group: "fast" });
+  });
+
   test("a taken name is refused once, with how to import it", async () => {
     const { ocm, h } = await setup();
     existingCluster(ocm);
@@ -134,6 +142,8 @@ describe("a change", () => {
     ["service_cidr", "172.32.0.0/16"],
     ["pod_cidr", "10.136.0.0/14"],
     ["host_prefix", 25],
+    ["availability_zones", ["us-east-1a", "us-east-1b", Unknown]],
+    ["compute_machine_type", Unknown],
   ])("to %s replaces the cluster", async (name, value) => {
     const resource = (await setup()).h.resource(cluster);
     await resource.apply(everything);
@@ -162,6 +172,64 @@ describe("a change", () => {
     await resource.apply(osd);
     await expect(resource.apply({ ...osd, compute_nodes: 1 })).rejects.toThrow("At least 2 compute nodes");
     expect(resource.state.compute_nodes).toBe(2);
+  });
+});
+
+describe("everyday input", () => {
+  const typed = {
+    product: "OSD",
+    cloud_provider: "AWS",
+    cloud_region: "US-East-1\r\n",
+    aws_account_id: "123456789012\n",
+    availability_zones: ["us-east-1C", " us-east-1b", "us-east-1a\n"],
+    aws_subnet_ids: ["subnet-1", " subnet-2"],
+    compute_machine_type: "R5.xlarge",
+    version: "OpenShift-v4.15.2\n",
+  };
+
+  test("in another case, or with white space, gives the same cluster and never replaces it", async () => {
+    const { ocm, h } = await setup();
+    const resource = h.resource(cluster);
+    await resource.apply({ ...everything, ...typed, delete_protection: true });
+    expect(onlyCluster(ocm).body).toMatchObject({
+      nodes: { availability_zones: everything.availability_zones.toReversed() },
+      aws: { account_id: everything.aws_account_id, subnet_ids: everything.aws_subnet_ids },
+    });
+    ocm.sent();
+    await resource.apply(everything);
+    await resource.apply({ ...everything, ...typed });
+    expect(ocm.sent().filter((request) => !request.startsWith("GET"))).toEqual([]);
+  });
+
+  test("that is empty leaves the choice to OCM, and naming that choice later changes nothing", async () => {
+    const { ocm, h } = await setup();
+    const resource = h.resource(cluster);
+    const empty = {
+      ...osd,
+      availability_zones: [],
+      aws_subnet_ids: [],
+      aws_account_id: "",
+      compute_machine_type: "",
+      version: "",
+    };
+    await resource.apply(empty);
+    expect(Object.keys(ocm.requests[0].json)).toEqual([
+      "kind",
+      "name",
+      "product",
+      "cloud_provider",
+      "region",
+    ]);
+    expect((await resource.apply({ ...empty, compute_nodes: 4, delete_protection: true })).action).toBe(
+      "update",
+    );
+
+    const chosen = { availability_zones: ["us-east-1a"], compute_machine_type: "m5.xlarge" };
+    expect(resource.state).toMatchObject({ ...chosen, version: "openshift-v4.15.9" });
+    expect((await resource.plan({ ...empty, ...chosen })).action).toBe("none");
+    await expect(resource.plan({ ...empty, availability_zones: ["us-east-1b"] })).rejects.toThrow(
+      "protected",
+    );
   });
 });
 

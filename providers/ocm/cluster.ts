@@ -1,7 +1,7 @@
 import { conflictsWith, type State, t } from "terrasmith";
 import type { Cluster } from "./api/cluster-model.js";
 import { listClusters } from "./api/clusters.js";
-import { clusterAttributes, clusterTimeouts } from "./cluster/attributes.js";
+import { clusterAttributes, clusterTimeouts, identifier } from "./cluster/attributes.js";
 import { installCluster } from "./cluster/create.js";
 import { uninstallCluster } from "./cluster/delete.js";
 import { planCluster, refuseIfProtected } from "./cluster/plan.js";
@@ -14,9 +14,8 @@ const awsKey = t.string().optional().sensitive();
 
 const schema = {
   ...clusterAttributes,
-  product: t.string().replace().describe("The product: `osd` or `rosa`."),
-  cloud_provider: t
-    .string()
+  product: identifier.replace().describe("The product: `osd` or `rosa`."),
+  cloud_provider: identifier
     .replace()
     .describe("The cloud, such as `aws` or `gcp`. See `ocm_cloud_providers`."),
   ccs_enabled: t

@@ -56,6 +56,13 @@ test.each([
   expect(held()).toMatchObject({ replicas: 2, autoscaling: undefined });
 });
 
+test("the machine type may be in another case, or end in a newline", async () => {
+  const { base, pool, held } = await start();
+  await pool.apply({ ...base, replicas: 2, machine_type: "R5.XLarge\n" });
+  expect(held().instance_type).toBe("r5.xlarge");
+  expect((await pool.plan({ ...base, replicas: 2 })).action).toBe("none");
+});
+
 test("a pool from the origin's state keeps the labels and taints that were set elsewhere", async () => {
   const { base, pool, held, cluster } = await start();
   cluster.pools.set("web", { id: "web", instance_type: "r5.xlarge", replicas: 2, labels, taints });

@@ -9,10 +9,11 @@ import {
 } from "./api/machine-pools.js";
 import { autoscalingAttributes, observeAutoscaling, rangeOf, validateAutoscaling } from "./autoscaling.js";
 import { childTimeouts, clusterId } from "./child.js";
-import { dnsLabel } from "./cluster/attributes.js";
+import { dnsLabel, identifier } from "./cluster/attributes.js";
 import { waitUntilReady } from "./cluster/waits.js";
 import { withImportAdvice } from "./import-advice.js";
 import { ocm } from "./provider.js";
+import { plainId } from "./spelling.js";
 
 const taint = t.object({
   key: t.string().check(minLength(1)).describe("The taint's key."),
@@ -27,7 +28,7 @@ const schema = {
   cluster: clusterId.replace(),
   id: t.string().computed().stable().describe("Identifier of the pool, which is its name."),
   name: t.string().replace().check(dnsLabel).describe("Name of the pool."),
-  machine_type: t.string().replace().describe("Machine type, such as `r5.xlarge`. See `ocm_machine_types`."),
+  machine_type: identifier.replace().describe("Machine type, such as `r5.xlarge`. See `ocm_machine_types`."),
   replicas: t
     .integer()
     .optional()
@@ -67,7 +68,7 @@ export const machinePool = ocm.resource("machine_pool", {
   async create(context) {
     const { cluster, name: id, machine_type, labels, taints } = context.plan;
     await waitUntilReady(context, cluster);
-    const pool = { id, instance_type: machine_type, ...sizeOf(context.plan), labels, taints };
+    const pool = { id, instance_type: plainId(machine_type), ...sizeOf(context.plan), labels, taints };
     await withImportAdvice(createMachinePool(context, cluster, pool), {
       what: `Machine pool "${id}"`,
       type: "ocm_machine_pool",

@@ -11,6 +11,7 @@ import {
 } from "../../shared/json.js";
 import { type Cluster, type ClusterSpec, isInUse, type ReplicaRange, type Sts } from "./cluster-model.js";
 import { idOf } from "./requests.js";
+import { parseVersion } from "./version.js";
 
 function unlessEmpty<T extends object>(fields: T): T | undefined {
   return Object.values(fields).some((value) => value !== undefined) ? fields : undefined;
@@ -24,7 +25,7 @@ export function encodeCluster(spec: ClusterSpec): object {
     product: { kind: "Product", id: spec.product },
     cloud_provider: { kind: "CloudProvider", id: spec.cloud_provider },
     region: { kind: "CloudRegion", id: spec.cloud_region },
-    version: spec.version ? { kind: "Version", id: spec.version } : undefined,
+    version: spec.version ? encodeVersion(spec.version) : undefined,
     multi_az: spec.multi_az,
     etcd_encryption: spec.etcd_encryption,
     properties: spec.properties,
@@ -54,6 +55,12 @@ export function encodeCluster(spec: ClusterSpec): object {
       },
     }),
   };
+}
+
+/** Outside the default channel group, Red Hat's own clients name the group beside the id. */
+function encodeVersion(id: string): object {
+  const group = parseVersion(id)?.channelGroup;
+  return { kind: "Version", id, channel_group: group === "stable" ? undefined : group };
 }
 
 export function decodeCluster(json: unknown): Cluster {

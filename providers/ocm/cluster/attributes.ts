@@ -1,6 +1,6 @@
 // The attributes that `ocm_cluster` and `ocm_cluster_rosa_classic` share.
 import { atLeast, between, cidr, matches, maxLength, t } from "terrasmith";
-import { sameMembers } from "../spelling.js";
+import { sameId, sameIds } from "../spelling.js";
 
 /** OCM's rule for the names of clusters and machine pools. */
 export const dnsLabel = matches(
@@ -8,8 +8,9 @@ export const dnsLabel = matches(
   "lower-case letters, digits and hyphens, starting with a letter and not ending in a hyphen",
 );
 
-/** The service may list the same things in another order. */
-const unordered = t.list(t.string()).equals(sameMembers).optional().computed().nullable().replace();
+export const identifier = t.string().equals(sameId);
+
+const identifiers = t.list(t.string()).equals(sameIds).optional().computed().nullable();
 
 const range = t.string().optional().computed().nullable().replace().check(cidr());
 
@@ -19,14 +20,18 @@ const proxyUrl = t.string().redact();
 export const clusterAttributes = {
   id: t.string().computed().stable().describe("Unique identifier of the cluster."),
   name: t.string().replace().check(dnsLabel, maxLength(54)).describe("Name of the cluster."),
-  cloud_region: t.string().replace().describe("Cloud region, such as `us-east-1`."),
+  cloud_region: identifier.replace().describe("Cloud region, such as `us-east-1`."),
   multi_az: t
     .boolean()
     .optional()
     .computed()
     .replace()
     .describe("Spreads the cluster over several availability zones."),
-  availability_zones: unordered.describe("Availability zones of the nodes. By default OCM chooses."),
+  availability_zones: identifiers
+    .stable()
+    .describe(
+      "Availability zones of the nodes. If unset or empty, OCM chooses. A change to others replaces the cluster.",
+    ),
   compute_nodes: t
     .integer()
     .optional()
@@ -34,17 +39,18 @@ export const clusterAttributes = {
     .stable()
     .check(atLeast(0))
     .describe("Number of compute nodes. Reads as 0 while the cluster autoscales."),
-  compute_machine_type: t
-    .string()
+  compute_machine_type: identifier
     .optional()
     .computed()
-    .replace()
-    .describe("Machine type of the compute nodes, such as `r5.xlarge`. See `ocm_machine_types`."),
-  aws_account_id: t
-    .string()
+    .stable()
+    .describe(
+      "Machine type of the compute nodes, such as `r5.xlarge`. See `ocm_machine_types`. " +
+        "A change to another replaces the cluster.",
+    ),
+  aws_account_id: identifier
     .optional()
     .describe("The AWS account. A change to another replaces the cluster."),
-  aws_subnet_ids: unordered.describe("Subnets of an existing VPC to install into."),
+  aws_subnet_ids: identifiers.replace().describe("Subnets of an existing VPC to install into."),
   aws_private_link: t
     .boolean()
     .optional()
@@ -81,8 +87,7 @@ export const clusterAttributes = {
     .stable()
     .describe("Properties to manage. Those that other clients set are left alone."),
   all_properties: t.map(t.string()).computed().describe("Every property of the cluster, whoever set it."),
-  version: t
-    .string()
+  version: identifier
     .optional()
     .computed()
     .nullable()

@@ -42,6 +42,17 @@ test("protection is asked for apart when the cluster's reply leaves it out", asy
   expect(resource.state.delete_protection).toBe(false);
 });
 
+test("protection that cannot be switched on leaves a new cluster untainted, and is planned again", async () => {
+  const { ocm, h } = await setup();
+  const resource = h.resource(cluster);
+  const onHit = () => ocm.faults.hits === 3 && ocm.faults.lift();
+  ocm.faults.inject({ kind: "server-error", match: /PATCH/, lasting: true, onHit });
+  await expect(resource.apply(guarded)).rejects.toThrow(/not empty.*delete_protection/s);
+  expect(h.warnings.join()).toContain("is not protected yet");
+  expect((await resource.apply(guarded)).action).toBe("update");
+  expect(onlyCluster(ocm).protected).toBe(true);
+});
+
 test("a plan for a new cluster sends nothing", async () => {
   const { ocm, h } = await setup();
   expect((await h.resource(cluster).plan({ ...guarded, version: "openshift-v4.15.9" })).action).toBe(

@@ -2,24 +2,33 @@ import {
   type Context,
   type Draft,
   isUnknown,
+  known,
   type PrivateState,
   ProviderError,
   type State,
   Unknown,
 } from "terrasmith";
+import { sameIds } from "../spelling.js";
 import type { ClusterAttributes } from "./attributes.js";
 import { foreignKeys, hasWrittenProperties } from "./properties.js";
 import { planVersion } from "./version.js";
+
+/** Fixed, but the service may choose them or leave them out of its replies, so either side may be empty. */
+const mayBeEmpty = ["aws_account_id", "availability_zones", "compute_machine_type"] as const;
+
+type Fixed = (typeof mayBeEmpty)[number] | "aws_private_link";
 
 interface PlanContext extends Context {
   readonly config: Draft<ClusterAttributes>;
   readonly state: State<ClusterAttributes> | undefined;
   readonly privateState: PrivateState;
   readonly replacing: boolean;
-  readonly replace: (...names: ("aws_account_id" | "aws_private_link")[]) => void;
+  readonly replace: (...names: Fixed[]) => void;
 }
 
 export interface PlannedValues {
+  availability_zones?: string[];
+  compute_machine_type?: string;
   version?: string;
   properties?: Unknown;
 }
@@ -28,19 +37,16 @@ export function planCluster(context: PlanContext, isReplaced = context.replacing
   const { config, state, privateState } = context;
   if (!state) return {};
 
-  // The service may leave these two out of its replies. Learning a value is no reason to replace a cluster.
-  const movesAccount =
-    state.aws_account_id && config.aws_account_id && config.aws_account_id !== state.aws_account_id;
-  const movesLink =
-    config.aws_private_link !== undefined && config.aws_private_link !== (state.aws_private_link ?? false);
-  if (movesAccount) context.replace("aws_account_id");
-  if (movesLink) context.replace("aws_private_link");
-  if (isReplaced || movesAccount || movesLink) {
+  const moved = movedAttributes(config, state);
+  context.replace(...moved);
+  if (isReplaced || moved.length > 0) {
     refuseIfProtected({ state });
     return {};
   }
 
   const planned: PlannedValues = {};
+  if (isEmpty(config.availability_zones)) planned.availability_zones = state.availability_zones;
+  if (isEmpty(config.compute_machine_type)) planned.compute_machine_type = state.compute_machine_type;
   if (typeof config.version === "string" && state.version) {
     planned.version = planVersion(context, state.version, config.version);
   }
@@ -51,12 +57,28 @@ export function planCluster(context: PlanContext, isReplaced = context.replacing
   } else if (!isUnknown(config.properties)) {
     const kept = foreignKeys(privateState, state.properties, config.properties).join(", ");
     if (kept) {
-      context.warn(`These properties were not set by this resource, so they stay on the cluster: ${kept}.`, {
+      context.warn(`These properties may belong to other clients, so they stay on the cluster: ${kept}.`, {
         path: "properties",
       });
     }
   }
   return planned;
+}
+
+function isEmpty(value: unknown): boolean {
+  return value === undefined || value === "" || (Array.isArray(value) && value.length === 0);
+}
+
+/** Learning a value, or leaving it to OCM, is no reason to replace a cluster. */
+function movedAttributes(config: PlanContext["config"], state: State<ClusterAttributes>): Fixed[] {
+  const moved: Fixed[] = mayBeEmpty.filter((name) => {
+    if (isEmpty(config[name]) || isEmpty(state[name])) return false;
+    return !known(config, name) || !sameIds([config[name] ?? []].flat(), [state[name] ?? []].flat());
+  });
+  const link = config.aws_private_link;
+  return link === undefined || link === (state.aws_private_link ?? false)
+    ? moved
+    : [...moved, "aws_private_link"];
 }
 
 /** OCM would refuse too, but only after Terraform had destroyed everything that depends on the cluster. */
