@@ -49,6 +49,22 @@ it.each([
 });
 
 it.each([
+  ['path = "MIRROR/"', false],
+  ['path = "MIRROR"\n include = [\n "a/b",\n "Someone/*",\n ]', false],
+  ['path = "MIRROR"\n include = ["*/*/*"]\n exclude = ["localhost/*/*"]', false],
+  ['path = "MIRROR"\n include = ["localhost/terrasmith/*"]', true],
+  ['path = "MIRROR"\n exclude = ["registry.terraform.io/*/*"]', true],
+  ['path = "MIRROR-old"', true],
+])("says what to add when the CLI's mirror has %j: %s", async (body, advised) => {
+  const cwd = await folderWith();
+  const block = `filesystem_mirror {\n${body.replace("MIRROR", join(cwd, "mirror"))}\n}`;
+  writeFileSync(join(cwd, ".terraformrc"), `provider_installation {\n${block}\n}`);
+  const args = ["install", "talos", "--dir", "mirror", "--as", "registry.terraform.io/someone/talos@1.0.0"];
+  const { code, stdout } = await terrasmith(args, { cwd, env: { HOME: cwd } });
+  expect([code, stdout.includes("Merge this")]).toEqual([0, advised]);
+});
+
+it.each([
   [[".", "--as", "a/b"], "--as needs a mirror of its own"],
   [["--dir", "mirror", "--as", "a/b"], "--as needs exactly one provider"],
   [[".", "--dir", "mirror", "--as", "a/b@1"], 'The version "1" in --as must be'],

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { loopbackCertificates } from "../../providers/shared/simulator/certificates.js";
@@ -45,6 +45,7 @@ it("is reproducible, keeps earlier versions, and never changes one", async () =>
   const cwd = await folderWith(greeter());
   await terrasmith(["release"], { cwd, env: { TZ: "Pacific/Auckland" } });
   const first = await readFiles(join(cwd, "release"));
+  expect([...first.keys()].filter((path) => statSync(join(cwd, "release", path)).mode & 0o111)).toEqual([]);
   expect((await terrasmith(["release"], { cwd, env: { TZ: "America/Lima" } })).code).toBe(0);
 
   writeFileSync(join(cwd, "src/word.ts"), 'export const word = () => "bye";');

@@ -4,9 +4,9 @@ import { dirname, join, relative } from "node:path";
 /** The contents of a package by relative path. */
 export type Files = ReadonlyMap<string, string | Uint8Array>;
 
-/** Terraform runs the first file whose name starts like this, so only the executable's may. */
+/** The launcher or a standalone executable, and not a release's files, whose version has no "v". */
 export function isExecutable(path: string): boolean {
-  return path.startsWith("terraform-provider-");
+  return /^terraform-provider-[^_]+_v\d/.test(path);
 }
 
 export async function writeFiles(folder: string, files: Files): Promise<void> {
