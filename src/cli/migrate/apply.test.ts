@@ -70,6 +70,18 @@ describeWith(["terraform"], "migrate", (cli) => {
     expect(await tf.migrate(["--apply"])).toMatchObject({ code: 0, stderr: "" });
   });
 
+  it("goes back rather than let TF_CLI_ARGS_init switch the folder to another backend", async () => {
+    const tf = await project(cli, { "main.tf": 'terraform {\n  backend "local" {}\n}' });
+    await tf.run("init", "-backend-config=path=../dev.tfstate");
+    await tf.write({
+      "main.tf": `${requiring(origin, 'backend "local" {}')}resource "null_resource" "a" {}`,
+      "../dev.tfstate": stateOf(origin, {}),
+    });
+    const env = { TF_CLI_ARGS_init: "-reconfigure -backend-config=path=../prod.tfstate" };
+    expect((await tf.migrate(["--apply"], env)).stderr).toMatch(/configuration changed[\s\S]*was reversed/);
+    expect(tf.read("../dev.tfstate")).toContain(origin);
+  });
+
   it("undoes nothing that would lose later work", async () => {
     const { [states[1]]: _prod, ...single } = files;
     const tf = await project(cli, single);

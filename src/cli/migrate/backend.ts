@@ -8,7 +8,7 @@ import { type ConfigFile, readModule } from "./module.js";
 import { Overlay } from "./overlay.js";
 import { providersIn, readState, type State } from "./state.js";
 import { edited, select } from "./syntax.js";
-import { type Job, noStateCopy, Terraform } from "./terraform.js";
+import { type Job, sameBackend, Terraform } from "./terraform.js";
 
 // OpenTofu's backend and encryption settings may refer to variables and locals.
 const settings = ["terraform", "variable", "locals"];
@@ -64,7 +64,7 @@ export class Backend {
       const { stderr } = await terraform.run([
         "init",
         "-no-color",
-        ...noStateCopy,
+        ...sameBackend,
         `-plugin-dir=${nowhere}`,
         ...config,
       ]);

@@ -22,8 +22,8 @@ export interface RunOptions {
   shielded?: boolean;
 }
 
-/** TF_CLI_ARGS_init may ask `init` to copy one state over another without a question. These come later, and win. */
-export const noStateCopy = ["-force-copy=false", "-migrate-state=false"];
+/** TF_CLI_ARGS_init may have `init` switch backends, or copy one state over another. These come later, and win. */
+export const sameBackend = ["-force-copy=false", "-migrate-state=false", "-reconfigure=false"];
 
 /** The CLI, with the user's own settings and credentials, in the working folder or a copy of it. */
 export class Terraform {
@@ -65,7 +65,7 @@ export class Terraform {
   init(args: readonly string[], options?: RunOptions): Promise<string> {
     return this.output(
       "init",
-      [...noStateCopy, ...this.job.pluginDirs.map((path) => `-plugin-dir=${path}`), ...args],
+      [...sameBackend, ...this.job.pluginDirs.map((path) => `-plugin-dir=${path}`), ...args],
       options,
     );
   }
