@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
+import { loopbackCertificates } from "../simulator/certificates.js";
 import { ClusterAccess, parseKubeconfig } from "./index.js";
 
 const folder = mkdtempSync(join(tmpdir(), "terrasmith-access-"));
@@ -17,17 +18,19 @@ function access(user, cluster = {}) {
   return new ClusterAccess(parseKubeconfig(text, join(folder, "config")));
 }
 const authorization = async (one) => (await one.credentials()).headers.authorization;
-const pem = (label) => `-----BEGIN ${label}-----\nAAAA\n-----END ${label}-----\n`;
+const { ca, client, server } = await loopbackCertificates();
+const clientPair = (cert, key) => ({ "client-certificate-data": btoa(cert), "client-key-data": btoa(key) });
 
 test("reads TLS settings inline, or from files beside the kubeconfig", async () => {
-  writeFileSync(join(folder, "ca.crt"), `\uFEFF${pem("CA")}`);
-  const one = access(
-    { "client-certificate-data": btoa(pem("CERT")), "client-key-data": btoa(pem("KEY")) },
-    { "certificate-authority": "ca.crt", "tls-server-name": "api", "proxy-url": "http://proxy.test" },
-  );
+  writeFileSync(join(folder, "ca.crt"), `\uFEFF${ca.replace(/^/gm, "  ").replaceAll("\n", "\r\n")}`);
+  const one = access(clientPair(client.cert, client.key), {
+    "certificate-authority": "ca.crt",
+    "tls-server-name": "api",
+    "proxy-url": "http://proxy.test",
+  });
   expect(one).toMatchObject({ server: "https://c.test/k8s/clusters/c", proxy: "http://proxy.test" });
   expect(await one.credentials()).toEqual({
-    tls: { ca: pem("CA"), cert: pem("CERT"), key: pem("KEY"), serverName: "api", insecure: false },
+    tls: { ca: ca, cert: client.cert, key: client.key, serverName: "api", insecure: false },
     headers: {},
   });
 });
@@ -56,11 +59,18 @@ test("sends passwords, stored OIDC tokens and impersonation, but no credentials 
 test.each([
   [{ token: "a\nb" }, {}, /token of user "u" .* one line/],
   [{ "auth-provider": { name: "gcp" } }, {}, /gke-gcloud-auth-plugin/],
-  [{ "client-certificate-data": pem("CERT") }, {}, /client-certificate-data .* base64 of PEM/],
-  [{ "client-certificate-data": btoa(pem("CERT")) }, {}, /client-key of user "u"/],
+  [{ "client-certificate-data": client.cert }, {}, /client-certificate-data .* base64 of PEM/],
+  [{ "client-certificate-data": btoa(client.cert) }, {}, /client-key of user "u"/],
+  [
+    {},
+    { "certificate-authority-data": btoa(ca).slice(0, 200) },
+    /authority-data of cluster "c" .* cut short/,
+  ],
+  [clientPair(client.cert, client.cert), {}, /client-key-data of user "u" .* PEM private key/],
+  [clientPair(client.cert, server.key), {}, /client-key of user "u" .* key of its client certificate/],
   [{}, { "certificate-authority": "absent" }, /Cannot read the certificate-authority file/],
-  [{}, { "certificate-authority-data": btoa(pem("CA")), "insecure-skip-tls-verify": true }, /must be false/],
-])("refuses %j %j", (user, cluster, message) =>
+  [{}, { "certificate-authority-data": btoa(ca), "insecure-skip-tls-verify": true }, /must be false/],
+])("refuses bad credentials %#", (user, cluster, message) =>
   expect(access(user, cluster).credentials()).rejects.toThrow(message),
 );
 

@@ -1,3 +1,6 @@
+import { createPrivateKey, X509Certificate } from "node:crypto";
+import { formatPem, readPrivateKey } from "../pem.js";
+import { parseProxy } from "../proxy.js";
 import type { TlsSettings } from "../transport.js";
 import { Entry } from "./entry.js";
 import { type IssuedCredential, runExecPlugin } from "./exec-plugin.js";
@@ -36,6 +39,7 @@ export class ClusterAccess {
     this.cluster = pick("cluster", config.clusters, chosen.text("cluster"));
     this.user = user ? pick("user", config.users, user) : new Entry("anonymous user", ".", {});
     this.proxy = this.cluster.text("proxy-url");
+    if (this.proxy) parseProxy(this.proxy, `proxy-url of ${this.cluster.label}`);
 
     const server = URL.parse(this.cluster.text("server") ?? "");
     if (server?.protocol !== "https:" && server?.protocol !== "http:") {
@@ -56,8 +60,10 @@ export class ClusterAccess {
     }
 
     const cert = await this.user.pem("client-certificate");
-    const key = await this.user.pem("client-key");
-    if (cert && !key) throw this.user.invalid("client-key", "set when there is a client certificate");
+    const key = await this.user.pem("client-key", (text) => formatPem(readPrivateKey(text)));
+    if (cert && !isKeyOf(cert, key)) {
+      throw this.user.invalid("client-key", "the unencrypted key of its client certificate");
+    }
     const own = await this.authorization();
     const issued = own || cert ? undefined : await this.issue(signal);
     const authorization = own ?? (issued?.token && this.bearer(issued.token));
@@ -121,6 +127,14 @@ export class ClusterAccess {
       headers.push([`impersonate-extra-${encodeURIComponent(key)}`, extra.texts(key)]);
     }
     return Object.fromEntries(headers.filter(([, value]) => value.length > 0));
+  }
+}
+
+function isKeyOf(cert: string, key = ""): boolean {
+  try {
+    return new X509Certificate(cert).checkPrivateKey(createPrivateKey(key));
+  } catch {
+    return false;
   }
 }
 

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
+import { PemError, readCertificates } from "../pem.js";
 
 /** The settings of one cluster, user or context, with the file they came from. */
 export class Entry {
@@ -66,15 +67,21 @@ export class Entry {
     return new TextDecoder().decode(bytes);
   }
 
-  /** PEM text, from `<key>-data` or else from the file that `<key>` names. */
-  async pem(key: string): Promise<string | undefined> {
+  /** Clean PEM text, from `<key>-data` or else from the file that `<key>` names. */
+  async pem(key: string, read: (text: string) => string = readCertificates): Promise<string | undefined> {
     const data = this.text(`${key}-data`);
-    const text =
-      data === undefined ? await this.file(key) : new TextDecoder().decode(Buffer.from(data, "base64"));
-    if (text === undefined || text.includes("-----BEGIN ")) return text;
-    throw data === undefined
-      ? this.invalid(key, "a PEM file")
-      : this.invalid(`${key}-data`, "base64 of PEM text");
+    const text = data === undefined ? await this.file(key) : Buffer.from(data, "base64").toString();
+    if (text === undefined) return undefined;
+    if (data !== undefined && !text.includes("-----BEGIN "))
+      throw this.invalid(`${key}-data`, "base64 of PEM text");
+    try {
+      return read(text);
+    } catch (error) {
+      if (!(error instanceof PemError)) throw error;
+      throw new Error(
+        `${data === undefined ? `The ${key} file` : `${key}-data`} of ${this.label} ${error.message}.`,
+      );
+    }
   }
 
   invalid(key: string, accepted: string): Error {

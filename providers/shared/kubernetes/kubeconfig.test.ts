@@ -91,6 +91,10 @@ test.each([
   [config("a").replace("context: a", "context: b"), /no context "b" .* Its contexts are: a\./],
   [config("a").replace("cluster: a,", "cluster: b,"), /no cluster "b"/],
   [config("a").replace("https://", ""), /server of cluster "a" in kubeconfig must be a URL/],
+  [
+    config("a").replace("    server", "    proxy-url: socks5://me:MARKER@proxy.test\n    server"),
+    /proxy-url of cluster "a" in kubeconfig must be an http/,
+  ],
 ])("refuses bad kubeconfig %# without quoting it", (text, message) => {
   expect(() => server(parseKubeconfig(text))).toThrow(message);
   expect(() => server(parseKubeconfig(text))).not.toThrow(/MARKER/);
