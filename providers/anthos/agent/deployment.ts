@@ -16,14 +16,14 @@ export async function awaitAvailable({ cluster }: Site, ref: ObjectRef, { waitFo
     const live = await cluster.get(ref);
     if (live === undefined) return notYet("It has been deleted.");
     const count = (name: string): number => numberAt(live, "status", name) ?? 0;
-    const conditions = conditionsOf(live);
     if (count("observedGeneration") < (numberAt(live, "metadata", "generation") ?? 0)) {
       return notYet("The cluster's Deployment controller has not seen it yet.");
     }
-    // During a rollout, it is the old pods that make it available.
-    const available = conditions.some(({ type, holds }) => type === "Available" && holds);
-    if (available && count("updatedReplicas") >= count("replicas")) return true;
-    const causes = conditions.map(({ message }) => message);
-    return notYet([...causes, `Look at the pods in namespace ${ref.namespace}.`].join(" "));
+    // During a rollout the old pods count too, and the Available condition can hold with no pod at all.
+    const [available, wanted] = [count("availableReplicas"), Math.max(count("replicas"), 1)];
+    if (Math.min(available, count("updatedReplicas")) >= wanted) return true;
+    const causes = conditionsOf(live).map(({ message }) => message);
+    const advice = `Look at the pods in namespace ${ref.namespace}.`;
+    return notYet([`${available} of ${wanted} pods are available.`, ...causes, advice].join(" "));
   });
 }

@@ -145,12 +145,14 @@ describeWith(["etcd", "kube-apiserver"], "installing the Connect Agent", () => {
   test("waits until the Deployment is available, and keeps the old release until then", async () => {
     const { h, agent, cluster } = await registered();
     await agent.apply(agentConfig());
-    const report = (status, message) =>
+    const report = (status, message, availableReplicas = 0) =>
       cluster.send("PATCH", `${deploymentPath(newVersion)}/status`, {
         status: {
           observedGeneration: 1,
           replicas: 1,
           updatedReplicas: 1,
+          readyReplicas: availableReplicas,
+          availableReplicas,
           conditions: [{ type: "Available", status, message }],
         },
       });
@@ -159,8 +161,11 @@ describeWith(["etcd", "kube-apiserver"], "installing the Connect Agent", () => {
     const upgrade = agentConfig({ version: newVersion, wait_until_available: true });
     const failure = agent.apply(upgrade).catch((error) => error);
     await logged("has not seen it yet");
+    // A Deployment that may have one pod unavailable says this while its only pod crashes.
+    await report("True", "Deployment has minimum availability.");
+    await logged("0 of 1 pods are available");
     await report("False", "Deployment does not have minimum availability.");
-    await logged("minimum availability");
+    await logged("not have minimum availability");
     h.interrupt();
     expect((await failure).message).toMatch(
       /waiting for Deployment gke-connect-agent-2023.*minimum availability/s,
@@ -169,7 +174,7 @@ describeWith(["etcd", "kube-apiserver"], "installing the Connect Agent", () => {
     // Going back to the old configuration is not "no change" while two releases run.
     expect((await agent.plan(agentConfig())).action).toBe("update");
 
-    await report("True", "Deployment has minimum availability.");
+    await report("True", "Deployment has minimum availability.", 1);
     await agent.apply(upgrade);
     expect(await cluster.deployments()).toEqual([`gke-connect-agent-${newVersion}`]);
   });

@@ -32,7 +32,6 @@ export function isTerminating(object: unknown): boolean {
 }
 
 export interface Condition {
-  readonly type: string;
   readonly holds: boolean;
   /** A sentence. */
   readonly message: string;
@@ -45,6 +44,6 @@ export function conditionsOf(object: unknown): Condition[] {
       /\.?$/,
       ".",
     );
-    return { type, holds: at(condition, "status") === "True", message };
+    return { holds: at(condition, "status") === "True", message };
   });
 }

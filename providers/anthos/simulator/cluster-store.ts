@@ -24,6 +24,7 @@ const available = {
   observedGeneration: 1,
   replicas: 1,
   updatedReplicas: 1,
+  availableReplicas: 1,
   conditions: [{ type: "Available", status: "True" }],
 };
 
