@@ -12,7 +12,7 @@ test("keeps the text untouched, and gives an object without a namespace the agen
   });
 });
 
-test.each(["", "\n", "---\n", "# The key goes here.\n"])("finds no object in %j", (text) => {
+test.each(["", "\n", "---\n", "{}\n", "# The key goes here.\n"])("finds no object in %j", (text) => {
   expect(parseManifest(text)).toBeUndefined();
 });
 

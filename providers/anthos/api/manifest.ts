@@ -1,11 +1,11 @@
-import { stringAt } from "../../shared/json.js";
+import { isRecord, stringAt } from "../../shared/json.js";
 import { parseYaml } from "../../shared/kubernetes/yaml.js";
 import type { Manifest } from "./objects.js";
 
 /** `undefined` for text with no object in it. An object without a namespace gets `namespace`. */
 export function parseManifest(text: string, namespace?: string): Manifest | undefined {
   const object = parseYaml(text, "Hub's manifest");
-  if (object === undefined) return undefined;
+  if (object === undefined || (isRecord(object) && Object.keys(object).length === 0)) return undefined;
   const apiVersion = stringAt(object, "apiVersion");
   const kind = stringAt(object, "kind");
   const name = stringAt(object, "metadata", "name");
