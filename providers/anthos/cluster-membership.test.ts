@@ -138,6 +138,20 @@ describeWith(["terraform", "etcd", "kube-apiserver"], "anthos_cluster_membership
     expect(hub.state.memberships.get(membershipName).externalId).toBe(ours.uid);
   });
 
+  test("replaces nothing over a cluster that only an earlier refresh reached", async () => {
+    const [ours, other] = clusters;
+    const { point, workspace } = await scene(clusters);
+    const tf = await workspace(terraform);
+    await tf.apply(bothHcl());
+    point({ a: other.as() });
+    await tf.run(["apply", "-refresh-only", "-auto-approve"]);
+
+    point({ a: ours.as() });
+    const { stdout } = await tf.run(["plan", "-refresh=false", "-no-color"]);
+    expect(stdout).toContain("0 to add, 2 to change, 0 to destroy");
+    expect(stdout).not.toContain(other.uid);
+  });
+
   describe("in process", () => {
     test("moves both resources when the context changes, and cleans up the old cluster", async () => {
       const [a, b] = clusters;

@@ -1,6 +1,5 @@
-import { known } from "terrasmith";
 import type { MembershipName } from "./api/hub.js";
-import { identityChanged, locationOf, noteReached, plannedCluster } from "./cluster-location.js";
+import { identityChanged, locationOf, mayHaveMoved, plannedCluster } from "./cluster-location.js";
 import { readClaim, refuseRival } from "./membership/exclusivity.js";
 import { membershipStatus, registered } from "./membership/refresh.js";
 import { register, settled, unregister } from "./membership/register.js";
@@ -31,15 +30,15 @@ export const clusterMembership = anthos.resource("cluster_membership", {
   async plan(context) {
     const { plan, state, warn, replace } = context;
     if (!state) return { status: registered };
-    const uid = await plannedCluster(context, state, state.id);
     // State that has not been refreshed since the MayaraCloud provider wrote it has no status.
     const status = state.status === undefined ? undefined : registered;
-    const client = uid === undefined || uid === state.id ? undefined : await context.client();
-    if (!client || !uid || !known(plan, "k8s_config_file", "k8s_context")) return { status };
+    const cluster = mayHaveMoved(plan, state) ? await plannedCluster(context) : undefined;
+    const client = cluster && (await context.client());
+    if (!cluster || !client || cluster.uid === state.id) return { status };
+    const { uid } = cluster;
 
     // A replacement unregisters first, so none is planned where registering is bound to fail. An error
     // would block a destroy too, since that plans first; so it is the update that fails.
-    const cluster = await client.cluster(locationOf(plan), context);
     const { rival } = await readClaim(client.hub(nameOf(state), context), cluster);
     if (rival !== undefined) {
       warn(`${identityChanged(state.id, uid)} That one belongs to ${rival}, so applying will fail.`);
@@ -71,7 +70,7 @@ export const clusterMembership = anthos.resource("cluster_membership", {
   },
 
   async update(context) {
-    const { plan, state, client, privateState } = context;
+    const { plan, state, client } = context;
     const cluster = await client.cluster(locationOf(plan), context);
     const hub = client.hub(nameOf(plan), context);
     if (cluster.uid !== state.id) {
@@ -79,7 +78,6 @@ export const clusterMembership = anthos.resource("cluster_membership", {
       throw new Error(`${identityChanged(state.id, cluster.uid)} Nothing was changed. Plan again.`);
     }
     await register(hub, cluster, context);
-    noteReached(privateState, undefined);
     return { status: registered };
   },
 

@@ -1,12 +1,13 @@
 import { alsoRequires, exactlyOneOf, Unknown } from "terrasmith";
-import { checkMembership, install, prune, unfinishedKey } from "./agent/install.js";
+import { checkMembership } from "./agent/check-membership.js";
+import { install, prune, unfinishedKey } from "./agent/install.js";
 import { recorded } from "./agent/inventory.js";
-import { agentStatus, homeCluster, installed, noDeployment } from "./agent/refresh.js";
+import { agentStatus, forgetAdvice, homeCluster, installed, noDeployment } from "./agent/refresh.js";
 import { agentSchema } from "./agent/schema.js";
 import { type AgentNames, membershipOf, siteOf } from "./agent/site.js";
 import { uninstall } from "./agent/uninstall.js";
 import { updateAgent } from "./agent/update.js";
-import { identityChanged, locationOf, plannedCluster } from "./cluster-location.js";
+import { identityChanged, locationOf, mayHaveMoved, plannedCluster } from "./cluster-location.js";
 import { readClaim, refuseStranger } from "./membership/exclusivity.js";
 import { parseImportId } from "./names.js";
 import { anthos } from "./provider.js";
@@ -36,12 +37,12 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
 
   // A new cluster is an update: a replacement would forget the old agent before the Hub could refuse the new one.
   async plan(context) {
-    const { state, warn } = context;
+    const { plan, state, warn } = context;
     if (!state) return { status: installed };
-    const uid = await plannedCluster(context, state, state.cluster_uid);
     // State that has not been refreshed since the MayaraCloud provider wrote it has neither value.
     const status = state.status === undefined ? undefined : installed;
     if (state.cluster_uid === undefined) return { status };
+    const uid = mayHaveMoved(plan, state) ? (await plannedCluster(context))?.uid : state.cluster_uid;
     if (uid !== undefined && uid !== state.cluster_uid) {
       warn(
         `${identityChanged(state.cluster_uid, uid)} Applying installs the Connect Agent there, if its membership agrees.`,
@@ -55,7 +56,7 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
     const site = siteOf(await client.cluster(locationOf(plan), context), plan);
     const hub = client.hub(membershipOf(plan), context);
     const learned = { id: idOf(plan), cluster_uid: site.cluster.uid, status: installed };
-    await checkMembership(hub, site);
+    await checkMembership(hub, site.cluster);
     await prune(site, await install(hub, site, context, () => checkpoint(learned)), context);
     privateState.set(unfinishedKey, undefined);
     return learned;
@@ -64,9 +65,15 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
   async read(context) {
     const { state } = context;
     const cluster_uid = await homeCluster(context);
-    const status = await agentStatus(context, cluster_uid);
     const isImport = state.id === undefined;
-    if (isImport && (cluster_uid === undefined || status === noDeployment)) return undefined;
+    if (isImport && cluster_uid === undefined) {
+      throw new Error(
+        `The agent ${idOf(state)} cannot be imported: the Hub has no such membership that names its cluster.\n` +
+          "If the membership only lacks an external ID, apply the resource instead, which takes over the agent.",
+      );
+    }
+    const status = await agentStatus(context, cluster_uid);
+    if (isImport && status === noDeployment) return undefined;
     return { ...state, id: state.id ?? idOf(state), cluster_uid, status };
   },
 
@@ -80,12 +87,11 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
         "The Connect Agent was left in place: without its membership, nothing says which cluster it is in.",
       );
     }
-    const forget = "If the cluster no longer exists, forget the agent with `terraform state rm`.";
     const cluster = await client.cluster(locationOf(state), context).catch((cause: unknown) => {
-      throw new Error(`Could not uninstall the Connect Agent.\n${forget}`, { cause });
+      throw new Error(`Could not uninstall the Connect Agent.\n${forgetAdvice}`, { cause });
     });
     if (cluster.uid === home) return uninstall(siteOf(cluster, state), recorded(privateState), context);
-    refuseStranger(await readClaim(client.hub(membershipOf(state), context), cluster), home, forget);
+    refuseStranger(await readClaim(client.hub(membershipOf(state), context), cluster), home, forgetAdvice);
     return warn(`${identityChanged(home, cluster.uid)} Nothing was deleted there.`);
   },
 });

@@ -7,8 +7,9 @@ import { describeWith } from "../../test/support/tools.js";
 import { loopbackCertificates } from "../shared/simulator/certificates.js";
 import { serveConnectProxy } from "../shared/simulator/connect-proxy.js";
 import { serveHttp } from "../shared/simulator/http-server.js";
+import { clusterMembership } from "./cluster-membership.js";
 import { connectAgent } from "./connect-agent.js";
-import { agentConfig, bothHcl, entry, keyOf } from "./fixtures/configurations.js";
+import { agentConfig, bothHcl, entry, keyOf, membershipConfig } from "./fixtures/configurations.js";
 import plugin from "./index.js";
 import { kubeconfigFor } from "./simulator/cluster.js";
 import { serveHub } from "./simulator/hub.js";
@@ -35,6 +36,7 @@ describe("bad input is refused at plan time", () => {
     [{ project: "My Project" }, /project.*such as "my-project"/s],
     [{ gcp_sa_key: btoa(keyOf("k")) }, /gcp_sa_key.*base64decode\(\)/s],
     [{ gcp_sa_key: "/keys/connect.json" }, /gcp_sa_key.*file\("key.json"\)/s],
+    [{ gcp_sa_key: keyOf("a\nb").replace("\\n", "\n") }, /gcp_sa_key is not valid JSON.*line break/s],
     [{ gcp_sa_key: undefined }, /exactly one of gcp_sa_key and gcp_sa_key_wo/i],
     [{ gcp_sa_key_wo_version: 1 }, /also requires gcp_sa_key_wo/],
     [{ proxy: "proxy.test:3128" }, /proxy.*http:\/\/ or https:\/\//s],
@@ -54,6 +56,77 @@ test("takes an access token as a file holds it", async () => {
   hub.state.tokens.add("ya29.from-file");
   await agent.apply(values());
   expect(hub.requests[0].headers.authorization).toBe("Bearer ya29.from-file");
+});
+
+test("takes a path and a context as a file or a heredoc holds them", async () => {
+  const { agent, values, variables, registered } = await inProcess();
+  const location = { k8s_config_file: `  ${variables.kubeconfig}\r\n`, k8s_context: "registered\n" };
+  expect((await agent.apply(values(location))).state.cluster_uid).toBe(registered.store.uid);
+});
+
+test("with is_upgrade, still installs the Secrets where there are none to keep", async () => {
+  const { agent, values, registered } = await inProcess();
+  const config = values({ proxy: "http://proxy.test", image_pull_secret_content: "{}" });
+  await agent.apply(config);
+  expect((await agent.apply({ ...config, is_upgrade: true, namespace: "moved" })).action).toBe("replace");
+  expect(registered.store.list("secrets/moved", "").map(({ metadata }) => metadata.name)).toEqual([
+    "http-proxy",
+    "connect-image-pull-secret",
+    "creds-gcp",
+  ]);
+});
+
+test("says how to get past a cluster that a refresh cannot reach", async () => {
+  const { agent, values, faults } = await inProcess();
+  await agent.apply(values());
+  faults.inject({ kind: "expired", lasting: true });
+  await expect(agent.destroy()).rejects.toThrow(/-refresh=false.*terraform state rm.*401/s);
+});
+
+describe("with a membership that names no cluster, the agent", () => {
+  async function unnamed() {
+    const all = await inProcess();
+    all.hub.state.register("demo-project", "demo-cluster");
+    const claimOther = (cluster_name) =>
+      all.h.resource(clusterMembership).apply(
+        membershipConfig({
+          cluster_name,
+          k8s_config_file: all.variables.kubeconfig,
+          k8s_context: "unregistered",
+        }),
+      );
+    return { ...all, claimOther, elsewhere: all.values({ k8s_context: "unregistered" }) };
+  }
+
+  test("is not installed over that of a cluster with another owner", async () => {
+    const { h, agent, elsewhere, claimOther, unregistered } = await unnamed();
+    await claimOther("theirs");
+    await h
+      .resource(connectAgent)
+      .apply({ ...elsewhere, cluster_name: "theirs", version: "1", gcp_sa_key: keyOf("theirs") });
+    const before = structuredClone(unregistered.store.objects);
+    await expect(agent.apply(elsewhere)).rejects.toThrow(/belongs to \S+theirs/);
+    expect(unregistered.store.objects).toEqual(before);
+  });
+
+  test("moves only to a cluster whose Membership object names it", async () => {
+    const { agent, values, elsewhere, claimOther, hub, registered, unregistered } = await unnamed();
+    await agent.apply(values());
+    const sizes = () => [registered, unregistered].map(({ store }) => store.objects.size);
+    await expect(agent.apply(elsewhere)).rejects.toThrow(/was not moved.*-replace/s);
+    expect(sizes()).toEqual([18, 1]);
+
+    hub.state.memberships.clear();
+    await claimOther("demo-cluster");
+    hub.state.register("demo-project", "demo-cluster");
+    await agent.apply(elsewhere);
+    expect(sizes()).toEqual([1, 20]);
+  });
+
+  test("says why it cannot be imported", async () => {
+    const { agent } = await unnamed();
+    await expect(agent.import("demo-project/demo-cluster")).rejects.toThrow(/names its cluster/);
+  });
 });
 
 test("changes nothing in a cluster that has no membership, and imports no agent that is not there", async () => {

@@ -18,27 +18,6 @@ export interface Installing extends Context {
 export const unfinishedKey = "unfinished";
 export const digestKey = "key_sha256";
 
-/** An agent connects as its membership, so it must not run in any other cluster. */
-export async function checkMembership(hub: Hub, { cluster }: Site): Promise<{ confirmed: boolean }> {
-  const membership = await hub.get();
-  if (!membership) {
-    throw new ProviderError(
-      `The Hub has no ${hub.label}.\nRegister the cluster first, with anthos_cluster_membership.`,
-      {
-        path: "cluster_name",
-      },
-    );
-  }
-  if (membership.externalId !== undefined && membership.externalId !== cluster.uid) {
-    throw new Error(
-      `The ${hub.label} is for another cluster.\n` +
-        `It names ${membership.externalId}, but the kubeconfig reaches ${cluster.uid}. ` +
-        "Correct k8s_config_file or k8s_context. If the cluster was rebuilt, register it again first.",
-    );
-  }
-  return { confirmed: membership.externalId !== undefined };
-}
-
 export async function installKey(site: Site, { plan, privateState }: Installing): Promise<void> {
   const key = plan.gcp_sa_key ?? plan.gcp_sa_key_wo;
   if (key === undefined) {
@@ -56,8 +35,8 @@ export async function install(
   onStart?: () => void,
 ): Promise<Manifest[]> {
   const { plan, privateState } = context;
-  const manifests = await fetchManifests(hub, site, plan);
   const { own } = await awaitNamespace(site, context);
+  const manifests = await fetchManifests(hub, site, plan);
   record(privateState, [...recorded(privateState), ...manifests]);
   privateState.set(unfinishedKey, true);
   onStart?.();
@@ -94,11 +73,13 @@ export async function prune(
 }
 
 async function fetchManifests(hub: Hub, site: Site, plan: Plan<AgentSchema>): Promise<Manifest[]> {
+  const proxySecret = { ...keySecretRef(site), name: "http-proxy" };
   const all = await hub.agentManifest({
     namespace: site.namespace,
     proxy: plan.proxy.trim(),
     version: plan.version.trim(),
-    isUpgrade: plan.is_upgrade,
+    // An upgrade's manifest leaves out the Secrets, which a new namespace or cluster does not have yet.
+    isUpgrade: plan.is_upgrade && (await site.cluster.get(proxySecret)) !== undefined,
     registry: plan.registry.trim(),
     imagePullSecret: plan.image_pull_secret_content.trim(),
   });

@@ -1,8 +1,8 @@
 import type { Context, PrivateState, State } from "terrasmith";
 import type { AnthosClient } from "../api/client.js";
-import { KubeconfigError } from "../api/errors.js";
+import { explain, KubeconfigError } from "../api/errors.js";
 import { isTerminating, namespaceRef } from "../api/objects.js";
-import { anotherCluster, explain, locationOf, noteReached } from "../cluster-location.js";
+import { anotherCluster, locationOf } from "../cluster-location.js";
 import { hasDeployment } from "./deployment.js";
 import { digestKey, unfinishedKey } from "./install.js";
 import { keyDigest, keyProblem } from "./key-secret.js";
@@ -17,6 +17,7 @@ export interface Stored extends Context {
 
 export const installed = "installed";
 export const noDeployment = "the Deployment is missing";
+export const forgetAdvice = "If the cluster no longer exists, forget the agent with `terraform state rm`.";
 
 /** An imported agent, or one from the MayaraCloud provider, has no UID in state. Its membership knows it. */
 export async function homeCluster(context: Stored): Promise<string | undefined> {
@@ -36,19 +37,22 @@ export async function installProblem(site: Site, privateState: PrivateState): Pr
 
 /** A damaged agent stays in state, so that a destroy still removes what is left of it. */
 export async function agentStatus(context: Stored, home: string | undefined): Promise<string> {
-  const { client, state, privateState, warn } = context;
-  noteReached(privateState, undefined);
+  const { client, state, privateState, signal, warn } = context;
   const cluster = await client.cluster(locationOf(state), context).catch((error: unknown) => {
+    signal.throwIfAborted();
+    if (!(error instanceof KubeconfigError)) {
+      throw new Error(
+        "Could not check the Connect Agent.\nA refresh uses the last applied k8s_config_file and k8s_context, " +
+          `so apply a change of them with -refresh=false. ${forgetAdvice}`,
+        { cause: error },
+      );
+    }
     // Failing would block the very plan that corrects the settings, or that writes the file.
-    if (!(error instanceof KubeconfigError)) throw error;
     warn(`The Connect Agent was not checked.\n${explain(error)}`);
     return undefined;
   });
   if (!cluster) return state.status === anotherCluster ? installed : (state.status ?? installed);
-  if (home !== undefined && cluster.uid !== home) {
-    noteReached(privateState, cluster.uid);
-    return anotherCluster;
-  }
+  if (home !== undefined && cluster.uid !== home) return anotherCluster;
   const site = siteOf(cluster, state);
   const written = privateState.get(digestKey);
   const digest = state.gcp_sa_key

@@ -5,6 +5,9 @@ import { dnsLabel, projectId } from "../names.js";
 
 function serviceAccountKey(text: string): string | undefined {
   if (isRecord(parseJson(text))) return undefined;
+  if (text.trim().startsWith("{")) {
+    return "is not valid JSON. Use the key's file unedited: a line break in private_key, a comment or a stray comma spoils it";
+  }
   return isRecord(parseJson(Buffer.from(text, "base64").toString()))
     ? "must be the key's JSON, not base64 of it: wrap it in base64decode()"
     : 'must be the JSON of a service account key, as in file("key.json")';
@@ -56,9 +59,7 @@ export const agentSchema = {
   is_upgrade: t
     .boolean()
     .default(false)
-    .describe(
-      "Asks for a manifest without the proxy and image pull Secrets, and keeps those in the cluster.",
-    ),
+    .describe("Keeps the proxy and image pull Secrets that the cluster already has, whatever is configured."),
   proxy: t
     .string()
     .default("")

@@ -1,8 +1,10 @@
 import type { State } from "terrasmith";
 import type { AnthosClient } from "../api/client.js";
+import { explain } from "../api/errors.js";
 import type { ObjectRef } from "../api/objects.js";
-import { explain, identityChanged, locationOf, noteReached } from "../cluster-location.js";
-import { checkMembership, type Installing, install, installKey, prune, unfinishedKey } from "./install.js";
+import { identityChanged, locationOf } from "../cluster-location.js";
+import { checkMembership } from "./check-membership.js";
+import { type Installing, install, installKey, prune, unfinishedKey } from "./install.js";
 import { recorded } from "./inventory.js";
 import { installProblem } from "./refresh.js";
 import type { AgentSchema } from "./schema.js";
@@ -26,20 +28,17 @@ export async function updateAgent(context: Updating): Promise<string> {
   }
   const hub = client.hub(membershipOf(plan), context);
   const moved = state.cluster_uid !== undefined && state.cluster_uid !== uid;
-  const { confirmed } = state.cluster_uid === uid ? { confirmed: true } : await checkMembership(hub, site);
+  if (state.cluster_uid !== uid) await checkMembership(hub, site.cluster, { moving: moved });
   const edited = manifestSettings.some((name) => (plan[name] || undefined) !== (state[name] || undefined));
 
   if (moved || edited || (await installProblem(site, privateState))) {
     const before = recorded(privateState);
-    const manifests = await install(hub, site, context);
-    // In a cluster that is new to it, only the Hub's word allows it to delete.
-    if (confirmed || !moved) await prune(site, manifests, context);
+    await prune(site, await install(hub, site, context), context);
     if (moved) await leaveOldCluster(context, before);
     privateState.set(unfinishedKey, undefined);
   } else {
     await installKey(site, context);
   }
-  noteReached(privateState, undefined);
   return uid;
 }
 

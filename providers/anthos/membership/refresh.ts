@@ -1,14 +1,14 @@
-import type { Context, PrivateState, State } from "terrasmith";
+import type { Context, State } from "terrasmith";
 import type { AnthosClient } from "../api/client.js";
+import { explain } from "../api/errors.js";
 import type { Hub, Membership } from "../api/hub.js";
-import { anotherCluster, explain, locationOf, noteReached } from "../cluster-location.js";
+import { anotherCluster, locationOf } from "../cluster-location.js";
 import { readClaim } from "./exclusivity.js";
 import type { MembershipSchema } from "./schema.js";
 
 export interface Stored extends Context {
   readonly client: AnthosClient;
   readonly state: Partial<State<MembershipSchema>>;
-  readonly privateState: PrivateState;
 }
 
 export const registered = "registered";
@@ -20,8 +20,7 @@ export async function membershipStatus(
   uid: string,
   context: Stored,
 ): Promise<string> {
-  const { client, state, privateState, warn, signal } = context;
-  noteReached(privateState, undefined);
+  const { client, state, warn, signal } = context;
   const inHub =
     membership.externalId !== uid
       ? "the membership is now another cluster's"
@@ -30,10 +29,7 @@ export async function membershipStatus(
         : undefined;
   try {
     const cluster = await client.cluster(locationOf(state), context);
-    if (cluster.uid !== uid) {
-      noteReached(privateState, cluster.uid);
-      return anotherCluster;
-    }
+    if (cluster.uid !== uid) return anotherCluster;
     const { object, rival } = await readClaim(hub, cluster);
     if (rival !== undefined) return `the cluster belongs to ${rival}`;
     return inHub ?? (object === undefined ? "the cluster's Membership object is missing" : registered);
