@@ -65,7 +65,7 @@ test("sends no token to a server that it does not trust", async () => {
   onTestFinished(() => clock.restore());
   const { sim, read } = await start();
   await expect(read({ ca_certificate: (await loopbackCertificates()).ca })).rejects.toThrow(
-    "unable to verify",
+    "unable to get local issuer",
   );
   expect(sim.requests).toEqual([]);
 });

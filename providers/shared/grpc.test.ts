@@ -119,7 +119,9 @@ test("a reply past the limit is refused", async () => {
 test("checks the authority and the address", async () => {
   const server = await serve();
   const other = await loopbackCertificates();
-  await expect(dial(server, { tls: { ca: other.ca } }).unary(echo, "a")).rejects.toThrow("unable to verify");
+  await expect(dial(server, { tls: { ca: other.ca } }).unary(echo, "a")).rejects.toThrow(
+    "unable to get local issuer",
+  );
   await expect(dial(server, { tls: { ca, serverName: "127.0.0.2" } }).unary(echo, "a")).rejects.toThrow(
     "not 127.0.0.2",
   );

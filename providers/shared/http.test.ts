@@ -117,13 +117,16 @@ describe("failures", () => {
 });
 
 describe("TLS", () => {
-  test.each([{ ca }, { ca: ca.replaceAll("\n", "\r\n   ") }, { ca, systemRoots: true }, { insecure: true }])(
-    "accepts a private CA, way %#",
-    async (tls) => {
-      const { url } = await serve({ tls: serverKeys });
-      expect((await new HttpClient({ tls }).request({ url })).status).toBe(200);
-    },
-  );
+  test.each([
+    { ca },
+    { ca: serverKeys.cert },
+    { ca: ca.replaceAll("\n", "\r\n   ") },
+    { ca, systemRoots: true },
+    { insecure: true },
+  ])("accepts a private CA, way %#", async (tls) => {
+    const { url } = await serve({ tls: serverKeys });
+    expect((await new HttpClient({ tls }).request({ url })).status).toBe(200);
+  });
 
   test.each([{}, { ca, serverName: "other.localhost" }])(
     "refuses an untrusted server, way %#",

@@ -5,7 +5,8 @@ import type { TlsSettings } from "./transport.js";
 
 export function secureContextFor({ ca, systemRoots, cert, key }: TlsSettings): SecureContext {
   const trusted = ca ? [readCertificates(ca), ...(systemRoots ? defaultRoots() : [])] : undefined;
-  return createSecureContext({ ca: trusted, cert, key });
+  // As in Go, a trusted certificate need not be a root: kubeconfigs often hold an intermediate one.
+  return createSecureContext({ ca: trusted, cert, key, allowPartialTrustChain: true });
 }
 
 /** What Node trusts when it is given no `ca`. From Node 22.15 this is `tls.getCACertificates()`. */
