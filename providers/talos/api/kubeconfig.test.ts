@@ -6,6 +6,6 @@ it("names what a kubeconfig lacks, and never quotes it", () => {
     "has no certificate-authority-data",
   );
   expect(() => parseKubeconfig("client-key-data: [secret")).toThrow(
-    /^The node's kubeconfig is not valid YAML\.$/,
+    /^The node's kubeconfig cannot be read: it is not valid YAML: bad indent on line 1\.$/,
   );
 });

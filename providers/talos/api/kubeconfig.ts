@@ -1,5 +1,5 @@
-import { parse } from "yaml";
 import { stringAt } from "../../shared/json.js";
+import { parseYaml } from "../../shared/kubernetes/yaml.js";
 
 export interface Kubeconfig {
   readonly raw: string;
@@ -12,13 +12,7 @@ export interface Kubeconfig {
 
 /** Reads the first cluster and the first user, which are the only ones that Talos writes. */
 export function parseKubeconfig(raw: string): Kubeconfig {
-  let document: unknown;
-  try {
-    document = parse(raw, { logLevel: "error" });
-  } catch {
-    // The parser's error quotes the text, key and all.
-    throw new Error("The node's kubeconfig is not valid YAML.");
-  }
+  const document = parseYaml(raw, "node's kubeconfig");
   const field = (kind: string, name: string): string => {
     const value = stringAt(document, `${kind}s`, 0, kind, name);
     if (!value) throw new Error(`The node's kubeconfig has no ${name}.`);
