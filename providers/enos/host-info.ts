@@ -1,6 +1,6 @@
 import { type Context, t } from "terrasmith";
 import { messageOf } from "../shared/message.js";
-import { within } from "./api/abortable.js";
+import { within } from "../shared/signals.js";
 import type { Facts } from "./api/facts.js";
 import type { CallOptions } from "./api/target.js";
 import { type EnosClient, enos } from "./provider.js";

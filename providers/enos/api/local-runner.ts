@@ -4,7 +4,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { abortable } from "./abortable.js";
+import { untilAborted } from "../../shared/signals.js";
 import { type Launch, type Runner, stopGrace } from "./commands.js";
 import type { Exit } from "./target.js";
 
@@ -69,7 +69,7 @@ async function runBash(
   });
 
   try {
-    return await abortable(exit, signal);
+    return await untilAborted(exit, signal);
   } catch (error) {
     terminate(child);
     await Promise.race([exit, sleep(stopGrace, undefined, { ref: false })]);

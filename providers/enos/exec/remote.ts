@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Context } from "terrasmith";
 import { messageOf } from "../../shared/message.js";
-import { within } from "../api/abortable.js";
+import { within } from "../../shared/signals.js";
 import type { StreamName, Target } from "../api/target.js";
 import type { EnosClient } from "../provider.js";
 import type { Transport } from "../transport/schema.js";

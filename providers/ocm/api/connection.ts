@@ -1,11 +1,11 @@
 import { retry } from "terrasmith";
 import { describeReply, HttpClient, type HttpReply } from "../../shared/http.js";
 import { at, isRecord, stringAt } from "../../shared/json.js";
+import { afterGrace, untilAborted } from "../../shared/signals.js";
 import type { TlsSettings } from "../../shared/transport.js";
 import { Authenticator, type Credentials } from "./authenticator.js";
 import { hadNoEffect, isTransient, ReplyError, SignInError } from "./errors.js";
 import type { Call, Request } from "./requests.js";
-import { afterGrace, untilAborted } from "./signals.js";
 import { TokenEndpoint } from "./token-endpoint.js";
 
 export interface ConnectionOptions {

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { abortable } from "../abortable.js";
+import { untilAborted } from "../../../shared/signals.js";
 import type { CallOptions, Exit, OutputListener, Session, StreamName, Target } from "../target.js";
 import { Gate } from "./gate.js";
 import { encodeLine } from "./quote.js";
@@ -41,7 +41,7 @@ export async function runProgram(target: Target, program: Program): Promise<Exit
   };
 
   try {
-    const exit = await abortable(converse(), program.signal);
+    const exit = await untilAborted(converse(), program.signal);
     if (gates.stdout.isOpen || "lost" in exit) return exit;
     const said = `${gates.stdout.preamble}\n${gates.stderr.preamble}`.trim();
     throw new Error(

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client, ClientChannel } from "ssh2";
-import { abortable } from "../abortable.js";
+import { untilAborted } from "../../../shared/signals.js";
 import type { Exit, OutputListener, Session } from "../target.js";
 
 /** OpenSSH's default MaxSessions, and Terraform's default parallelism. */
@@ -30,7 +30,7 @@ export class Connection {
   /** Starts a command as soon as a channel is free. */
   exec(command: string, listener: OutputListener, signal: AbortSignal): Promise<Session> {
     const opening = this.openInTurn(command, listener, signal);
-    return abortable(opening, signal).catch((error: unknown) => {
+    return untilAborted(opening, signal).catch((error: unknown) => {
       opening.then((session) => session.close()).catch(() => {});
       throw error;
     });

@@ -1,7 +1,7 @@
 import type { Duplex } from "node:stream";
 import { retry } from "terrasmith";
 import { messageOf } from "../../../shared/message.js";
-import { abortable, within } from "../abortable.js";
+import { untilAborted, within } from "../../../shared/signals.js";
 import { type CallOptions, SettingError } from "../target.js";
 import { formatAddress } from "./address.js";
 import { Connection } from "./connection.js";
@@ -43,7 +43,7 @@ export class Link {
       return pause;
     };
     try {
-      const attempt = (): Promise<Connection> => abortable(this.tryOnce(once ? failureMemory : 0), signal);
+      const attempt = (): Promise<Connection> => untilAborted(this.tryOnce(once ? failureMemory : 0), signal);
       return await retry(attempt, { signal, attempts: Number.POSITIVE_INFINITY, when });
     } catch (error) {
       if (error === signal.reason || error instanceof SettingError) throw error;
@@ -87,7 +87,7 @@ export class Link {
     try {
       const tunnel = (await bastion?.tryOnce(0))?.tunnel(this.login.host, this.login.port);
       // Left alone, the bastion would wait minutes for an address that drops packets.
-      return tunnel && (await within(timing.handshake, undefined, (signal) => abortable(tunnel, signal)));
+      return tunnel && (await within(timing.handshake, undefined, (signal) => untilAborted(tunnel, signal)));
     } catch (error) {
       if (error instanceof SettingError) throw error;
       throw new Error(`through the bastion ${bastion?.name}, ${messageOf(error)}`);

@@ -4,10 +4,10 @@ import { WebSocket } from "ws";
 import { type HttpReply, toReply } from "../../../shared/http-reply.js";
 import { messageOf } from "../../../shared/message.js";
 import { parseProxy, proxyFor } from "../../../shared/proxy.js";
+import { untilAborted, within } from "../../../shared/signals.js";
 import { secureContextFor } from "../../../shared/tls.js";
 import { type TlsSettings, TransportError } from "../../../shared/transport.js";
 import { openTunnel, portOf } from "../../../shared/tunnel.js";
-import { abortable, within } from "../abortable.js";
 
 const maxMessageBytes = 16 * 1024 * 1024;
 const maxRefusalBytes = 64 * 1024;
@@ -43,7 +43,7 @@ export async function connectWebSocket(handshake: Handshake): Promise<WebSocket 
     };
     const limits = { perMessageDeflate: false, maxPayload: maxMessageBytes };
     socket = new WebSocket(url, protocol ?? [], { headers, ...tls, ...limits, ...inTunnel });
-    return abortable(opened(socket), signal);
+    return untilAborted(opened(socket), signal);
   };
 
   try {

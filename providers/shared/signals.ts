@@ -15,3 +15,18 @@ export function afterGrace(signal: AbortSignal, grace: number): AbortSignal {
   addAbortListener(signal, () => setTimeout(() => late.abort(signal.reason), grace).unref());
   return late.signal;
 }
+
+/** Gives `work` a signal that also fires after `limit` milliseconds. */
+export async function within<T>(
+  limit: number,
+  outer: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const deadline = new AbortController();
+  const timer = setTimeout(() => deadline.abort(new Error(`no answer came within ${limit / 1000}s`)), limit);
+  try {
+    return await work(outer ? AbortSignal.any([outer, deadline.signal]) : deadline.signal);
+  } finally {
+    clearTimeout(timer);
+  }
+}
