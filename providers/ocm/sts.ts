@@ -1,5 +1,7 @@
 // The IAM roles of a ROSA cluster that uses AWS's Security Token Service, and its OpenID issuer.
+
 import { type Context, type Draft, isUnknown, known, minLength, type Plan, type State, t } from "terrasmith";
+import { messageOf } from "../shared/message.js";
 import type { Cluster } from "./api/cluster-model.js";
 import type { Operation } from "./cluster/waits.js";
 
@@ -101,7 +103,7 @@ export async function withThumbprint(context: Operation, found: Sts | undefined)
   try {
     return { ...found, thumbprint: await fetchThumbprint(context, issuer) };
   } catch (error) {
-    const cause = error instanceof Error ? error.message.replace(/\.$/, "") : error;
+    const cause = messageOf(error).replace(/\.$/, "");
     context.warn(`Could not fetch the thumbprint of ${issuer}: ${cause}. The next refresh tries again.`, {
       path: ["sts", "thumbprint"],
     });

@@ -1,4 +1,5 @@
 import type { Plan, PrivateState } from "terrasmith";
+import { messageOf } from "../../shared/message.js";
 import type { Cluster, ClusterSpec } from "../api/cluster-model.js";
 import { createCluster, setDeleteProtection } from "../api/clusters.js";
 import { withImportAdvice } from "../import-advice.js";
@@ -71,8 +72,7 @@ async function protect(context: Operation, id: string): Promise<void> {
   try {
     await setDeleteProtection(context, id, true);
   } catch (error) {
-    const cause = error instanceof Error ? error.message : error;
-    context.warn(`Cluster ${id} is not protected yet. Apply again to protect it.\n${cause}`, {
+    context.warn(`Cluster ${id} is not protected yet. Apply again to protect it.\n${messageOf(error)}`, {
       path: "delete_protection",
     });
   }
