@@ -61,6 +61,12 @@ describeWith(["terraform"], "under a memory cap", (cli) => {
     );
   }
 
+  it("a huge message from Terraform is refused", async () => {
+    const huge = file("huge.txt", "x".repeat(300 * mebibyte));
+    const hcl = `resource "enos_local_exec" "it" { content = file("${huge}") }`;
+    expect(await refusal("enos", hcl)).toMatch(/over the limit of 256 MiB/);
+  });
+
   it("a value that is nested too deeply is refused", async () => {
     const deep = file("deep.json", `${"[".repeat(300)}${"]".repeat(300)}`);
     const hcl = `resource "enos_host_info" "it" { transport = jsondecode(file("${deep}")) }`;
