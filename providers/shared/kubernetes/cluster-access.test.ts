@@ -1,8 +1,10 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { HttpClient } from "../http.js";
 import { loopbackCertificates } from "../simulator/certificates.js";
+import { serveHttp } from "../simulator/http-server.js";
 import { ClusterAccess, parseKubeconfig } from "./index.js";
 
 const folder = mkdtempSync(join(tmpdir(), "terrasmith-access-"));
@@ -41,6 +43,36 @@ test("reads a token file again for every request", async () => {
     writeFileSync(join(folder, "token"), `${token}\r\n`);
     expect(await authorization(one)).toBe(`Bearer ${token}`);
   }
+});
+
+test("takes the token beside a token file only while the file gives none", async () => {
+  const one = access({ tokenFile: "rotated", token: "inline" });
+  expect(await authorization(one)).toBe("Bearer inline");
+  writeFileSync(join(folder, "rotated"), "\n");
+  expect(await authorization(one)).toBe("Bearer inline");
+  writeFileSync(join(folder, "rotated"), "fresh");
+  expect(await authorization(one)).toBe("Bearer fresh");
+});
+
+test("does not go on as somebody else when the token file is empty or missing", async () => {
+  writeFileSync(join(folder, "empty"), "");
+  const exec = { command: "echo", args: ['{"status":{"token":"another"}}'] };
+  await expect(authorization(access({ tokenFile: "empty", exec }))).rejects.toThrow(
+    /tokenFile of user "u" .* a file that holds a token/,
+  );
+  await expect(authorization(access({ tokenFile: "absent", exec }))).rejects.toThrow(
+    "Cannot read the tokenFile",
+  );
+});
+
+test("impersonates names in UTF-8", async () => {
+  const api = await serveHttp({ handle: () => ({ json: {} }) });
+  const http = new HttpClient();
+  onTestFinished(() => Promise.all([http.close(), api.close()]));
+  const { headers } = await access({ as: "josé", "as-groups": ["運用"] }).credentials();
+  await http.request({ url: api.url, headers });
+  const received = (name) => Buffer.from(api.requests[0].headers[name], "latin1").toString();
+  expect([received("impersonate-user"), received("impersonate-group")]).toEqual(["josé", "運用"]);
 });
 
 test("sends passwords, stored OIDC tokens and impersonation, but no credentials over plain HTTP", async () => {
@@ -109,6 +141,18 @@ describe("a credential plugin", () => {
 
     const expired = plugin(`echo '{"status":{"token":"'$$'","expirationTimestamp":"2020-01-01T00:00:00Z"}}'`);
     expect(await authorization(expired)).not.toBe(await authorization(expired));
+  });
+
+  test("may leave a helper running that holds its standard error", async () => {
+    const pidFile = join(folder, "helper");
+    const helper = `sleep 600 >/dev/null & echo $! >> "${pidFile}"`;
+    onTestFinished(() => {
+      for (const pid of readFileSync(pidFile, "utf8").trim().split("\n")) process.kill(Number(pid));
+    });
+    expect(await authorization(plugin(`${helper}; echo '{"status":{"token":"t"}}'`))).toBe("Bearer t");
+    await expect(plugin(`${helper}; echo 'Log in first.' >&2; exit 3`).credentials()).rejects.toThrow(
+      "failed (3). Log in first.",
+    );
   });
 
   test("can issue a client certificate", async () => {

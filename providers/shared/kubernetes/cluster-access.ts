@@ -85,7 +85,7 @@ export class ClusterAccess {
   }
 
   private async authorization(): Promise<string | undefined> {
-    const token = (await this.user.file("tokenFile")) ?? this.user.text("token");
+    const token = await this.token();
     if (token) return this.bearer(token);
     const username = this.user.text("username");
     if (username) {
@@ -100,6 +100,20 @@ export class ClusterAccess {
       "auth-provider",
       "replaced by an exec plugin, such as gke-gcloud-auth-plugin or kubelogin",
     );
+  }
+
+  /** As in kubectl, `token` stands in for a file that gives none, and no other credential does. */
+  private async token(): Promise<string | undefined> {
+    const inline = this.user.text("token");
+    const stored = await this.user.file("tokenFile").catch((error: unknown) => {
+      if (inline === undefined) throw error;
+      return undefined;
+    });
+    const token = stored?.trim() || inline;
+    if (token === undefined && stored !== undefined) {
+      throw this.user.invalid("tokenFile", "a file that holds a token, but it is empty");
+    }
+    return token;
   }
 
   private bearer(token: string): string {
@@ -126,8 +140,17 @@ export class ClusterAccess {
     for (const key of extra.keys()) {
       headers.push([`impersonate-extra-${encodeURIComponent(key)}`, extra.texts(key)]);
     }
-    return Object.fromEntries(headers.filter(([, value]) => value.length > 0));
+    return Object.fromEntries(
+      headers
+        .filter(([, value]) => value.length > 0)
+        .map(([name, value]) => [name, Array.isArray(value) ? value.map(utf8Bytes) : utf8Bytes(value)]),
+    );
   }
+}
+
+/** The API server reads a header as UTF-8, while Node writes one byte for each character. */
+function utf8Bytes(text: string): string {
+  return Buffer.from(text).toString("latin1");
 }
 
 function isKeyOf(cert: string, key = ""): boolean {

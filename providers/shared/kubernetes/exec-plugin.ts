@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { type ChildProcess, execFile } from "node:child_process";
 import { basename, resolve } from "node:path";
 import { Entry } from "./entry.js";
 
@@ -54,8 +54,19 @@ export async function runExecPlugin(
       fail(new Error(`The credential plugin ${command} ${cause}`.trim()));
     });
     child.stdin?.end();
+    releaseStderr(child);
   });
   return parseCredential(output, command);
+}
+
+/** A helper that the plugin leaves running, such as a tunnel, holds its standard error. kubectl does not wait for that. */
+function releaseStderr(child: ChildProcess): void {
+  child.once("exit", () => {
+    // One more turn of the event loop reads what the plugin itself wrote.
+    const release = (): unknown => setImmediate(() => setImmediate(() => child.stderr?.destroy()));
+    if (child.stdout?.closed) release();
+    else child.stdout?.once("close", release);
+  });
 }
 
 function parseCredential(output: string, command: string): IssuedCredential {
