@@ -30,6 +30,8 @@ describeWith(["terraform", "etcd", "kube-apiserver"], "anthos_cluster_membership
     expect(await tf.state(membership)).toBeUndefined();
 
     await inProcess().membership.apply({ hub_project_id: "other-project", cluster_name: "theirs" });
+    const { major, minor } = await cluster.get("/version");
+    expect(hub.requests.findLast(({ method }) => method === "POST").text).toContain(`"${major}.${minor}"`);
     const before = await cluster.get(membershipObject);
     await expect(tf.apply()).rejects.toThrow(
       /belongs to \S+projects\/100000000002\/\S+\/memberships\/theirs/,

@@ -76,6 +76,48 @@ test("with is_upgrade, still installs the Secrets where there are none to keep",
   ]);
 });
 
+describe("registering", () => {
+  async function registering() {
+    const all = await inProcess();
+    const location = { k8s_config_file: all.variables.kubeconfig, k8s_context: "unregistered" };
+    return { ...all, apply: () => all.h.resource(clusterMembership).apply(membershipConfig(location)) };
+  }
+
+  test("tells the Hub the cluster's version, and asks about exclusivity where gcloud does", async () => {
+    const { apply, hub } = await registering();
+    await apply();
+    expect(hub.requests.find(({ method }) => method === "POST").json.endpoint).toEqual({
+      kubernetesResource: { resourceOptions: { k8sVersion: "1.34" } },
+    });
+    const versions = hub.requests.flatMap(({ path }) => /^\/(\w+)\/.*Exclusivity/.exec(path)?.[1] ?? []);
+    expect(new Set(versions)).toEqual(new Set(["v1alpha"]));
+  });
+
+  test("adopts a membership that appears just before the create only if it is this cluster's", async () => {
+    const { apply, hub, faults, unregistered } = await registering();
+    const appear = (uid) => {
+      hub.state.memberships.clear();
+      const onHit = () => hub.state.register("demo-project", "prod", uid);
+      faults.inject({ kind: "none", match: /^GET .*memberships\/prod$/, onHit });
+    };
+    appear("another-cluster");
+    await expect(apply()).rejects.toThrow("already exists for another cluster");
+    appear(unregistered.store.uid);
+    expect((await apply()).state).toMatchObject({ id: unregistered.store.uid, status: "registered" });
+  });
+});
+
+test("waits for as many pods as the Deployment asks for, not only those that exist", async () => {
+  const { h, agent, values, registered, faults, hub } = await inProcess();
+  const key = `deployments/gke-connect/gke-connect-agent-${hub.state.version}`;
+  const onHit = () => registered.store.merge(key, { spec: { replicas: 2 } });
+  faults.inject({ kind: "none", match: /^PATCH .*deployments/, onHit });
+  const applying = agent.apply(values({ wait_until_available: true }));
+  await expect.poll(() => JSON.stringify(h.logs), { timeout: 60_000 }).toContain("1 of 2 pods");
+  registered.store.merge(key, { status: { replicas: 2, updatedReplicas: 2, availableReplicas: 2 } });
+  expect((await applying).state.status).toBe("installed");
+});
+
 test("says how to get past a cluster that a refresh cannot reach", async () => {
   const { agent, values, faults } = await inProcess();
   await agent.apply(values());

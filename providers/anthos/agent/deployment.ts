@@ -20,7 +20,8 @@ export async function awaitAvailable({ cluster }: Site, ref: ObjectRef, { waitFo
       return notYet("The cluster's Deployment controller has not seen it yet.");
     }
     // During a rollout the old pods count too, and the Available condition can hold with no pod at all.
-    const [available, wanted] = [count("availableReplicas"), Math.max(count("replicas"), 1)];
+    const available = count("availableReplicas");
+    const wanted = Math.max(numberAt(live, "spec", "replicas") ?? 0, count("replicas"), 1);
     if (Math.min(available, count("updatedReplicas")) >= wanted) return true;
     const causes = conditionsOf(live).map(({ message }) => message);
     const advice = `Look at the pods in namespace ${ref.namespace}.`;

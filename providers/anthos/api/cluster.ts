@@ -25,6 +25,12 @@ export class Cluster {
     return new Cluster(service, context, uidOf(namespace));
   }
 
+  /** Such as "1.34". Managed clusters add a "+", and some builds report no version. */
+  async version(): Promise<string | undefined> {
+    const body = await send(this.service, { action: "read its version", path: "/version" }, this.context);
+    return /^\d+\.\d+/.exec(`${stringAt(body, "major")}.${stringAt(body, "minor")}`)?.[0];
+  }
+
   get(ref: ObjectRef): Promise<unknown> {
     return this.ifPresent(ref, { action: "read" });
   }

@@ -36,7 +36,7 @@ const alreadyExists = 6;
 const base64 = (text: string): string => Buffer.from(text).toString("base64");
 const hasName = (body: unknown): boolean => stringAt(body, "name") !== undefined;
 
-/** The GKE Hub's calls on one membership. Only v1beta1 has the two about exclusivity. */
+/** The GKE Hub's calls on one membership. v1 lacks the two about exclusivity, so gcloud too uses v1alpha. */
 export class Hub {
   /** For messages: `membership prod of project acme`. */
   readonly label: string;
@@ -61,9 +61,11 @@ export class Hub {
     return { externalId: stringAt(body, "externalId") || undefined, state: stringAt(body, "state", "code") };
   }
 
-  create(externalId: string): Promise<Operation> {
+  /** The Hub picks the API version of the cluster's CRD by `k8sVersion`. */
+  create(externalId: string, k8sVersion: string | undefined): Promise<Operation> {
     const query = { membershipId: this.name.id, requestId: randomUUID() };
-    const body = JSON.stringify({ externalId });
+    const endpoint = k8sVersion && { kubernetesResource: { resourceOptions: { k8sVersion } } };
+    const body = JSON.stringify({ externalId, endpoint });
     return this.operate({ action: "create", method: "POST", path: `/v1/${this.collection}`, query, body });
   }
 
@@ -101,7 +103,7 @@ export class Hub {
   async isOwnedElsewhere(object: unknown): Promise<boolean> {
     const body = await this.send({
       action: "check the exclusivity of",
-      path: `/v1beta1/${this.collection}:validateExclusivity`,
+      path: `/v1alpha/${this.collection}:validateExclusivity`,
       query: { intendedMembership: this.name.id, crManifest: liveYaml(object) },
     });
     const code = numberAt(body, "status", "code") ?? 0;
@@ -114,7 +116,7 @@ export class Hub {
   async exclusivityManifest(definition: unknown, object: unknown): Promise<Manifest[]> {
     const body = await this.send({
       action: "generate the exclusivity manifest for",
-      path: `/v1beta1/${this.path}:generateExclusivityManifest`,
+      path: `/v1alpha/${this.path}:generateExclusivityManifest`,
       query: { crdManifest: liveYaml(definition), crManifest: liveYaml(object) },
     });
     return ["crdManifest", "crManifest"].flatMap((key) => parseManifest(stringAt(body, key) ?? "") ?? []);

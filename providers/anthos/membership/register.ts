@@ -19,7 +19,7 @@ export async function register(
 ): Promise<void> {
   const claim = await readClaim(hub, cluster);
   refuseRival(hub, claim);
-  const existing = await settled(hub, context);
+  const existing = (await settled(hub, context)) ?? (await create(hub, cluster, context, onCreated));
   if (existing && existing.externalId !== cluster.uid) {
     throw new ProviderError(
       `The ${hub.label} already exists for another cluster.\n` +
@@ -27,20 +27,32 @@ export async function register(
       { path: "cluster_name" },
     );
   }
-  if (!existing) {
-    let accepted = false;
-    try {
-      const operation = await hub.create(cluster.uid);
-      accepted = true;
-      await finish(hub, operation, "create", context);
-    } catch (error) {
-      const refused = !accepted && error instanceof ServiceError && error.status < 500;
-      if (!refused && !(error instanceof OperationError)) onCreated?.();
-      throw error;
-    }
-    onCreated?.();
-  }
   await writeClaim(hub, cluster, claim, context);
+}
+
+/** Gives the membership that got there first, if one did. */
+async function create(
+  hub: Hub,
+  cluster: Cluster,
+  context: Context,
+  onCreated?: () => void,
+): Promise<Membership | undefined> {
+  const version = await cluster.version();
+  let accepted = false;
+  try {
+    const operation = await hub.create(cluster.uid, version);
+    accepted = true;
+    await finish(hub, operation, "create", context);
+  } catch (error) {
+    const refused = !accepted && error instanceof ServiceError && error.status < 500;
+    if (!refused && !(error instanceof OperationError)) onCreated?.();
+    // It can be this very request's: the Hub promises to ignore a repeat only once the first has completed.
+    const first = refused && error.reason === "ALREADY_EXISTS" && (await settled(hub, context));
+    if (first) return first;
+    throw error;
+  }
+  onCreated?.();
+  return undefined;
 }
 
 export async function unregister(hub: Hub, context: Context): Promise<void> {

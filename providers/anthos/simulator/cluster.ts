@@ -69,6 +69,7 @@ function answer(
   store: ClusterStore,
   { method, path, query, headers, text, json }: HttpRequest,
 ): HttpResponse {
+  if (path === "/version") return { json: { major: "1", minor: "34+", gitVersion: "v1.34.0-simulated" } };
   if (path === "/apis") {
     const names = new Set(store.kinds().map(({ groupVersion }) => groupVersion));
     names.delete("v1");

@@ -55,7 +55,7 @@ export async function serveHub(
   return { ...server, state, token };
 }
 
-const pathPattern = /^\/(v1|v1beta1)\/projects\/([^/]+)\/locations\/global\/(\w+)(?:\/([^/:]+))?(:\w+)?$/;
+const pathPattern = /^\/(v1|v1alpha)\/projects\/([^/]+)\/locations\/global\/(\w+)(?:\/([^/:]+))?(:\w+)?$/;
 
 function answer(state: HubState, { method, path, query, headers, json }: HttpRequest): object | undefined {
   const [, version, project, collection, id, verb = ""] = pathPattern.exec(decodeURIComponent(path)) ?? [];
@@ -110,7 +110,7 @@ function answer(state: HubState, { method, path, query, headers, json }: HttpReq
           isUpgrade: query.get("isUpgrade") === "true",
         }),
       };
-    case "GET v1beta1 memberships:validateExclusivity": {
+    case "GET v1alpha memberships:validateExclusivity": {
       accept("intendedMembership", "crManifest");
       const owner = ownerInCluster();
       const free = owner === undefined || owner === ownerId(query.get("intendedMembership"));
@@ -118,7 +118,7 @@ function answer(state: HubState, { method, path, query, headers, json }: HttpReq
         status: free ? {} : { code: 6, message: "The cluster is already registered to another Hub." },
       };
     }
-    case "GET v1beta1 memberships/*:generateExclusivityManifest":
+    case "GET v1alpha memberships/*:generateExclusivityManifest":
       accept("crdManifest", "crManifest");
       state.membership(name);
       return {
