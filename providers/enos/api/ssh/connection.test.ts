@@ -2,14 +2,24 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { describeWith } from "../../../../test/support/tools.js";
-import { connectTo, eventually, poolForTest, run, settingsFor, sshdForTest } from "../../fixtures/api.js";
+import {
+  call,
+  connectTo,
+  eventually,
+  poolForTest,
+  run,
+  settingsFor,
+  sshdForTest,
+} from "../../fixtures/api.js";
 import { serveRelay } from "../../fixtures/relay.js";
+import { textSource } from "../payload.js";
+import { upload } from "../shell/upload.js";
 
-async function behindRelay(timing?) {
+async function behindRelay(timing?, settings = {}) {
   const sshd = await sshdForTest();
   const relay = await serveRelay(sshd.port);
   onTestFinished(relay.close);
-  return { sshd, relay, target: await connectTo(sshd, { port: relay.port }, timing) };
+  return { sshd, relay, target: await connectTo(sshd, { port: relay.port, ...settings }, timing) };
 }
 
 const untilReleased = 'until [ -e "$HOME/release" ] || [ ! -d "$HOME" ]; do sleep 0.05; done';
@@ -57,6 +67,41 @@ describeWith(["sshd", "ssh-keygen"], "a shared connection", () => {
     await expect(run(target, script, { onLine: relay.silence })).rejects.toThrow(
       /no exit status arrived \(the host stopped answering keepalives\)[\s\S]*woke/,
     );
+  });
+
+  it("keeps a slow link on which keepalives queue behind an upload", async () => {
+    const { sshd, relay, target } = await behindRelay({ keepalive: 600 });
+    await run(target, "true");
+    relay.throttle();
+    const size = 2_000_000;
+    await upload(target, { destination: "~/file", size, chunks: textSource("x".repeat(size))() }, call);
+    expect(readFileSync(join(sshd.home, "file")).length).toBe(size);
+  });
+
+  it("notices when a host behind a bastion hangs up, and dials again", async () => {
+    const { relay, target } = await behindRelay({}, { bastion: settingsFor(await sshdForTest()) });
+    await expect(run(target, `echo up; ${untilReleased}`, { onLine: relay.cut })).rejects.toThrow(
+      "no exit status arrived",
+    );
+    expect((await run(target, "echo back")).stdout).toBe("back");
+  });
+
+  it("gives up on a silent host while the bastion still holds data for it", async () => {
+    const bastion = settingsFor(await sshdForTest());
+    const { relay, target } = await behindRelay({ keepalive: 600 }, { bastion });
+    const open = () => target.open("cat >/dev/null", () => {}, call);
+    const sessions = await Promise.all(Array.from({ length: 8 }, open));
+    relay.stall();
+    for (const session of sessions) void session.write(Buffer.alloc(2_000_000));
+    expect(await sessions[0].exit).toEqual({ lost: "the host stopped answering keepalives" });
+  });
+
+  it("carries on while the server changes keys", async () => {
+    const sshd = await sshdForTest({ config: ["RekeyLimit 64K"] });
+    const target = await connectTo(sshd);
+    const size = 2_000_000;
+    await upload(target, { destination: "~/file", size, chunks: textSource("x".repeat(size))() }, call);
+    expect((await run(target, 'cat "$HOME/file"')).stdout.length).toBe(size);
   });
 
   it.each(["cut", "silence"])("dials again when an idle connection has met a %s", async (fault) => {

@@ -20,7 +20,7 @@ export class Connection {
   constructor(client: Client) {
     this.client = client;
     client.on("error", ({ message }) => {
-      this.lost ??= message === "Keepalive timeout" ? "the host stopped answering keepalives" : message;
+      this.lost ??= message;
     });
     client.prependListener("close", () => {
       this.lost ??= "the connection was closed";

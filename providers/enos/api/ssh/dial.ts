@@ -1,8 +1,10 @@
+import { connect } from "node:net";
 import type { Duplex } from "node:stream";
 import ssh2, { type AnyAuthMethod, type Client, type ParsedKey, type ServerHostKeyAlgorithm } from "ssh2";
 import { messageOf } from "../../../shared/message.js";
 import { SettingError } from "../target.js";
 import { fingerprintOf, type Pin } from "./host-key.js";
+import { watchLiveness } from "./liveness.js";
 
 /** One host, and who logs in to it. */
 export interface Login {
@@ -19,7 +21,7 @@ export interface Login {
 
 export interface Timing {
   readonly handshake: number;
-  /** A peer is given up on after four intervals without a reply. */
+  /** A peer is given up on after four intervals without a sign of life. */
   readonly keepalive: number;
   readonly afterFailure: number;
   /** OpenSSH adds 5 s to a client's penalty for each refused login, and shuts it out once 15 s have built up. */
@@ -77,20 +79,19 @@ export function dial(login: Login, timing: Timing, tunnel?: Duplex): Promise<Cli
     client.on("error", onError);
     client.once("close", () => reject(new Error("the server closed the connection")));
     client.once("ready", () => resolve(client));
+    // Nagle's algorithm would add 40 ms to every round trip.
+    const socket = tunnel ?? connect({ host, port, noDelay: true });
     client.connect({
-      host,
-      port,
       username,
-      sock: tunnel,
+      sock: socket,
       authHandler: methods,
       hostVerifier,
       algorithms: { serverHostKey: preferring(pins ?? []) },
       readyTimeout: timing.handshake,
       keepaliveInterval: timing.keepalive,
-      keepaliveCountMax: 3,
+      keepaliveCountMax: Number.POSITIVE_INFINITY,
     });
-    // Nagle's algorithm would add 40 ms to every round trip.
-    client.setNoDelay(true);
+    watchLiveness(client, socket, timing.keepalive);
   });
 }
 
