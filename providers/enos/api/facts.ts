@@ -15,7 +15,6 @@ const goArchitectures = new Map([
 
 // Each answer ends in NUL, which none can contain. lsb_release can be slow, so it runs only when needed.
 const program = String.raw`
-exec </dev/null 2>/dev/null
 answer() { enos_answer=$("$@") || enos_answer=; printf '%s\000' "$enos_answer"; }
 release() { if [ -e /etc/os-release ]; then cat /etc/os-release; else cat /usr/lib/os-release; fi; }
 init() { ps -p 1 -c -o command= || cat /proc/1/comm; }
@@ -40,7 +39,7 @@ answer uname -r
 /** Asks for every fact in one round trip. */
 export async function gatherFacts(target: Target, options: CallOptions): Promise<Facts> {
   const isHost = target.kind === "ssh";
-  const text = (): string => (isHost ? `${program}answer init` : program);
+  const text = (): string => `(${program}${isHost ? "answer init" : ""}) </dev/null 2>/dev/null`;
   const reply = await capture(target, "Reading facts", { ...options, text });
   const [release = "", ...answers] = reply.toString().split("\0");
   const [lsbId = "", lsbVersion = "", machine = "", hostname = "", system = "", kernel = "", init = ""] =

@@ -73,6 +73,19 @@ describeWith(["etcd", "kube-apiserver"], "exec through a real kube-apiserver", (
     await expect(running).rejects.toThrow(new RegExp(`no exit status arrived \\(${cause}\\)[\\s\\S]*woke`));
   });
 
+  it("keeps a quiet command open past the runtime's idle limit", async () => {
+    await kubelet.addPod("default", "impatient", ["app"]);
+    const target = podAt({ name: "impatient" }, kube.kubeconfig(), { keepalive: 600 });
+    expect((await run(target, "sleep 4; echo woke")).stdout).toBe("woke");
+  });
+
+  it("says that nothing ran when the runtime cannot start a shell", async () => {
+    await kubelet.addPod("default", "distroless", ["app"]);
+    await expect(run(podAt({ name: "distroless" }), "true")).rejects.toThrow(
+      /^No shell started on pod default\/distroless: .*no such file/,
+    );
+  });
+
   it("fetches the pod's log", async () => {
     const [[name, text]] = await podAt().logs(call);
     expect([name, Buffer.from(text).toString()]).toEqual([

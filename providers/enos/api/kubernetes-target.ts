@@ -90,6 +90,7 @@ export class KubernetesTarget implements Target {
 function dialect(listener: OutputListener): Dialect {
   return {
     input: (data) => Buffer.concat([Buffer.of(channels.stdin), data]),
+    heartbeat: Buffer.alloc(0),
     receive(message) {
       const data = message.subarray(1);
       if (message[0] === channels.stdout) listener("stdout", data);
@@ -105,5 +106,7 @@ function exitOf(status: unknown): Exit {
   if (stringAt(status, "status") === "Success") return { code: 0 };
   const cause = listAt(status, "details", "causes").find((entry) => stringAt(entry, "reason") === "ExitCode");
   const code = Number(stringAt(cause, "message"));
-  return code > 0 ? { code } : { lost: stringAt(status, "message") ?? "the status was unreadable" };
+  if (code > 0) return { code };
+  const message = stringAt(status, "message");
+  return message ? { lost: message, reported: true } : { lost: "the status was unreadable" };
 }

@@ -25,6 +25,33 @@ describe("exec in a Nomad task", () => {
 
   behavesAsATarget(() => ({ target: taskAt(), home: machine.home }), "nomad");
 
+  describe("on the docker driver", () => {
+    const target = () => taskAt({ allocation: "54e0" });
+    behavesAsATarget(() => ({ target: target(), home: machine.home }), "nomad");
+
+    it.each(["stdout", "stderr"])("gets all of a long %s", async (stream) => {
+      const script = `head -c 2000000 /dev/zero >&${stream === "stdout" ? 1 : 2}`;
+      expect((await run(target(), script))[stream].length).toBe(2_000_000);
+    });
+
+    it("sends no input after its end, which would cost the exit status", async () => {
+      const session = await target().open("cat; sleep 1; exit 3", () => {}, call);
+      session.endInput();
+      await session.write(Buffer.from("late"));
+      expect(await session.exit).toEqual({ code: 3 });
+    });
+  });
+
+  it("runs a script that is larger than a driver's largest message", async () => {
+    expect((await run(taskAt(), `# ${"é".repeat(430_000)}\necho ran`)).stdout).toBe("ran");
+  });
+
+  it("says that nothing ran when the token may not run commands", async () => {
+    await expect(run(taskAt({ token: nomad.readerToken }), "true")).rejects.toThrow(
+      /^No shell started on task server .*: Permission denied\. .*alloc-node-exec/,
+    );
+  });
+
   it.each(["5456", "5456B", "5456bd7a-9", "54e0"])(
     "finds the allocation that starts with %s",
     async (allocation) => {
@@ -36,7 +63,7 @@ describe("exec in a Nomad task", () => {
     [{ allocation: "54" }, '2 allocations start with "54". Give more of the ID.'],
     [{ allocation: "ff" }, '0 allocations start with "ff"'],
     [{ token: "wrong" }, "403 Permission denied. Check secret_id"],
-    [{ task: "a&b" }, "task not found"],
+    [{ task: "a&b" }, /^No shell started .*: task not found/],
   ])("explains %j", async (settings, message) => {
     await expect(run(taskAt(settings), "true")).rejects.toThrow(message);
   });

@@ -22,6 +22,8 @@ interface Allocation {
   readonly namespace: string;
 }
 
+const policyViolation = 1008;
+
 export class NomadTarget implements Target {
   readonly kind = "nomad";
   readonly name: string;
@@ -118,6 +120,11 @@ function dialect(listener: OutputListener): Dialect {
     input: (data) => JSON.stringify({ stdin: { data: Buffer.from(data).toString("base64") } }),
     endOfInput: JSON.stringify({ stdin: { close: true } }),
     heartbeat: "{}",
+    // The agent upgrades before it checks anything. Its other errors may be a broken link to the node.
+    closed: (code, reason) =>
+      code === policyViolation || /Permission denied|task not found/.test(reason)
+        ? { lost: reason, reported: true }
+        : undefined,
     receive(message) {
       const frame = parseJson(message.toString());
       for (const stream of ["stdout", "stderr"] as const) {

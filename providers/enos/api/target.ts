@@ -3,8 +3,12 @@ import type { Logger } from "terrasmith";
 export type StreamName = "stdout" | "stderr";
 export type OutputListener = (stream: StreamName, data: Buffer) => void;
 
-/** How a command ended. `lost` says why nobody knows. */
-export type Exit = { readonly code: number } | { readonly signal: string } | { readonly lost: string };
+/** How a command ended. */
+export type Exit =
+  | { readonly code: number; readonly outputCut?: boolean }
+  | { readonly signal: string }
+  /** `lost` says why nobody knows. `reported` is for a service's own word, which follows any output. */
+  | { readonly lost: string; readonly reported?: boolean };
 
 export interface CallOptions {
   readonly signal: AbortSignal;

@@ -1,14 +1,16 @@
 import { randomUUID } from "node:crypto";
-import type { WebSocket } from "ws";
-import { booleanAt, parseJson, stringAt, stringsAt } from "../../shared/json.js";
+import { parseJson, stringsAt } from "../../shared/json.js";
 import type { Faults } from "../../shared/simulator/faults.js";
 import { type HttpResponse, type HttpServer, serveHttp } from "../../shared/simulator/http-server.js";
 import type { ServerTls } from "../../shared/simulator/listen.js";
-import { exitCode, type Machine } from "./machine.js";
-import { feed, serveUpgrades, type UpgradeRequest } from "./upgrades.js";
+import type { Machine } from "./machine.js";
+import { dockerDriver, execDriver } from "./nomad-exec.js";
+import { serveUpgrades, type UpgradeRequest } from "./upgrades.js";
 
 export interface NomadServer extends HttpServer {
   readonly token: string;
+  /** Has read-job, but not alloc-exec. */
+  readonly readerToken: string;
   readonly allocation: string;
   readonly task: string;
 }
@@ -21,26 +23,27 @@ const allocations = [
 ];
 const denied: HttpResponse = { status: 403, body: "Permission denied" };
 
-/** A Nomad agent with ACLs on and two running allocations, each with one task. */
+/** A Nomad agent with ACLs on and two allocations of one task each: the first on `exec`, the second on `docker`. */
 export async function serveNomad(
   machine: Machine,
   options: { faults?: Faults; tls?: ServerTls } = {},
 ): Promise<NomadServer> {
-  const token = randomUUID();
+  const [token, readerToken] = [randomUUID(), randomUUID()];
+  const mayRead = (given: unknown): boolean => given === token || given === readerToken;
   const server = await serveHttp({
     ...options,
-    handle: (request) => (request.headers["x-nomad-token"] === token ? answer(request) : denied),
+    handle: (request) => (mayRead(request.headers["x-nomad-token"]) ? answer(request) : denied),
   });
-  serveUpgrades(server, ({ path, query, headers }) => {
-    if (headers["x-nomad-token"] !== token) return denied;
-    if (!allocations.some(({ ID }) => path === `/v1/client/allocation/${ID}/exec`)) {
-      return { status: 404, body: "alloc not found" };
-    }
-    // The agent upgrades first, so the client's own complaints arrive as the reason for a close.
-    if (query.get("task") !== task) return (socket) => socket.close(1011, "task not found");
-    return (socket) => exec(machine, socket, stringsAt(parseJson(query.get("command") ?? "")));
+  // The agent upgrades before it checks anything, so each refusal arrives as the reason for a close.
+  serveUpgrades(server, ({ path, query, headers }) => (socket) => {
+    const found = allocations.find(({ ID }) => path === `/v1/client/allocation/${ID}/exec`);
+    if (!found) return socket.close(1008, "Unknown allocation");
+    if (headers["x-nomad-token"] !== token) return socket.close(1011, "Permission denied");
+    if (query.get("task") !== task) return socket.close(1011, "task not found");
+    const driver = found.ID === allocation ? execDriver : dockerDriver;
+    return driver(socket, machine.start(stringsAt(parseJson(query.get("command") ?? ""))));
   });
-  return { ...server, token, allocation, task };
+  return { ...server, token, readerToken, allocation, task };
 }
 
 function answer({ path, query }: UpgradeRequest): HttpResponse {
@@ -61,29 +64,4 @@ function answer({ path, query }: UpgradeRequest): HttpResponse {
       (each) => each.ID.startsWith(prefix) && ["*", each.Namespace].includes(namespace),
     ),
   };
-}
-
-async function exec(machine: Machine, socket: WebSocket, command: string[]): Promise<void> {
-  const send = (frame: unknown): void => socket.send(JSON.stringify(frame));
-  const child = machine.start(command);
-  for (const stream of ["stdout", "stderr"] as const) {
-    child[stream].on("data", (data: Buffer) => send({ [stream]: { data: data.toString("base64") } }));
-    child[stream].once("end", () => send({ [stream]: { close: true } }));
-  }
-  // As with Nomad's exec drivers, the exit waits until input is closed or can no longer be written.
-  const inputEnded = new Promise<void>((resolve) => {
-    const end = (): void => resolve(void child.stdin.end());
-    socket.once("close", end);
-    socket.on("message", (message: Buffer) => {
-      const frame = parseJson(message.toString());
-      const data = stringAt(frame, "stdin", "data");
-      if (data) feed(socket, child.stdin, Buffer.from(data, "base64"));
-      if (booleanAt(frame, "stdin", "close") || (data && child.stdin.destroyed)) end();
-    });
-  });
-
-  const code = await exitCode(child);
-  await inputEnded;
-  send({ exited: true, result: code === 0 ? {} : { exit_code: code } });
-  socket.close(1000);
 }

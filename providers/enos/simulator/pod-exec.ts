@@ -8,12 +8,23 @@ export async function execInPod(
   socket: WebSocket,
   command: string[],
   hasInput: boolean,
+  idleTimeout = 4 * 60 * 60 * 1000,
 ): Promise<void> {
-  const send = (stream: number, data: Buffer | string): void =>
+  // Any message, even an empty one, puts the runtime's idle limit off. A ping does not.
+  const idle = setTimeout(() => socket.terminate(), idleTimeout).unref();
+  socket.on("message", () => idle.refresh()).once("close", () => clearTimeout(idle));
+  const send = (stream: number, data: Buffer | string): void => {
+    idle.refresh();
     socket.send(Buffer.concat([Buffer.of(stream), Buffer.from(data)]));
+  };
   const child = machine.start(command);
   // A kubelet announces the session with an empty message.
   send(1, "");
+  if (child.pid === undefined) {
+    const message = `Internal error occurred: error executing command in container: no such file: ${command[0]}`;
+    send(3, JSON.stringify({ metadata: {}, status: "Failure", message, reason: "InternalError", code: 500 }));
+    return socket.close(1000);
+  }
   child.stdout.on("data", (data: Buffer) => send(1, data));
   child.stderr.on("data", (data: Buffer) => send(2, data));
   if (!hasInput) child.stdin.end();

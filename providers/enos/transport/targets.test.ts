@@ -89,6 +89,11 @@ describe("a transport", () => {
       vi.stubEnv(`NOMAD_${name}`, join(folder, name));
     }
     expect((await info().apply({ transport: { nomad } })).state.pid1).toBe("nomad");
+
+    vi.stubEnv("NOMAD_TLS_SERVER_NAME", "server.global.nomad");
+    await expect(info().apply({ transport: { nomad } })).rejects.toThrow("server.global.nomad");
+    vi.stubEnv("NOMAD_TLS_SERVER_NAME", "localhost");
+    expect((await info().apply({ transport: { nomad } })).state.pid1).toBe("nomad");
   });
 });
 

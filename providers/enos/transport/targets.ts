@@ -74,7 +74,8 @@ async function task(given: NomadTransport): Promise<Target> {
     ["NOMAD_CACERT", "NOMAD_CLIENT_CERT", "NOMAD_CLIENT_KEY"].map(fileNamedBy),
   );
   const { NomadTarget } = await import("../api/nomad-target.js");
-  return new NomadTarget({ ...settings, tls: { ca, cert, key } });
+  const serverName = process.env.NOMAD_TLS_SERVER_NAME?.trim() || undefined;
+  return new NomadTarget({ ...settings, tls: { ca, cert, key, serverName } });
 }
 
 async function fileNamedBy(variable: string): Promise<string | undefined> {

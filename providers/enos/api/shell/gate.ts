@@ -3,6 +3,7 @@ const maxPreamble = 4096;
 /** Passes a stream on from the first marker. A later marker, which says that the program is done, is taken out. */
 export class Gate {
   isOpen = false;
+  isDone = false;
   /** Before it opens, the end of what came first. After, what may be the start of a marker. */
   private held: Buffer = Buffer.alloc(0);
   private readonly marker: Buffer;
@@ -23,8 +24,9 @@ export class Gate {
     let rest = Buffer.concat([this.held, data]);
     for (let at = rest.indexOf(this.marker); at >= 0; at = rest.indexOf(this.marker)) {
       this.pass(rest.subarray(0, at));
-      if (this.isOpen) this.onDone();
+      this.isDone = this.isOpen;
       this.isOpen = true;
+      if (this.isDone) this.onDone();
       rest = rest.subarray(at + this.marker.length);
     }
     const cut = Math.max(rest.length - (this.isOpen ? this.markerStart(rest) : maxPreamble), 0);

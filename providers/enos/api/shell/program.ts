@@ -9,10 +9,15 @@ import { encodeLine } from "./quote.js";
 const bootstrap = 'IFS= read -r enos_line && eval "$(printf %b "$enos_line")"';
 
 export interface Program extends CallOptions {
-  /** POSIX shell text. The folder that it names in `$enos_dir`, if any, is removed however it ends. */
+  /**
+   * POSIX shell text, which must leave the shell's own streams as they are. The folder that it names in
+   * `$enos_dir`, if any, is removed however it ends.
+   */
   readonly text: (session: Session) => string;
   /** Gets what the program prints, and nothing that start-up files printed before it. */
   readonly listener: OutputListener;
+  /** Its exit status says all, so the end of its output may go missing. */
+  readonly isSilent?: boolean;
   /** Sends whatever the program reads. */
   readonly feed?: (session: Session) => Promise<void>;
   /** Runs on an interrupt, before the session is closed. */
@@ -27,7 +32,7 @@ export async function runProgram(target: Target, program: Program): Promise<Exit
     new Gate(
       marker,
       (data) => program.listener(stream, data),
-      () => finished.abort(),
+      () => gates.stdout.isDone && gates.stderr.isDone && finished.abort(),
     );
   const gates = { stdout: gate("stdout"), stderr: gate("stderr") };
   const session = await target.open(bootstrap, (stream, data) => gates[stream].push(data), program);
@@ -35,19 +40,20 @@ export async function runProgram(target: Target, program: Program): Promise<Exit
   finished.signal.onabort = () => session.endInput?.();
   const converse = async (): Promise<Exit> => {
     program.signal.throwIfAborted();
-    await session.write(encodeLine(Buffer.from(prologue(marker) + program.text(session))));
+    const lingers = target.kind === "nomad" && !program.isSilent;
+    await session.write(encodeLine(Buffer.from(prologue(marker, lingers) + program.text(session))));
     await program.feed?.(session);
     return session.exit;
   };
 
   try {
     const exit = await untilAborted(converse(), program.signal);
-    if (gates.stdout.isOpen || "lost" in exit) return exit;
-    const said = `${gates.stdout.preamble}\n${gates.stderr.preamble}`.trim();
-    throw new Error(
-      `No shell started on ${target.name}: the session ${describeExit(exit)}. ` +
-        `It needs a POSIX shell at /bin/sh, and an account that may run commands.${said && ` It said:\n${said}`}`,
-    );
+    if (!gates.stdout.isOpen && (!("lost" in exit) || exit.reported)) {
+      throw noShell(target, exit, `${gates.stdout.preamble}\n${gates.stderr.preamble}`.trim());
+    }
+    // An exit status can overtake the output, and a connection can break between the two.
+    const outputCut = Object.values(gates).some(({ isOpen, isDone }) => isOpen && !isDone);
+    return succeeded(exit) && outputCut && !program.isSilent ? { code: 0, outputCut } : exit;
   } catch (error) {
     if (program.signal.aborted) await program.stop?.(session);
     throw error;
@@ -58,20 +64,35 @@ export async function runProgram(target: Target, program: Program): Promise<Exit
   }
 }
 
-function prologue(marker: string): string {
-  return `printf ${marker}; printf ${marker} >&2
+// Nomad's docker driver drops the output that is still on its way when a process ends. A shell that `lingers`
+// waits for the end of its input, which is sent once both closing markers have arrived.
+function prologue(marker: string, lingers: boolean): string {
+  const mark = `printf ${marker}; printf ${marker} >&2`;
+  return `${mark}
 enos_dir=
-trap '[ -z "$enos_dir" ] || rm -rf "$enos_dir"; printf ${marker}' EXIT
+trap '[ -z "$enos_dir" ] || rm -rf "$enos_dir"; ${mark}${lingers ? "; read -r enos_line || :" : ""}' EXIT
 trap 'exit 143' HUP INT TERM PIPE
 `;
 }
 
+function noShell(target: Target, exit: Exit, said: string): Error {
+  const cause = "lost" in exit ? exit.lost.replace(/\.$/, "") : `the session ${describeExit(exit)}`;
+  const right =
+    target.kind === "nomad"
+      ? "a secret_id with alloc-exec (on raw_exec, alloc-node-exec too)"
+      : "an account that may run commands";
+  return new Error(
+    `No shell started on ${target.name}: ${cause}. ` +
+      `It needs a POSIX shell at /bin/sh, and ${right}.${said && ` It said:\n${said}`}`,
+  );
+}
+
 export function succeeded(exit: Exit): boolean {
-  return "code" in exit && exit.code === 0;
+  return "code" in exit && exit.code === 0 && !exit.outputCut;
 }
 
 export function describeExit(exit: Exit): string {
-  if ("code" in exit) return `exited with status ${exit.code}`;
   if ("signal" in exit) return `was ended by ${exit.signal}`;
-  return `was cut off, and no exit status arrived (${exit.lost})`;
+  if ("lost" in exit) return `was cut off, and no exit status arrived (${exit.lost})`;
+  return `exited with status ${exit.code}${exit.outputCut ? ", but the end of its output was lost" : ""}`;
 }

@@ -26,7 +26,7 @@ enos_dir=\${TMPDIR:-/tmp}/enos-${randomUUID()}
 mkdir -m 700 "$enos_dir" && IFS= read -r enos_line && printf %b "$enos_line" >"$enos_dir/script" || exit
 chmod 700 "$enos_dir/script"
 ${interpreter(target, script)}
-exec 3<&0 </dev/null
+exec 3<&0
 {
   if read -r enos_line <&3; then
     kill -TERM -$$ || { read -r enos_pid <"$enos_dir/pid" && kill -TERM "$enos_pid"; }
@@ -35,6 +35,7 @@ exec 3<&0 </dev/null
 } >/dev/null 2>&1 &
 exec 3<&-
 (
+  exec </dev/null
   set -- "$enos_dir/pid" "$@" "$enos_dir/script"
   ${exports.join("\n")}
   exec /bin/sh -c 'echo $$ >"$1"; shift; exec "$@"' sh "$@"

@@ -17,6 +17,7 @@ export interface Upload {
 export async function upload(target: Target, file: Upload, options: CallOptions): Promise<void> {
   await capture(target, `Writing ${file.destination}`, {
     ...options,
+    isSilent: true,
     text: (session) => receiver(file, session.endInput ? "cat" : `head -c ${file.size}`),
     feed: (session) => send(file, session, options.signal),
   });

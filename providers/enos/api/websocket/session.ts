@@ -10,11 +10,17 @@ export interface Timing {
 
 export const defaultTiming: Timing = { request: 30_000, keepalive: 10_000, retryDelay: 1000 };
 
+/** Nomad passes each message on over gRPC, which takes 4 MiB at most. */
+const maxInputBytes = 1024 * 1024;
+
 /** One service's messages. */
 export interface Dialect {
   input(data: Uint8Array): Uint8Array | string;
   readonly endOfInput?: string;
-  readonly heartbeat?: string;
+  /** Pings do not put off a service's idle limit. */
+  readonly heartbeat: Uint8Array | string;
+  /** Explains a close that came without an exit, if the service chose it. */
+  closed?(code: number, reason: string): Exit | undefined;
   /** Passes output on, and returns the exit when it has come. */
   receive(message: Buffer): Exit | undefined;
 }
@@ -22,6 +28,7 @@ export interface Dialect {
 export function webSocketSession(socket: WebSocket, dialect: Dialect, keepalive: number): Session {
   const { endOfInput, heartbeat } = dialect;
   let outcome: Exit | undefined;
+  let inputEnded = false;
   let unanswered = 0;
   const alive = (): void => {
     unanswered = 0;
@@ -34,7 +41,7 @@ export function webSocketSession(socket: WebSocket, dialect: Dialect, keepalive:
   const pinger = setInterval(() => {
     if (++unanswered > 3) return finish({ lost: "the server stopped answering pings" });
     socket.ping();
-    if (heartbeat) socket.send(heartbeat);
+    socket.send(heartbeat);
   }, keepalive);
   socket.on("pong", alive);
   socket.on("error", (error) => finish({ lost: error.message }));
@@ -44,21 +51,35 @@ export function webSocketSession(socket: WebSocket, dialect: Dialect, keepalive:
     if (exit) finish(exit);
   });
   const exit = new Promise<Exit>((resolve) => {
-    socket.once("close", (_code, reason) => {
+    socket.once("close", (code, said) => {
       clearInterval(pinger);
-      resolve(outcome ?? { lost: reason.toString() || "the connection was closed" });
+      const reason = said.toString();
+      resolve(outcome ?? dialect.closed?.(code, reason) ?? { lost: reason || "the connection was closed" });
     });
   });
   socket.resume();
 
+  // During an upload a ping queues behind the data, so progress counts as an answer.
+  const send = (data: Uint8Array): Promise<void> =>
+    new Promise((resolve) => socket.send(dialect.input(data), () => resolve(alive())));
+  const endInput = (message: string): void => {
+    if (!inputEnded) socket.send(message);
+    inputEnded = true;
+  };
+
   return {
     exit,
-    write: (data) =>
-      new Promise((resolve) => {
-        // During an upload a ping queues behind the data, so progress counts as an answer.
-        socket.send(dialect.input(data), () => resolve(alive()));
-      }),
-    endInput: endOfInput === undefined ? undefined : () => socket.send(endOfInput),
+    async write(data) {
+      // Nomad's docker driver answers late input with an error, in the place of the exit status.
+      if (inputEnded) return;
+      // Queued all at once, so that no other write lands between the pieces.
+      const pieces: Promise<void>[] = [];
+      for (let at = 0; at < data.length; at += maxInputBytes) {
+        pieces.push(send(data.subarray(at, at + maxInputBytes)));
+      }
+      await Promise.all(pieces);
+    },
+    endInput: endOfInput === undefined ? undefined : () => endInput(endOfInput),
     close: () => socket.terminate(),
   };
 }
