@@ -1,7 +1,7 @@
 // The SDK's own time for one plan, from the request's bytes to the reply's, as the value grows tenfold.
 import { provider, t } from "terrasmith";
 import { definitionOf } from "../src/define/definitions.js";
-import { Session } from "../src/lifecycle/session.js";
+import { Session } from "../src/lifecycle/runtime/session.js";
 import { PlanRequest } from "../src/plugin/generated/tfplugin6.js";
 import { findMethod } from "../src/plugin/methods.js";
 import { member } from "../src/plugin/route.js";

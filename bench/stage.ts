@@ -3,11 +3,11 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { localAddress } from "../src/package/address.js";
-import { bundle } from "../src/package/bundle.js";
-import { executableName, withLauncher } from "../src/package/launcher.js";
-import { addToMirror, packageFolder } from "../src/package/mirror.js";
-import { createSandbox, type Sandbox } from "../src/package/sandbox.js";
+import { bundle } from "../src/bundle/bundle.js";
+import { localAddress } from "../src/distribute/address.js";
+import { executableName, withLauncher } from "../src/distribute/launcher.js";
+import { addToMirror, packageFolder } from "../src/distribute/mirror.js";
+import { createSandbox, type Sandbox } from "../src/distribute/sandbox.js";
 import { installPrograms } from "../test/support/install-programs.js";
 import { goProviderMirror } from "../test/support/programs.js";
 

@@ -4,12 +4,12 @@ import { existsSync } from "node:fs";
 import { chmod, copyFile, cp, mkdir, mkdtemp, readdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "esbuild";
-import type { ManifestEntry } from "../src/cli/bundled.js";
-import { buildProvider } from "../src/package/build-provider.js";
-import { nativeModules } from "../src/package/bundle.js";
-import { writeFiles } from "../src/package/files.js";
-import { licenceFiles } from "../src/package/notices.js";
-import { projectOf } from "../src/package/project.js";
+import { buildProvider } from "../src/bundle/build-provider.js";
+import { nativeModules } from "../src/bundle/bundle.js";
+import { writeFiles } from "../src/bundle/files.js";
+import { licenceFiles } from "../src/bundle/notices.js";
+import { projectOf } from "../src/bundle/project.js";
+import type { ManifestEntry } from "../src/cli/support/bundled.js";
 
 async function buildSimulator(name: string, folder: string): Promise<void> {
   const { metafile } = await build({

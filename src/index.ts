@@ -1,9 +1,9 @@
+export { retry } from "./async/retry.js";
+export type { WaitFor } from "./async/wait-for.js";
 export type { Context, Logger, PrivateState } from "./define/context.js";
 export type { Member, Plugin } from "./define/definitions.js";
 export { ProviderError } from "./define/errors.js";
 export { type Provider, provider } from "./define/provider.js";
-export { retry } from "./define/retry.js";
-export type { WaitFor } from "./define/wait-for.js";
 export { t } from "./schema/builders.js";
 export {
   atLeast,

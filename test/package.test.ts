@@ -3,12 +3,12 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync }
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { afterAll, expect, it } from "vitest";
+import { readFiles } from "../src/bundle/files.js";
+import { folderWith, greeter } from "../src/bundle/fixtures/folders.js";
 import { npmInstall } from "../src/cli/fixtures/npm.js";
 import { succeed } from "../src/cli/fixtures/run.js";
-import { builtFile, ownPackage } from "../src/cli/own-package.js";
-import { readFiles } from "../src/package/files.js";
-import { folderWith, greeter } from "../src/package/fixtures/folders.js";
-import { packageHash } from "../src/package/hash.js";
+import { builtFile, ownPackage } from "../src/cli/support/own-package.js";
+import { packageHash } from "../src/distribute/hash.js";
 import { describeWith } from "./support/tools.js";
 
 const resources = [

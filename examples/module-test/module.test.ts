@@ -1,8 +1,8 @@
 import { cpSync } from "node:fs";
 import { expect, it } from "vitest";
+import { folderWith } from "../../src/bundle/fixtures/folders.js";
 import { succeed, terrasmith } from "../../src/cli/fixtures/run.js";
-import { folderWith } from "../../src/package/fixtures/folders.js";
-import { createSandbox } from "../../src/package/sandbox.js";
+import { createSandbox } from "../../src/distribute/sandbox.js";
 import { describeEachCli } from "../../test/support/tools.js";
 
 describeEachCli("the example module", (cli) => {

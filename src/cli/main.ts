@@ -1,15 +1,15 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { buildCommand } from "./build.js";
-import { demoCommand } from "./demo.js";
-import { devCommand } from "./dev.js";
-import { docsCommand } from "./docs.js";
-import { installCommand } from "./install.js";
-import { migrateCommand } from "./migrate.js";
-import { newCommand } from "./new.js";
-import { ownPackage } from "./own-package.js";
-import { releaseCommand } from "./release.js";
-import { simulateCommand } from "./simulate.js";
+import { buildCommand } from "./commands/build.js";
+import { demoCommand } from "./commands/demo.js";
+import { devCommand } from "./commands/dev/index.js";
+import { docsCommand } from "./commands/docs/index.js";
+import { installCommand } from "./commands/install.js";
+import { migrateCommand } from "./commands/migrate/index.js";
+import { newCommand } from "./commands/new/index.js";
+import { releaseCommand } from "./commands/release/index.js";
+import { simulateCommand } from "./commands/simulate.js";
+import { ownPackage } from "./support/own-package.js";
 
 const commands = [
   demoCommand,

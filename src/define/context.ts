@@ -1,5 +1,5 @@
+import type { WaitFor } from "../async/wait-for.js";
 import type { AttributePath } from "./errors.js";
-import type { WaitFor } from "./wait-for.js";
 
 type Log = (message: string, fields?: Readonly<Record<string, unknown>>) => void;
 

@@ -1,7 +1,7 @@
 import { checkPlugin } from "../define/check-plugin.js";
-import { fromError } from "../lifecycle/diagnostics.js";
-import type { Session } from "../lifecycle/session.js";
-import { validateSettings } from "../lifecycle/validate-config.js";
+import { validateSettings } from "../lifecycle/calls/validate-config.js";
+import { fromError } from "../lifecycle/runtime/diagnostics.js";
+import type { Session } from "../lifecycle/runtime/session.js";
 import { getOwn } from "../values/record.js";
 import * as wire from "./generated/tfplugin6.js";
 import type { Method } from "./grpc.js";

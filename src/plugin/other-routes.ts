@@ -1,9 +1,14 @@
 // The calls for data sources, ephemeral resources, functions, list resources and actions.
-import { invokeAction, planAction } from "../lifecycle/action.js";
-import { callFunction, parameterAt } from "../lifecycle/call.js";
-import { listResources } from "../lifecycle/list.js";
-import { closeEphemeral, openEphemeral, readDataSource, renewEphemeral } from "../lifecycle/look-up.js";
-import { validateConfig } from "../lifecycle/validate-config.js";
+import { invokeAction, planAction } from "../lifecycle/calls/action.js";
+import {
+  closeEphemeral,
+  openEphemeral,
+  readDataSource,
+  renewEphemeral,
+} from "../lifecycle/calls/data-source.js";
+import { callFunction, parameterAt } from "../lifecycle/calls/function.js";
+import { listResources } from "../lifecycle/calls/list.js";
+import { validateConfig } from "../lifecycle/calls/validate-config.js";
 import * as wire from "./generated/tfplugin6.js";
 import { member, type Route, type Routes, route } from "./route.js";
 import { decode, encode, encodeIdentity, encodeOutcome, encodeTime } from "./wire-values.js";

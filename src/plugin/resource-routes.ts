@@ -1,11 +1,11 @@
 import type { ResourceDefinition } from "../define/definitions.js";
-import { importResource, moveResource } from "../lifecycle/adopt.js";
-import { applyResource } from "../lifecycle/apply.js";
-import { identitySchema } from "../lifecycle/identity.js";
-import { planResource } from "../lifecycle/plan.js";
-import { readResource } from "../lifecycle/read.js";
-import { upgradeIdentity, upgradeState } from "../lifecycle/upgrade.js";
-import { validateConfig } from "../lifecycle/validate-config.js";
+import { applyResource } from "../lifecycle/calls/apply.js";
+import { importResource, moveResource } from "../lifecycle/calls/import.js";
+import { planResource } from "../lifecycle/calls/plan.js";
+import { readResource } from "../lifecycle/calls/read.js";
+import { upgradeIdentity, upgradeState } from "../lifecycle/calls/upgrade.js";
+import { validateConfig } from "../lifecycle/calls/validate-config.js";
+import { identitySchema } from "../lifecycle/reconcile/identity.js";
 import type { Value } from "../values/value.js";
 import * as wire from "./generated/tfplugin6.js";
 import { member, type Routes, route } from "./route.js";

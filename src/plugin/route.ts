@@ -1,5 +1,5 @@
 import { type DefinitionOf, kindNames, type MemberKind } from "../define/definitions.js";
-import type { Session } from "../lifecycle/session.js";
+import type { Session } from "../lifecycle/runtime/session.js";
 import type { Send } from "./grpc.js";
 
 interface Decoder<T> {

@@ -10,7 +10,7 @@ import { createInterface } from "node:readline";
 import tls from "node:tls";
 import { decode, ExtData, encode } from "@msgpack/msgpack";
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
-import { bundle } from "../package/bundle.js";
+import { bundle } from "../bundle/bundle.js";
 import { createServerIdentity } from "./certificate.js";
 import { frame } from "./framing.js";
 import * as wire from "./generated/tfplugin6.js";

@@ -1,8 +1,8 @@
 import type { ServerHttp2Session } from "node:http2";
 import { definitionOf, type Plugin } from "../define/definitions.js";
 import { messagesOf } from "../define/errors.js";
-import { mask } from "../lifecycle/secrets.js";
-import { Session } from "../lifecycle/session.js";
+import { mask } from "../lifecycle/runtime/secrets.js";
+import { Session } from "../lifecycle/runtime/session.js";
 import { type Method, serveCall } from "./grpc.js";
 import { createPluginServer, listen, windowBytes } from "./listen.js";
 import { findMethod } from "./methods.js";

@@ -1,7 +1,7 @@
 // Terraform takes the first line of stdout for the handshake, and stderr for the log.
 // What an author's code prints to either goes to the log instead, masked like the rest of it.
 import { writeSync } from "node:fs";
-import type { LogEntry } from "../lifecycle/logger.js";
+import type { LogEntry } from "../lifecycle/runtime/logger.js";
 
 let mask = (text: string): string => text;
 

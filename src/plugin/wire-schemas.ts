@@ -6,7 +6,7 @@ import {
   membersOf,
   type PluginDefinition,
 } from "../define/definitions.js";
-import { identitySchema } from "../lifecycle/identity.js";
+import { identitySchema } from "../lifecycle/reconcile/identity.js";
 import {
   type Attribute,
   anywhere,

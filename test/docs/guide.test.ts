@@ -3,8 +3,8 @@
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, it } from "vitest";
+import { folderWith } from "../../src/bundle/fixtures/folders.js";
 import { succeed } from "../../src/cli/fixtures/run.js";
-import { folderWith } from "../../src/package/fixtures/folders.js";
 import { describeWith } from "../support/tools.js";
 
 const read = (path: string) => readFileSync(path, "utf8");

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { beforeAll, expect, it } from "vitest";
-import { bundledNames } from "../../src/cli/bundled.js";
+import { bundledNames } from "../../src/cli/support/bundled.js";
 import { describeWith } from "../support/tools.js";
 import { incompatibilities } from "./compatibility.js";
 import { lostUsages, publicCommands } from "./public-commands.js";

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { builtFile } from "../../src/cli/own-package.js";
+import { builtFile } from "../../src/cli/support/own-package.js";
 
 function help(...args: string[]): string {
   return execFileSync(process.execPath, [builtFile("cli/main.js"), ...args, "--help"], { encoding: "utf8" });

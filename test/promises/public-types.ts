@@ -1,7 +1,7 @@
 // The declarations that authors compile against, without comments: each export, and all that it refers to.
 import { relative } from "node:path";
 import ts from "typescript-5";
-import { builtFile } from "../../src/cli/own-package.js";
+import { builtFile } from "../../src/cli/support/own-package.js";
 
 const entries = { terrasmith: "index.d.ts", "terrasmith/testing": "testing/index.d.ts" };
 

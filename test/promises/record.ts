@@ -1,7 +1,7 @@
 // Writes all that is generated from dist/ and committed: the reference pages and the records in this folder.
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { builtFile } from "../../src/cli/own-package.js";
+import { builtFile } from "../../src/cli/support/own-package.js";
 import { installPrograms } from "../support/install-programs.js";
 import { incompatibilities } from "./compatibility.js";
 import { lostUsages, publicCommands } from "./public-commands.js";

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { bundledNames } from "../../src/cli/bundled.js";
+import { writeFiles } from "../../src/bundle/files.js";
 import { terrasmith } from "../../src/cli/fixtures/run.js";
-import { writeFiles } from "../../src/package/files.js";
+import { bundledNames } from "../../src/cli/support/bundled.js";
 import { describeWith } from "../support/tools.js";
 import { recordAdvice, referenceFolder } from "./recorded.js";
 import { bundledWorkspace } from "./schema-snapshot.js";

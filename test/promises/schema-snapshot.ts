@@ -1,9 +1,10 @@
 // What a provider promises, one line for each type and attribute. The CLI is asked for the schema, and
 // the definition adds what the CLI is never told: defaults, replacement, variables and import forms.
-import { bundledNames, bundledProvider } from "../../src/cli/bundled.js";
-import { readDefinition } from "../../src/cli/definition.js";
-import { layers, replaces } from "../../src/cli/docs/attribute.js";
-import { literal } from "../../src/cli/docs/markdown.js";
+
+import { layers, replaces } from "../../src/cli/commands/docs/attribute.js";
+import { literal } from "../../src/cli/commands/docs/markdown.js";
+import { bundledNames, bundledProvider } from "../../src/cli/support/bundled.js";
+import { readDefinition } from "../../src/cli/support/definition.js";
 import { importForm, type PluginDefinition } from "../../src/define/definitions.js";
 import { type Attribute, entriesOf, typeOf } from "../../src/schema/attribute.js";
 import { openWorkspace, type Workspace } from "../../src/testing/driver/workspace.js";

@@ -2,7 +2,7 @@ import { execFile, spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { folderWith } from "../../src/package/fixtures/folders.js";
+import { folderWith } from "../../src/bundle/fixtures/folders.js";
 import { releasedPrograms } from "../promises/recorded.js";
 
 const fixture = (name: string) => resolve(import.meta.dirname, "fixtures", name);

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { formatAddress, localAddress, parseAddress } from "../../package/address.js";
-import type { Bundle } from "../../package/bundle.js";
-import type { Files } from "../../package/files.js";
-import { withLauncher } from "../../package/launcher.js";
-import { addToMirror } from "../../package/mirror.js";
+import type { Bundle } from "../../bundle/bundle.js";
+import type { Files } from "../../bundle/files.js";
+import { formatAddress, localAddress, parseAddress } from "../../distribute/address.js";
+import { withLauncher } from "../../distribute/launcher.js";
+import { addToMirror } from "../../distribute/mirror.js";
 
 const version = "0.1.0";
 const bundles = new Map<string, Promise<Bundle>>();
@@ -12,7 +12,7 @@ const bundles = new Map<string, Promise<Bundle>>();
 function bundleOnce(entry: string | URL): Promise<Bundle> {
   const path = entry instanceof URL ? fileURLToPath(entry) : resolve(entry);
   // Imported late, so that tests which use only the in-process harness do not load esbuild.
-  const bundling = bundles.get(path) ?? import("../../package/bundle.js").then(({ bundle }) => bundle(path));
+  const bundling = bundles.get(path) ?? import("../../bundle/bundle.js").then(({ bundle }) => bundle(path));
   bundles.set(path, bundling);
   return bundling;
 }

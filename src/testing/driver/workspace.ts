@@ -1,8 +1,8 @@
 import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
-import type { Files } from "../../package/files.js";
-import { createSandbox } from "../../package/sandbox.js";
+import type { Files } from "../../bundle/files.js";
+import { createSandbox } from "../../distribute/sandbox.js";
 import type { CommandResult, RunningCommand } from "./command.js";
 import { type Changes, type Report, readEvents, unwrap } from "./events.js";
 import { bundleProviders, installProviders } from "./providers.js";

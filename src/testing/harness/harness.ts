@@ -8,10 +8,15 @@ import {
   membersOf,
   type Plugin,
 } from "../../define/definitions.js";
-import { invokeAction, planAction } from "../../lifecycle/action.js";
-import { callFunction, parameterAt } from "../../lifecycle/call.js";
-import { listResources } from "../../lifecycle/list.js";
-import { closeEphemeral, openEphemeral, readDataSource, renewEphemeral } from "../../lifecycle/look-up.js";
+import { invokeAction, planAction } from "../../lifecycle/calls/action.js";
+import {
+  closeEphemeral,
+  openEphemeral,
+  readDataSource,
+  renewEphemeral,
+} from "../../lifecycle/calls/data-source.js";
+import { callFunction, parameterAt } from "../../lifecycle/calls/function.js";
+import { listResources } from "../../lifecycle/calls/list.js";
 import { toHandler } from "../../schema/to-handler.js";
 import type { AnyField, Input, Item, Schema, State } from "../../schema/views.js";
 import { type ResourceHarness, resourceHarness, type Undecided, type Written } from "./resource.js";

@@ -1,12 +1,12 @@
 // One resource instance, taken through the calls that Terraform would make for it.
 import type { ResourceDefinition } from "../../define/definitions.js";
-import { importResource } from "../../lifecycle/adopt.js";
-import { applyResource } from "../../lifecycle/apply.js";
-import { hasError } from "../../lifecycle/diagnostics.js";
-import { planResource } from "../../lifecycle/plan.js";
-import { readResource } from "../../lifecycle/read.js";
-import type { Session } from "../../lifecycle/session.js";
-import { upgradeState } from "../../lifecycle/upgrade.js";
+import { applyResource } from "../../lifecycle/calls/apply.js";
+import { importResource } from "../../lifecycle/calls/import.js";
+import { planResource } from "../../lifecycle/calls/plan.js";
+import { readResource } from "../../lifecycle/calls/read.js";
+import { upgradeState } from "../../lifecycle/calls/upgrade.js";
+import { hasError } from "../../lifecycle/runtime/diagnostics.js";
+import type { Session } from "../../lifecycle/runtime/session.js";
 import { typeOf } from "../../schema/attribute.js";
 import { identical } from "../../values/fingerprint.js";
 import { formatPath, type Path } from "../../values/path.js";

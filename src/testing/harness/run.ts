@@ -1,10 +1,10 @@
 import { AssertionError } from "node:assert";
 import type { Definition, PluginDefinition } from "../../define/definitions.js";
-import type { Diagnostic } from "../../lifecycle/diagnostics.js";
-import type { Outcome } from "../../lifecycle/operation.js";
-import { Session } from "../../lifecycle/session.js";
-import type { Environment } from "../../lifecycle/settings.js";
-import { validateConfig, validateSettings } from "../../lifecycle/validate-config.js";
+import { validateConfig, validateSettings } from "../../lifecycle/calls/validate-config.js";
+import type { Diagnostic } from "../../lifecycle/runtime/diagnostics.js";
+import type { Outcome } from "../../lifecycle/runtime/operation.js";
+import { Session } from "../../lifecycle/runtime/session.js";
+import type { Environment } from "../../lifecycle/runtime/settings.js";
 import { type Attribute, typeOf } from "../../schema/attribute.js";
 import { fromHandler } from "../../schema/from-handler.js";
 import { childAt } from "../../schema/walk.js";

@@ -1,0 +1,44 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { readFiles } from "../../bundle/files.js";
+import { folderWith, greeter } from "../../bundle/fixtures/folders.js";
+import { terrasmith } from "../fixtures/run.js";
+
+it("gives the same bytes in any folder, with the licences of what is in them", async () => {
+  const here = await folderWith(greeter());
+  const nested = Object.entries(greeter()).map(([path, text]) => [`further/down/${path}`, text]);
+  const there = await folderWith(Object.fromEntries(nested));
+  await terrasmith(["build"], { cwd: here });
+  await terrasmith(["build", "further/down", "--out", "out"], { cwd: there });
+
+  expect(await readFiles(join(there, "out"))).toEqual(await readFiles(join(here, "dist")));
+  const notices = readFileSync(join(here, "dist/THIRD-PARTY-NOTICES.txt"), "utf8");
+  expect(notices).toContain("shout 4.5.6 (MIT)\n\nPermission to shout is granted");
+  expect(notices).toMatch(/^terrasmith \S+ \(Apache-2.0\)$/m);
+  expect(notices).toMatch(/^@msgpack\/msgpack /m);
+  expect(readFileSync(join(here, "dist/LICENSE.txt"), "utf8")).toBe("The greeter's own licence\n");
+});
+
+it("replaces an earlier build, and nothing else", async () => {
+  const cwd = await folderWith(greeter({ "dist/terraform-provider-greeter_v1.0.0": "" }));
+  await terrasmith(["build"], { cwd });
+  expect(readdirSync(join(cwd, "dist")).filter((name) => name.startsWith("terraform"))).toEqual([
+    "terraform-provider-greeter_v1.2.3",
+  ]);
+  expect((await terrasmith(["build", "--out", "src"], { cwd })).stderr).toContain("src holds index.ts");
+  expect(readdirSync(join(cwd, "src"))).toEqual(["index.ts", "word.ts"]);
+});
+
+const reserved = greeter()["src/index.ts"].replace("text: t.string()", "count: t.string()");
+
+it.each([
+  [{ "src/index.ts": reserved }, /greeter_greeting[\s\S]*count/],
+  [{ "src/index.ts": "export default 1;" }, /Its default export is not a plugin/],
+  [{ "src/index.ts": 'throw new Error("Oops"); export default 1;' }, /Cannot load src\/index.ts: Oops/],
+  [{ "package.json": '\ufeff{ "version": "1.0" }' }, /The version "1.0" in .*package.json must be/],
+])("refuses what Terraform could not run (%#)", async (files, message) => {
+  const { code, stderr } = await terrasmith(["build"], { cwd: await folderWith(greeter(files)) });
+  expect(stderr).toMatch(message);
+  expect(code).toBe(1);
+});

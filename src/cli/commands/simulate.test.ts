@@ -1,0 +1,27 @@
+import { readdirSync } from "node:fs";
+import { expect, it } from "vitest";
+import { describeWith } from "../../../test/support/tools.js";
+import { folderWith } from "../../bundle/fixtures/folders.js";
+import { startTerrasmith, succeed, terrasmith } from "../fixtures/run.js";
+import { bundledExample } from "../support/bundled.js";
+
+describeWith(["terraform"], "simulate", (cli) => {
+  it("prints settings that a shell can read, and stops cleanly", async () => {
+    const cwd = await folderWith({ "main.tf": bundledExample("talos") });
+    const temporary = await folderWith();
+    await terrasmith(["install", "talos", "--dir", "mirror"], { cwd });
+    const simulator = startTerrasmith(["simulate", "talos"], { env: { TMPDIR: temporary } });
+    const [settings] = await simulator.next(/^[\s\S]*\n(?=# )/);
+
+    const script = `${settings}"$0" init -plugin-dir=mirror && "$0" apply -auto-approve -no-color`;
+    expect(await succeed("sh", ["-c", script, cli], { cwd })).toContain("1 added");
+    expect((await simulator.stop()).code).toBe(0);
+    expect(readdirSync(temporary)).toEqual([]);
+  });
+});
+
+it("runs a command with the settings, and ends with its exit code", async () => {
+  const { code, stdout } = await terrasmith(["simulate", "ocm", "--", "sh", "-c", "env; exit 7"]);
+  expect(stdout).toMatch(/^\w+=https?:\/\/(127\.0\.0\.1|localhost):\d+/m);
+  expect(code).toBe(7);
+});

@@ -1,0 +1,163 @@
+import type { ResourceDefinition } from "../../define/definitions.js";
+import { type Attribute, entriesOf, typeOf } from "../../schema/attribute.js";
+import { withDefaults } from "../../schema/defaults.js";
+import { fromHandler } from "../../schema/from-handler.js";
+import { toHandler } from "../../schema/to-handler.js";
+import { identical } from "../../values/fingerprint.js";
+import { formatPath, type Path, type Report } from "../../values/path.js";
+import { getOwn, isRecord } from "../../values/record.js";
+import { type Fields, field, isFields, type Value } from "../../values/value.js";
+import {
+  configAgainstState,
+  isLeftToProvider,
+  planAgainstState,
+  replacedPaths,
+} from "../planning/changes.js";
+import { propose } from "../planning/propose.js";
+import { withWriteOnly } from "../planning/write-only.js";
+import { type Comparison, equivalent } from "../reconcile/compare.js";
+import { defer } from "../runtime/deferral.js";
+import { bugNotice } from "../runtime/diagnostics.js";
+import { type Operation, type Outcome, operate } from "../runtime/operation.js";
+import { PrivateData } from "../runtime/private-state.js";
+import type { Session } from "../runtime/session.js";
+
+export interface PlanRequest {
+  /** Null to destroy. */
+  readonly config: Value;
+  /** Null to create. */
+  readonly prior: Value;
+  readonly private: Uint8Array | undefined;
+  readonly deferralAllowed?: boolean | undefined;
+}
+
+export interface Planned {
+  readonly planned: Value;
+  readonly replace: readonly Path[];
+}
+
+/** What the `plan` hook asked for. */
+interface Amendments {
+  readonly values: Fields;
+  readonly replace: ReadonlySet<string>;
+}
+
+export async function planResource(
+  session: Session,
+  resource: ResourceDefinition,
+  request: PlanRequest,
+): Promise<Planned & Outcome & { private: Uint8Array }> {
+  const { root } = resource;
+  const { config, prior, deferralAllowed } = request;
+  const privateState = new PrivateData(request.private);
+  let declared: Planned = { planned: null, replace: [] };
+
+  const run = async (operation: Operation): Promise<Planned> => {
+    operation.watch(root, config, prior);
+    if (config === null) {
+      if (prior === null || !resource.planDestroy) return declared;
+      const context = { state: toHandler(root, prior), privateState };
+      await operation.invoke({ name: "planDestroy", handler: resource.planDestroy, client: "lazy", context });
+      return declared;
+    }
+    declared = derive(resource, request, privateState.imported, { values: {}, replace: new Set() });
+    if (prior !== null && privateState.imported) warnOfFilledIn(operation, root, config, prior);
+    if (!resource.plan) return declared;
+
+    const replace = new Set<string>();
+    const context = {
+      config: toHandler(root, config),
+      plan: toHandler(root, withWriteOnly(root, declared.planned, config)),
+      state: toHandler(root, prior),
+      replacing: declared.replace.length > 0,
+      replace(...names: string[]): void {
+        for (const name of names) replace.add(name);
+      },
+      privateState,
+      defer,
+    };
+    const result = await operation.invoke({ name: "plan", handler: resource.plan, client: "lazy", context });
+    if (!isRecord(result) && replace.size === 0) return declared;
+    const values = isRecord(result) ? amendedValues(resource, result, request) : {};
+    return derive(resource, request, privateState.imported, { values, replace });
+  };
+  const outcome = await operate(session, resource, { run, deferralAllowed, otherwise: () => declared });
+  return { ...outcome, private: privateState.bytes() };
+}
+
+function derive(
+  resource: ResourceDefinition,
+  { config, prior }: PlanRequest,
+  imported: boolean,
+  amendments: Amendments,
+): Planned {
+  const { root, update } = resource;
+  const wanted = withDefaults(root, config);
+  const how = configAgainstState(imported);
+  const replace: Path[] = [];
+  let changing = prior === null;
+
+  for (const [name, attribute] of prior === null ? [] : entriesOf(root)) {
+    const amended = getOwn(amendments.values, name);
+    const [value, comparison]: [Value, Comparison] =
+      amended === undefined ? [field(wanted, name), how] : [amended, planAgainstState(imported)];
+    const stored = field(prior, name);
+    const presenceCounts = update !== undefined && !imported;
+    if (equivalent(attribute, value, stored, { ...comparison, presenceCounts })) continue;
+    const fixed = !update || amendments.replace.has(name) ? { ...attribute, replace: true } : attribute;
+    const pathsFrom = (from: Value): Path[] => replacedPaths(fixed, value, from, [name], comparison);
+    // Handlers see a stored null as the default, so filling that in is no reason to replace anything.
+    const paths = pathsFrom(withDefaults(attribute, stored)).length > 0 ? pathsFrom(stored) : [];
+    replace.push(...paths);
+    changing ||= update !== undefined || paths.length > 0;
+  }
+  const proposed = propose(root, wanted, prior ?? undefined, config, { changing, how });
+  return { planned: isFields(proposed) ? { ...proposed, ...amendments.values } : proposed, replace };
+}
+
+/** The hook's result, held to Terraform's rules so that a mistake is named here. */
+function amendedValues(
+  { name, root }: ResourceDefinition,
+  result: Record<string, unknown>,
+  { config, prior }: PlanRequest,
+): Fields {
+  const report: Report = (path, problem) => {
+    throw new Error(
+      `In what the plan hook of ${name} returned, ${formatPath(path)} ${problem}.\n${bugNotice}`,
+    );
+  };
+  const values: Record<string, Value> = {};
+  for (const [key, attribute] of entriesOf(root)) {
+    const given = getOwn(result, key);
+    if (given === undefined || !attribute.computed) continue;
+    const value = fromHandler(attribute, given, [key], { report, omitted: null });
+    const [configured, stored] = [field(config, key), field(prior, key)];
+    const means = (other: Value): boolean => equivalent(attribute, value, other, planAgainstState(false));
+    if (isLeftToProvider(attribute, configured)) {
+      values[key] = prior !== null && means(stored) ? stored : value;
+    } else if (identical(value, configured, typeOf(attribute))) continue;
+    else if (stored !== null && means(stored)) values[key] = stored;
+    else if (!means(configured)) {
+      report([key], "is configured, so can be planned only as configured or as it is in state");
+    }
+  }
+  return values;
+}
+
+function warnOfFilledIn(operation: Operation, root: Attribute, config: Value, prior: Value): void {
+  for (const [name, attribute] of entriesOf(root)) {
+    const same = (imported: boolean): boolean =>
+      equivalent(attribute, field(config, name), field(prior, name), {
+        ...configAgainstState(imported),
+        presenceCounts: !imported,
+      });
+    if (field(config, name) === null || same(false) || !same(true)) continue;
+    operation.diagnostics.push({
+      severity: "warning",
+      summary: `${name} is taken on trust`,
+      detail:
+        "The import could not read all of it, so the configured value is recorded as the one that the service has. Filling it in sends nothing; later changes take effect as usual.",
+      path: [name],
+    });
+  }
+}

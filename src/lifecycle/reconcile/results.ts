@@ -1,0 +1,116 @@
+// Takes in what handlers return, and makes of it a state that Terraform will accept.
+import type { Definition } from "../../define/definitions.js";
+import {
+  type Attribute,
+  holdsComputed,
+  holdsSecret,
+  isComputedOnly,
+  isSecret,
+  typeOf,
+} from "../../schema/attribute.js";
+import { defaultOf } from "../../schema/defaults.js";
+import { fromHandler } from "../../schema/from-handler.js";
+import { childAt, mapParts, shownStep } from "../../schema/walk.js";
+import { distinct } from "../../values/fingerprint.js";
+import { formatPath, type Path, type Report } from "../../values/path.js";
+import { toPlain } from "../../values/plain.js";
+import { Unknown } from "../../values/unknown.js";
+import { bare, Dynamic, hasUnknown, isValues, type Value } from "../../values/value.js";
+import { bugNotice, type Diagnostic } from "../runtime/diagnostics.js";
+import type { Operation } from "../runtime/operation.js";
+import { type Mismatch, type Settlement, settle } from "./settle.js";
+
+export function resultProblem(
+  operation: Operation,
+  { name }: Definition,
+  handler: string,
+  severity: Diagnostic["severity"] = "error",
+): Report {
+  return (path, problem) => {
+    const summary = `In what ${handler} of ${name} returned, ${formatPath(path) || "the result"} ${problem}`;
+    operation.diagnostics.push({ severity, summary, detail: bugNotice, path, providerBug: true });
+  };
+}
+
+/** What `create` or `update` learned. What it left out is not said. */
+export function takeLearned(root: Attribute, result: unknown, report: Report): Value {
+  const ignores = (attribute: Attribute): boolean =>
+    attribute.writeOnly || attribute.local || (attribute.unreadable && !holdsComputed(attribute));
+  return fromHandler(root, result ?? {}, [], { report, omitted: Unknown, ignores });
+}
+
+/** The whole object, as `read` found it. What it left out is null, but what it cannot know is not said. */
+export function takeWhole(root: Attribute, result: unknown, report: Report): Value {
+  const ignores = ({ writeOnly, local, unreadable }: Attribute): boolean => writeOnly || local || unreadable;
+  return fromHandler(root, result, [], { report, omitted: null, ignores });
+}
+
+export function overlay(
+  root: Attribute,
+  expected: Value,
+  reported: Value,
+  how: Omit<Settlement, "mismatches">,
+): { value: Value; mismatches: Mismatch[] } {
+  const settlement: Settlement = { ...how, mismatches: [] };
+  return { value: settle(root, expected, reported, [], settlement), mismatches: settlement.mismatches };
+}
+
+/** Stored state, brought up to what the service now has. */
+export function refreshed(root: Attribute, state: Value, reported: Value): Value {
+  return complete(root, overlay(root, state, reported, { winner: "reported", refreshing: true }).value);
+}
+
+/** Replaces every unknown with null, and tells of those that needed a value. */
+export function complete(
+  attribute: Attribute,
+  value: Value,
+  missing: (path: Path, attribute: Attribute) => void = () => {},
+  path: Path = [],
+  owed = false,
+): Value {
+  if (!hasUnknown(value)) return value;
+  if (bare(value) === Unknown || value instanceof Dynamic) {
+    const needed = (attribute.computed || (owed && !attribute.optional)) && !attribute.nullable;
+    if (needed) missing(path, attribute);
+    if (attribute.local) return defaultOf(attribute);
+    return fromHandler(attribute, null, path, { report: () => {}, omitted: null });
+  }
+  const completed = mapParts(attribute, value, (child, part, step) =>
+    complete(child, part, missing, [...path, shownStep(attribute, step)], owed || isComputedOnly(attribute)),
+  );
+  const { element, kind } = attribute;
+  return kind === "set" && element && isValues(completed)
+    ? distinct(completed, typeOf(element), () => false)
+    : completed;
+}
+
+export const noValue = "has no value, although it is computed and not nullable()";
+
+export function describeMismatch(
+  operation: Operation,
+  root: Attribute,
+  mismatch: Mismatch,
+): Pick<Diagnostic, "summary" | "detail" | "path"> {
+  const { path, expected, reported } = mismatch;
+  const printable = (_key: string, item: unknown): unknown =>
+    typeof item === "string" || typeof item === "bigint" ? operation.mask(String(item)) : item;
+  const show = (value: Value): string => {
+    const text = JSON.stringify(toPlain(value), printable) ?? "null";
+    return text.length > 200 ? `${text.slice(0, 200)}…` : text;
+  };
+  return {
+    summary: `The service has another value for ${formatPath(path)} than was planned`,
+    // Masking passes over very short secrets, so none is printed in the first place.
+    detail: touchesSecret(root, path)
+      ? "The values are sensitive."
+      : `Planned: ${show(expected)}\nActual:  ${show(reported)}`,
+    path,
+  };
+}
+
+function touchesSecret(attribute: Attribute | undefined, [step, ...rest]: Path): boolean {
+  if (!attribute) return false;
+  return step === undefined
+    ? holdsSecret(attribute)
+    : isSecret(attribute) || touchesSecret(childAt(attribute, step), rest);
+}

@@ -1,0 +1,33 @@
+import type { Logger } from "../../define/context.js";
+import { messagesOf } from "../../define/errors.js";
+import { isPlainRecord } from "../../values/plain.js";
+
+export interface LogEntry {
+  readonly level: keyof Logger;
+  readonly message: string;
+  readonly fields: Readonly<Record<string, unknown>>;
+}
+
+export function createLogger(write: (entry: LogEntry) => void, mask: (text: string) => string): Logger {
+  const printable = (_key: string, value: unknown): unknown => {
+    if (value instanceof Error) return mask(messagesOf(value).join(": "));
+    if (isPlainRecord(value)) {
+      return Object.fromEntries(Object.entries(value).map(([key, item]) => [mask(key), item]));
+    }
+    if (typeof value === "string" || typeof value === "bigint") return mask(String(value));
+    return typeof value === "number" && mask(String(value)) !== String(value) ? mask(String(value)) : value;
+  };
+  const masked = (fields: object): LogEntry["fields"] => {
+    try {
+      return JSON.parse(JSON.stringify(fields, printable));
+    } catch {
+      // A cycle among the fields must not fail the operation that logged them.
+      return { fields: "not printable" };
+    }
+  };
+  const at =
+    (level: keyof Logger): Logger["info"] =>
+    (message, fields) =>
+      write({ level, message: mask(String(message)), fields: fields ? masked(fields) : {} });
+  return { trace: at("trace"), debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
+}

@@ -1,0 +1,188 @@
+import { deadline } from "../../async/deadline.js";
+import { untilAborted } from "../../async/sleep.js";
+import { createWaitFor } from "../../async/wait-for.js";
+import type { Context } from "../../define/context.js";
+import type { Definition, Handler } from "../../define/definitions.js";
+import { messagesOf, ProviderError } from "../../define/errors.js";
+import { timeoutOf } from "../../define/timeouts.js";
+import type { Attribute } from "../../schema/attribute.js";
+import type { Value } from "../../values/value.js";
+import { Deferral, type DeferralReason } from "./deferral.js";
+import { type Diagnostic, fromError, fromMessage, hasError, toPath } from "./diagnostics.js";
+import { createLogger } from "./logger.js";
+import { mask, Secrets } from "./secrets.js";
+import type { Session } from "./session.js";
+
+export interface Outcome {
+  readonly diagnostics: readonly Diagnostic[];
+  readonly deferred?: DeferralReason | undefined;
+}
+
+export interface Invocation {
+  /** The handler's name, by which its timeout is found. */
+  readonly name: string;
+  readonly handler: Handler;
+  readonly context: object;
+  readonly client: "ready" | "lazy" | "none";
+  /** Holds the user's `timeouts`. */
+  readonly value?: Value;
+  /** Milliseconds that the handler is given to end by itself once it has been told to stop. */
+  readonly grace?: () => number;
+  /** Advice for when the handler was stopped and had nothing of its own to say. */
+  readonly ifCutShort?: () => string | undefined;
+  /** For clean-up, which must still run after an interrupt. */
+  readonly uninterruptible?: boolean;
+}
+
+export const defaultGrace = 2000;
+
+/** One call from Terraform: it runs handlers, and collects what is to be said. */
+export class Operation {
+  readonly diagnostics: Diagnostic[] = [];
+  /** Appended to the error, if the operation throws one. */
+  readonly advice: string[] = [];
+  readonly secrets: Secrets = new Secrets();
+
+  constructor(
+    readonly session: Session,
+    private readonly definition: Definition,
+  ) {}
+
+  get failed(): boolean {
+    return hasError(this.diagnostics);
+  }
+
+  /** Masks the secrets in these values from now on. */
+  watch(root: Attribute, ...values: Value[]): void {
+    for (const value of values) this.secrets.watch(root, value);
+  }
+
+  mask(text: string): string {
+    return mask(text, [this.secrets, this.session.secrets]);
+  }
+
+  async invoke(invocation: Invocation): Promise<unknown> {
+    const { name, handler, value = null, grace = () => defaultGrace } = invocation;
+    const { session } = this;
+    const timeout = timeoutOf(this.definition, name, value);
+    const parent = invocation.uninterruptible ? new AbortController().signal : session.signal;
+    const limit = timeout === undefined ? undefined : deadline(parent, timeout);
+    const signal = limit?.signal ?? parent;
+    const log = createLogger(session.host.log, (text) => this.mask(text));
+    const context: Context = {
+      signal,
+      log,
+      warn: (message, options) =>
+        this.diagnostics.push(fromMessage("warning", [message], toPath(options?.path))),
+      redact: (secret) => session.secrets.add(secret),
+      waitFor: createWaitFor({ signal, log }, limit !== undefined),
+    };
+    try {
+      signal.throwIfAborted();
+      const lazy = async (): Promise<unknown> =>
+        session.unknownSettings().length > 0 ? undefined : this.client(context);
+      const client =
+        invocation.client === "ready"
+          ? await this.client(context)
+          : invocation.client === "lazy"
+            ? lazy
+            : undefined;
+      const result = handler({ ...context, ...invocation.context, client });
+      return result instanceof Promise ? await abandonAfter(result, signal, grace) : await result;
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      if (!parent.aborted) this.advice.unshift(`To allow more time, set ${name} in the timeouts attribute.`);
+      if (!(error instanceof Error) || error.name !== "AbortError") throw error;
+      const summary = `${messagesOf(signal.reason)[0]} during ${name} of ${this.definition.name}.`;
+      throw new Error([summary, invocation.ifCutShort?.()].join("\n"));
+    } finally {
+      limit?.release();
+    }
+  }
+
+  private async client({ signal, warn }: Context): Promise<unknown> {
+    const { session } = this;
+    const unknown = session.unknownSettings();
+    if (unknown.length > 0) {
+      const cause = `${this.definition.name} needs provider ${session.plugin.name}, whose ${unknown.join(" and ")} will be known only after apply.`;
+      throw new Deferral("providerConfigUnknown", cause);
+    }
+    try {
+      return await untilAborted(session.client(warn), signal);
+    } catch (error) {
+      if (!(error instanceof ProviderError) || error.path === undefined) throw error;
+      // Its path is in the provider block, not in the block that Terraform will show.
+      this.advice.push(
+        `Check ${toPath(error.path).join(".")} in the block of provider ${session.plugin.name}.`,
+      );
+      throw new Error(error.message, { cause: error.cause });
+    }
+  }
+}
+
+function abandonAfter(work: Promise<unknown>, signal: AbortSignal, grace: () => number): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    let timer: NodeJS.Timeout | undefined;
+    const startGrace = (): void => {
+      timer = setTimeout(() => reject(signal.reason), grace());
+    };
+    if (signal.aborted) startGrace();
+    else signal.addEventListener("abort", startGrace);
+    work.then(resolve, reject).finally(() => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", startGrace);
+    });
+  });
+}
+
+export interface Steps<T> {
+  readonly deferralAllowed?: boolean | undefined;
+  readonly run: (operation: Operation) => T | Promise<T>;
+  /** The answer when `run` throws. */
+  readonly otherwise: (operation: Operation) => T;
+}
+
+/** Runs one call. Whatever is thrown becomes a diagnostic, since a failed call would lose its state. */
+export async function operate<T extends object>(
+  session: Session,
+  definition: Definition,
+  steps: Steps<T>,
+): Promise<T & Outcome> {
+  const operation = new Operation(session, definition);
+  session.activeSecrets.add(operation.secrets);
+  let result: T;
+  let deferred: DeferralReason | undefined;
+  try {
+    result = await steps.run(operation);
+  } catch (error) {
+    result = steps.otherwise(operation);
+    if (error instanceof Deferral && steps.deferralAllowed) deferred = error.reason;
+    else operation.diagnostics.push(fromError(error, operation.advice));
+    if (error instanceof Error && error.stack) session.log.debug(error.stack);
+  } finally {
+    session.activeSecrets.delete(operation.secrets);
+  }
+  const diagnostics = operation.diagnostics.map((diagnostic) => ({
+    ...diagnostic,
+    summary: operation.mask(diagnostic.summary),
+    detail: operation.mask(diagnostic.detail),
+  }));
+  return { ...result, diagnostics, deferred };
+}
+
+/** For a call whose only answer is its diagnostics. */
+export function attempt(
+  session: Session,
+  definition: Definition,
+  run: (operation: Operation) => unknown,
+  deferralAllowed = false,
+): Promise<Outcome> {
+  return operate(session, definition, {
+    deferralAllowed,
+    async run(operation) {
+      await run(operation);
+      return {};
+    },
+    otherwise: () => ({}),
+  });
+}

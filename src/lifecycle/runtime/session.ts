@@ -1,0 +1,83 @@
+import { setMaxListeners } from "node:events";
+import { Stopped } from "../../async/deadline.js";
+import { createWaitFor } from "../../async/wait-for.js";
+import type { Context, Logger } from "../../define/context.js";
+import type { PluginDefinition } from "../../define/definitions.js";
+import { toHandler } from "../../schema/to-handler.js";
+import { field, hasUnknown, type Value } from "../../values/value.js";
+import { createLogger, type LogEntry } from "./logger.js";
+import { mask, Secrets } from "./secrets.js";
+import { type Environment, resolveSettings, withEnvironment } from "./settings.js";
+
+export interface Host {
+  readonly env: Environment;
+  readonly log: (entry: LogEntry) => void;
+}
+
+/** One configured provider: what its operations share. */
+export class Session {
+  readonly secrets: Secrets = new Secrets();
+  /** Of the operations under way. */
+  readonly activeSecrets: Set<Secrets> = new Set([this.secrets]);
+  readonly log: Logger;
+  private readonly stopper = new AbortController();
+  private config: Value = null;
+  private terraformVersion = "";
+  private pendingClient: Promise<unknown> | undefined;
+
+  constructor(
+    readonly plugin: PluginDefinition,
+    readonly host: Host,
+  ) {
+    this.log = createLogger(host.log, (text) => mask(text, this.activeSecrets));
+  }
+
+  get signal(): AbortSignal {
+    setMaxListeners(0, this.stopper.signal);
+    return this.stopper.signal;
+  }
+
+  stop(): void {
+    this.stopper.abort(new Stopped("Interrupted"));
+  }
+
+  configure(config: Value, terraformVersion: string): void {
+    const { root } = this.plugin.provider;
+    this.config = config;
+    this.terraformVersion = terraformVersion;
+    this.pendingClient = undefined;
+    this.secrets.watch(root, withEnvironment(root, config, this.host.env));
+  }
+
+  /** The provider's attributes that are not known yet. */
+  unknownSettings(): string[] {
+    if (!hasUnknown(this.config)) return [];
+    return Object.keys(this.plugin.provider.root.attributes).filter((name) =>
+      hasUnknown(field(this.config, name)),
+    );
+  }
+
+  /** Made once, for the first operation that asks. A failure is not kept, so the next one tries again. */
+  client(warn: Context["warn"]): Promise<unknown> {
+    this.pendingClient ??= this.makeClient(warn).catch((error: unknown) => {
+      this.pendingClient = undefined;
+      throw error;
+    });
+    return this.pendingClient;
+  }
+
+  private async makeClient(warn: Context["warn"]): Promise<unknown> {
+    const { provider } = this.plugin;
+    const { signal, log, terraformVersion } = this;
+    const context: Context = {
+      signal,
+      log,
+      // A path would be taken for one in the schema of the operation that shows the warning.
+      warn: (message) => warn(message),
+      redact: (secret) => this.secrets.add(secret),
+      waitFor: createWaitFor({ signal, log }, false),
+    };
+    const config = toHandler(provider.root, resolveSettings(provider, this.config, this.host.env));
+    return provider.configure?.({ ...context, config, terraformVersion });
+  }
+}
