@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { rm, truncate, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { program, Sshd } from "../providers/enos/fixtures/sshd.js";
+import { program, Sshd } from "../providers/enos/test/fixtures/sshd.js";
 import { type Workspace, workspace } from "../src/testing/driver/index.js";
 import { installPrograms } from "../test/support/install-programs.js";
 

@@ -7,7 +7,7 @@ import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
 import { workspace } from "terrasmith/testing";
 import { afterAll, expect, it, onTestFinished } from "vitest";
-import { agentHcl } from "../providers/anthos/fixtures/configurations.js";
+import { agentHcl } from "../providers/anthos/test/fixtures/configurations.js";
 import { getCluster } from "../providers/prodvana/api/methods.js";
 import { loopbackCertificates } from "../providers/shared/simulator/certificates.js";
 import { serveGrpc, serverStream } from "../providers/shared/simulator/grpc-server.js";

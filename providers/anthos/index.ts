@@ -1,5 +1,5 @@
-import { clusterMembership } from "./cluster-membership.js";
-import { connectAgent } from "./connect-agent.js";
 import { anthos } from "./provider.js";
+import { clusterMembership } from "./resources/cluster-membership/index.js";
+import { connectAgent } from "./resources/gke-connect-agent/index.js";
 
 export default anthos.plugin([clusterMembership, connectAgent]);

@@ -1,8 +1,8 @@
-import { file } from "./file.js";
-import { hostInfo } from "./host-info.js";
-import { localExec } from "./local-exec.js";
+import { remoteExecAction } from "./actions/remote-exec.js";
 import { enos } from "./provider.js";
-import { remoteExec } from "./remote-exec.js";
-import { remoteExecAction } from "./remote-exec-action.js";
+import { file } from "./resources/file.js";
+import { hostInfo } from "./resources/host-info.js";
+import { localExec } from "./resources/local-exec.js";
+import { remoteExec } from "./resources/remote-exec.js";
 
 export default enos.plugin([hostInfo, remoteExec, localExec, file, remoteExecAction]);

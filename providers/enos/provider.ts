@@ -1,7 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { ProviderError, provider, t } from "terrasmith";
-import { defaultTransport } from "./transport/schema.js";
-import { Targets } from "./transport/targets.js";
+import { defaultTransport } from "./common/transport/schema.js";
+import { Targets } from "./common/transport/targets.js";
 
 export interface EnosClient {
   readonly targets: Targets;

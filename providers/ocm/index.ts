@@ -1,13 +1,13 @@
-import { cloudProviders } from "./cloud-providers.js";
-import { cluster, clusterList } from "./cluster.js";
-import { clusterRosaClassic, clusterRosaClassicList } from "./cluster-rosa-classic.js";
-import { groupMembership } from "./group-membership.js";
-import { groups } from "./groups.js";
-import { identityProvider } from "./identity-provider.js";
-import { machinePool } from "./machine-pool.js";
-import { machineTypes } from "./machine-types.js";
+import { cloudProviders } from "./data-sources/cloud-providers.js";
+import { groups } from "./data-sources/groups.js";
+import { machineTypes } from "./data-sources/machine-types.js";
+import { versions } from "./data-sources/versions.js";
 import { ocm } from "./provider.js";
-import { versions } from "./versions.js";
+import { cluster, clusterList } from "./resources/cluster.js";
+import { clusterRosaClassic, clusterRosaClassicList } from "./resources/cluster-rosa-classic/index.js";
+import { groupMembership } from "./resources/group-membership.js";
+import { identityProvider } from "./resources/identity-provider/index.js";
+import { machinePool } from "./resources/machine-pool.js";
 
 export default ocm.plugin([
   cluster,

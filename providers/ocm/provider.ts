@@ -1,8 +1,8 @@
 import { type Config, type Context, provider, t, url } from "terrasmith";
-import { pemCertificates } from "../shared/pem.js";
+import { pemCertificates } from "../shared/net/pem.js";
 import type { Credentials } from "./api/authenticator.js";
 import { readToken } from "./api/token.js";
-import { oneLine } from "./spelling.js";
+import { oneLine } from "./common/spelling.js";
 
 const schema = {
   url: t

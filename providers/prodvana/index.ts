@@ -1,8 +1,8 @@
-import { ecsRuntime } from "./ecs-runtime.js";
-import { ecsRuntimeData } from "./ecs-runtime-data.js";
-import { k8sRuntime } from "./k8s-runtime.js";
-import { k8sRuntimeData } from "./k8s-runtime-data.js";
+import { ecsRuntimeData } from "./data-sources/ecs-runtime.js";
+import { k8sRuntimeData } from "./data-sources/k8s-runtime.js";
 import { prodvana } from "./provider.js";
-import { runtimeLink } from "./runtime-link.js";
+import { ecsRuntime } from "./resources/ecs-runtime.js";
+import { k8sRuntime } from "./resources/k8s-runtime/index.js";
+import { runtimeLink } from "./resources/runtime-link.js";
 
 export default prodvana.plugin([ecsRuntime, k8sRuntime, runtimeLink, ecsRuntimeData, k8sRuntimeData]);

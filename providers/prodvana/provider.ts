@@ -1,5 +1,5 @@
 import { ProviderError, provider, t } from "terrasmith";
-import { pemCertificates } from "../shared/pem.js";
+import { pemCertificates } from "../shared/net/pem.js";
 import { type Endpoint, endpointForms, parseEndpoint } from "./api/endpoint.js";
 
 const defaultDomain = "runprodvana.com";

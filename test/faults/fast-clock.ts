@@ -4,7 +4,7 @@
 const real = { setTimeout, setInterval, clearTimeout, clearInterval, Date };
 
 /** A pause, unlike a deadline, is known by the SDK file that starts it. */
-const pauses = /src[\\/]define[\\/]sleep\.ts/;
+const pauses = /src[\\/]async[\\/]sleep\.ts/;
 /** Libraries' housekeeping keeps real time. Their deadlines for a gRPC call and for SSH do not. */
 const untouched = /node:|node_modules[\\/](?!ssh2|ws[\\/]|@grpc.*resolving-call)|src[\\/]testing[\\/]/;
 

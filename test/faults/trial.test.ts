@@ -1,7 +1,7 @@
 // The suite is only worth its time if it fails a provider that has one of the classic defects.
 import { provider, retry, t } from "terrasmith";
 import { expect, test } from "vitest";
-import { HttpClient } from "../../providers/shared/http.js";
+import { HttpClient } from "../../providers/shared/http/client.js";
 import { serveHttp } from "../../providers/shared/simulator/http-server.js";
 import { harnessEngine } from "./harness-engine.js";
 import { runTrial } from "./trial.js";

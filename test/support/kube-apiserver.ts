@@ -6,8 +6,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stringify } from "yaml";
-import { HttpClient } from "../../providers/shared/http.js";
-import type { HttpReply } from "../../providers/shared/http-reply.js";
+import { HttpClient } from "../../providers/shared/http/client.js";
+import type { HttpReply } from "../../providers/shared/http/reply.js";
 import { loopbackCertificates } from "../../providers/shared/simulator/certificates.js";
 import { tool } from "./tools.js";
 

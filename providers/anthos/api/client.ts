@@ -1,5 +1,5 @@
-import { HttpClient } from "../../shared/http.js";
-import { at, stringAt } from "../../shared/json.js";
+import { HttpClient } from "../../shared/http/client.js";
+import { at, stringAt } from "../../shared/http/json.js";
 import { ClusterAccess, loadKubeconfig } from "../../shared/kubernetes/index.js";
 import { Cluster } from "./cluster.js";
 import { KubeconfigError } from "./errors.js";

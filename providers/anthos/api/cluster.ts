@@ -1,4 +1,4 @@
-import { at, listAt, stringAt } from "../../shared/json.js";
+import { at, listAt, stringAt } from "../../shared/http/json.js";
 import { unlessNotFound } from "./errors.js";
 import type { Collection, Manifest, ObjectRef } from "./objects.js";
 import { type Call, type CallContext, type Service, send } from "./service.js";

@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { HttpClient } from "../../shared/http.js";
-import { toReply } from "../../shared/http-reply.js";
+import { HttpClient } from "../../shared/http/client.js";
+import { toReply } from "../../shared/http/reply.js";
 import { serveHttp } from "../../shared/simulator/http-server.js";
 import { defaultCredentials } from "./google-credentials.js";
 

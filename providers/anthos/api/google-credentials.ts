@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { AuthClient } from "google-auth-library";
-import type { HttpClient } from "../../shared/http.js";
-import { isRecord, parseJson, recordAt } from "../../shared/json.js";
+import type { HttpClient } from "../../shared/http/client.js";
+import { isRecord, parseJson, recordAt } from "../../shared/http/json.js";
 
 export interface GoogleCredentials {
   headers(): Promise<Record<string, string>>;

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { stringify } from "yaml";
-import { at, listAt, numberAt, recordAt, stringAt } from "../../shared/json.js";
+import { at, listAt, numberAt, recordAt, stringAt } from "../../shared/http/json.js";
 import { unlessNotFound } from "./errors.js";
 import { parseManifest } from "./manifest.js";
 import type { Manifest } from "./objects.js";

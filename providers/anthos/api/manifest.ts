@@ -1,4 +1,4 @@
-import { isRecord, stringAt } from "../../shared/json.js";
+import { isRecord, stringAt } from "../../shared/http/json.js";
 import { parseYaml } from "../../shared/kubernetes/yaml.js";
 import type { Manifest } from "./objects.js";
 

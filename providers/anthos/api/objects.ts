@@ -1,4 +1,4 @@
-import { at, listAt, stringAt } from "../../shared/json.js";
+import { at, listAt, stringAt } from "../../shared/http/json.js";
 
 /** A kind, and for a namespaced one the namespace. A cluster-scoped kind ignores it. */
 export interface Collection {

@@ -1,7 +1,7 @@
 import { type Logger, retry } from "terrasmith";
-import { describeReply, type HttpClient, type HttpRequest } from "../../shared/http.js";
-import { isRecord } from "../../shared/json.js";
-import { TransportError } from "../../shared/transport.js";
+import { describeReply, type HttpClient, type HttpRequest } from "../../shared/http/client.js";
+import { isRecord } from "../../shared/http/json.js";
+import { TransportError } from "../../shared/net/transport.js";
 import { ServiceError } from "./errors.js";
 
 /** What differs between the two JSON services, the Hub and a Kubernetes API server. */

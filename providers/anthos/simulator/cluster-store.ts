@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { at, isRecord, recordAt, stringAt, stringMapAt } from "../../shared/json.js";
+import { at, isRecord, recordAt, stringAt, stringMapAt } from "../../shared/http/json.js";
 
 export interface ServedKind {
   readonly groupVersion: string;

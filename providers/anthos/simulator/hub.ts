@@ -1,5 +1,5 @@
 import { parse } from "yaml";
-import { stringAt } from "../../shared/json.js";
+import { stringAt } from "../../shared/http/json.js";
 import {
   type HttpRequest,
   type HttpServer,

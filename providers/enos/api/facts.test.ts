@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { describeWith } from "../../../test/support/tools.js";
-import { call, connectTo, eventually, sshdForTest } from "../fixtures/api.js";
+import { call, connectTo, eventually, sshdForTest } from "../test/fixtures/api.js";
 import { gatherFacts } from "./facts.js";
 
 async function imitate(commands: Record<string, string>) {

@@ -3,10 +3,10 @@ import { type KubeApiserver, startKubeApiserver } from "../../../test/support/ku
 import { describeWith } from "../../../test/support/tools.js";
 import { ClusterAccess, parseKubeconfig } from "../../shared/kubernetes/index.js";
 import { serveConnectProxy } from "../../shared/simulator/connect-proxy.js";
-import { call, run } from "../fixtures/api.js";
-import { apiserverFlags, joinKubelet } from "../fixtures/kubelet.js";
-import { serveRelay } from "../fixtures/relay.js";
-import { behavesAsATarget } from "../fixtures/target-suite.js";
+import { call, run } from "../test/fixtures/api.js";
+import { apiserverFlags, joinKubelet } from "../test/fixtures/kubelet.js";
+import { serveRelay } from "../test/fixtures/relay.js";
+import { behavesAsATarget } from "../test/fixtures/target-suite.js";
 import { KubernetesTarget } from "./kubernetes-target.js";
 import { defaultTiming } from "./websocket/session.js";
 

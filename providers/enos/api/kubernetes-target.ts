@@ -1,6 +1,6 @@
 import { WebSocket } from "ws";
-import { describeReply, type HttpReply } from "../../shared/http-reply.js";
-import { listAt, parseJson, stringAt } from "../../shared/json.js";
+import { listAt, parseJson, stringAt } from "../../shared/http/json.js";
+import { describeReply, type HttpReply } from "../../shared/http/reply.js";
 import type { ClusterAccess } from "../../shared/kubernetes/index.js";
 import type { CallOptions, Exit, OutputListener, Session, Target } from "./target.js";
 import { connectWebSocket } from "./websocket/connect.js";
@@ -59,7 +59,7 @@ export class KubernetesTarget implements Target {
   }
 
   async logs({ signal }: CallOptions): Promise<Map<string, Uint8Array>> {
-    const { HttpClient } = await import("../../shared/http.js");
+    const { HttpClient } = await import("../../shared/http/client.js");
     const { tls, headers } = await this.access.credentials(signal);
     const http = new HttpClient({ tls, proxy: this.access.proxy });
     const url = this.url("log");

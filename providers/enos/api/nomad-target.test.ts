@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { serveConnectProxy } from "../../shared/simulator/connect-proxy.js";
 import { serveHttp } from "../../shared/simulator/http-server.js";
-import { call, run } from "../fixtures/api.js";
-import { behavesAsATarget } from "../fixtures/target-suite.js";
 import { Machine } from "../simulator/machine.js";
 import { type NomadServer, serveNomad } from "../simulator/nomad.js";
 import { serveUpgrades } from "../simulator/upgrades.js";
+import { call, run } from "../test/fixtures/api.js";
+import { behavesAsATarget } from "../test/fixtures/target-suite.js";
 import { NomadTarget } from "./nomad-target.js";
 
 describe("exec in a Nomad task", () => {

@@ -1,7 +1,7 @@
 import { WebSocket } from "ws";
-import { describeReply, HttpClient, type HttpReply } from "../../shared/http.js";
-import { booleanAt, numberAt, parseJson, stringAt } from "../../shared/json.js";
-import type { TlsSettings } from "../../shared/transport.js";
+import { describeReply, HttpClient, type HttpReply } from "../../shared/http/client.js";
+import { booleanAt, numberAt, parseJson, stringAt } from "../../shared/http/json.js";
+import type { TlsSettings } from "../../shared/net/transport.js";
 import { type CallOptions, type OutputListener, type Session, SettingError, type Target } from "./target.js";
 import { connectWebSocket } from "./websocket/connect.js";
 import { Refusal, untilOpen } from "./websocket/refusal.js";

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { parseJson, stringsAt } from "../../shared/json.js";
+import { parseJson, stringsAt } from "../../shared/http/json.js";
 import type { Faults } from "../../shared/simulator/faults.js";
 import { type HttpResponse, type HttpServer, serveHttp } from "../../shared/simulator/http-server.js";
 import type { ServerTls } from "../../shared/simulator/listen.js";

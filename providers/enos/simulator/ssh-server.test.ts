@@ -3,7 +3,7 @@ import ssh2 from "ssh2";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { SshPool } from "../api/ssh/pool.js";
 import type { Target } from "../api/target.js";
-import { behavesAsATarget } from "../fixtures/target-suite.js";
+import { behavesAsATarget } from "../test/fixtures/target-suite.js";
 import { Machine } from "./machine.js";
 import { type SshServer, serveSsh } from "./ssh-server.js";
 

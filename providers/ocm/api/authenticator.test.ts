@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { callTo, scripted, simulator, skipPauses } from "../fixtures/service.js";
+import { callTo, scripted, simulator, skipPauses } from "../test/fixtures/service.js";
 import { listClusters } from "./clusters.js";
 import { readToken } from "./token.js";
 

@@ -1,4 +1,4 @@
-import { numberAt, stringAt } from "../../shared/json.js";
+import { numberAt, stringAt } from "../../shared/http/json.js";
 import { type Call, idOf, list, type Query } from "./requests.js";
 
 export interface CloudProvider {

@@ -8,7 +8,7 @@ import {
   stringAt,
   stringMapAt,
   stringsAt,
-} from "../../shared/json.js";
+} from "../../shared/http/json.js";
 import { type Cluster, type ClusterSpec, isInUse, type ReplicaRange, type Sts } from "./cluster-model.js";
 import { idOf } from "./requests.js";
 import { parseVersion } from "./version.js";

@@ -1,4 +1,4 @@
-import { booleanAt, listAt, stringAt } from "../../shared/json.js";
+import { booleanAt, listAt, stringAt } from "../../shared/http/json.js";
 import { decodeCluster, encodeCluster } from "./cluster-json.js";
 import type { Cluster, ClusterSpec } from "./cluster-model.js";
 import { isRefused, unlessNotFound } from "./errors.js";

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { serveConnectProxy } from "../../shared/simulator/connect-proxy.js";
-import { callTo, scripted, simulator, skipPauses } from "../fixtures/service.js";
+import { callTo, scripted, simulator, skipPauses } from "../test/fixtures/service.js";
 import { getCluster, listClusters } from "./clusters.js";
 import { send } from "./requests.js";
 import { readToken } from "./token.js";

@@ -1,8 +1,8 @@
 import { retry } from "terrasmith";
-import { describeReply, HttpClient, type HttpReply } from "../../shared/http.js";
-import { at, isRecord, stringAt } from "../../shared/json.js";
-import { afterGrace, untilAborted } from "../../shared/signals.js";
-import type { TlsSettings } from "../../shared/transport.js";
+import { describeReply, HttpClient, type HttpReply } from "../../shared/http/client.js";
+import { at, isRecord, stringAt } from "../../shared/http/json.js";
+import { afterGrace, untilAborted } from "../../shared/net/signals.js";
+import type { TlsSettings } from "../../shared/net/transport.js";
 import { Authenticator, type Credentials } from "./authenticator.js";
 import { hadNoEffect, isTransient, ReplyError, SignInError } from "./errors.js";
 import type { Call, Request } from "./requests.js";

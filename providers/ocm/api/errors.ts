@@ -1,4 +1,4 @@
-import { TransportError } from "../../shared/transport.js";
+import { TransportError } from "../../shared/net/transport.js";
 
 /** The API answered, but not with what was asked for. */
 export class ReplyError extends Error {

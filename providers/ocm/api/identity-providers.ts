@@ -1,4 +1,4 @@
-import { at, stringAt } from "../../shared/json.js";
+import { at, stringAt } from "../../shared/http/json.js";
 import { removeWithCluster } from "./clusters.js";
 import { type Call, createOnce, get, idOf, list, path, send } from "./requests.js";
 

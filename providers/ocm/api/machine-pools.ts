@@ -1,4 +1,4 @@
-import { at, listAt, numberAt, stringAt, stringMapAt } from "../../shared/json.js";
+import { at, listAt, numberAt, stringAt, stringMapAt } from "../../shared/http/json.js";
 import { decodeRange } from "./cluster-json.js";
 import type { ReplicaRange } from "./cluster-model.js";
 import { removeWithCluster } from "./clusters.js";

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { serveHttp } from "../../shared/simulator/http-server.js";
-import { callTo, scripted } from "../fixtures/service.js";
 import { SingleSignOn } from "../simulator/sso.js";
+import { callTo, scripted } from "../test/fixtures/service.js";
 import { list } from "./requests.js";
 
 const all = Array.from({ length: 230 }, (_item, id) => ({ id }));

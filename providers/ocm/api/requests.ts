@@ -1,6 +1,6 @@
 // What is done to every collection. This file loads no library, so resources may import it at start.
 import { type Logger, retry } from "terrasmith";
-import { at, listAt, numberAt, stringAt } from "../../shared/json.js";
+import { at, listAt, numberAt, stringAt } from "../../shared/http/json.js";
 import type { Connection } from "./connection.js";
 import { hadNoEffect, LostReplyError, unlessNotFound } from "./errors.js";
 

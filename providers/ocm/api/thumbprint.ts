@@ -2,9 +2,9 @@ import type { X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { isIP } from "node:net";
 import { connect } from "node:tls";
-import { proxyFor } from "../../shared/proxy.js";
-import { secureContextFor } from "../../shared/tls.js";
-import { openTunnel } from "../../shared/tunnel.js";
+import { proxyFor } from "../../shared/net/proxy.js";
+import { secureContextFor } from "../../shared/net/tls.js";
+import { openTunnel } from "../../shared/net/tunnel.js";
 import type { Call } from "./requests.js";
 
 const timeout = 10_000;

@@ -1,6 +1,6 @@
 import { retry } from "terrasmith";
-import { describeReply, type HttpClient } from "../../shared/http.js";
-import { numberAt, stringAt } from "../../shared/json.js";
+import { describeReply, type HttpClient } from "../../shared/http/client.js";
+import { numberAt, stringAt } from "../../shared/http/json.js";
 import { isTransient, SignInError } from "./errors.js";
 import { readToken, type Token } from "./token.js";
 

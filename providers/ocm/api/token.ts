@@ -1,4 +1,4 @@
-import { numberAt, parseJson, stringAt } from "../../shared/json.js";
+import { numberAt, parseJson, stringAt } from "../../shared/http/json.js";
 
 export interface Token {
   readonly kind: "access" | "refresh" | "pull-secret" | "unusable";

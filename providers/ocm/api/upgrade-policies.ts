@@ -1,4 +1,4 @@
-import { listAt, stringAt } from "../../shared/json.js";
+import { listAt, stringAt } from "../../shared/http/json.js";
 import { isRefused } from "./errors.js";
 import { type Call, createOnce, get, idOf, list, path, remove, send } from "./requests.js";
 

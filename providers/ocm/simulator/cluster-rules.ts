@@ -1,5 +1,5 @@
 // What the service fills in and refuses when a cluster is created or edited.
-import { at, booleanAt, listAt, numberAt, recordAt, stringAt } from "../../shared/json.js";
+import { at, booleanAt, listAt, numberAt, recordAt, stringAt } from "../../shared/http/json.js";
 import { cloudProviders, machineTypes } from "./catalog.js";
 import { demand } from "./errors.js";
 import { type Json, newId } from "./model.js";

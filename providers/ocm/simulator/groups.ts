@@ -1,4 +1,4 @@
-import { stringAt } from "../../shared/json.js";
+import { stringAt } from "../../shared/http/json.js";
 import { demand, found } from "./errors.js";
 import { type ClusterRecord, clusterOf, readyClusterOf } from "./model.js";
 import { page, type Routes } from "./router.js";

@@ -1,4 +1,4 @@
-import { at, listAt, numberAt, recordAt, stringAt } from "../../shared/json.js";
+import { at, listAt, numberAt, recordAt, stringAt } from "../../shared/http/json.js";
 import { machineTypes } from "./catalog.js";
 import { demand, found } from "./errors.js";
 import { type ClusterRecord, clusterOf, type Json, namePattern, readyClusterOf } from "./model.js";

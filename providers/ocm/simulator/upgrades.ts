@@ -1,4 +1,4 @@
-import { recordAt, stringAt } from "../../shared/json.js";
+import { recordAt, stringAt } from "../../shared/http/json.js";
 import { gates, versions } from "./catalog.js";
 import { demand, found, Refusal } from "./errors.js";
 import {

@@ -1,6 +1,6 @@
 import { retry } from "terrasmith";
-import { GrpcClient } from "../../shared/grpc.js";
-import { type GrpcCode, GrpcError, type GrpcMethod } from "../../shared/transport.js";
+import { GrpcClient } from "../../shared/grpc/client.js";
+import { type GrpcCode, GrpcError, type GrpcMethod } from "../../shared/net/transport.js";
 import type { Endpoint } from "./endpoint.js";
 import { type Auth, type Cluster, ClusterType, Source } from "./generated/environment.js";
 import * as methods from "./methods.js";

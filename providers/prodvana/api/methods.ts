@@ -1,4 +1,4 @@
-import type { Codec, GrpcMethod } from "../../shared/transport.js";
+import type { Codec, GrpcMethod } from "../../shared/net/transport.js";
 import * as wire from "./generated/environment.js";
 
 function method<Request, Response>(

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import type { Codec } from "../../shared/net/transport.js";
 import { loopbackCertificates } from "../../shared/simulator/certificates.js";
 import type { Faults } from "../../shared/simulator/faults.js";
 import {
@@ -9,7 +10,6 @@ import {
   unary,
 } from "../../shared/simulator/grpc-server.js";
 import type { Simulation } from "../../shared/simulator/simulation.js";
-import type { Codec } from "../../shared/transport.js";
 import * as wire from "../api/generated/environment.js";
 import { Organisation } from "./organisation.js";
 

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
-import { HttpClient } from "../http.js";
+import { HttpClient } from "../http/client.js";
 import { loopbackCertificates } from "../simulator/certificates.js";
 import { serveHttp } from "../simulator/http-server.js";
 import { ClusterAccess, parseKubeconfig } from "./index.js";

@@ -1,7 +1,7 @@
 import { createPrivateKey, X509Certificate } from "node:crypto";
-import { formatPem, readPrivateKey } from "../pem.js";
-import { parseProxy } from "../proxy.js";
-import type { TlsSettings } from "../transport.js";
+import { formatPem, readPrivateKey } from "../net/pem.js";
+import { parseProxy } from "../net/proxy.js";
+import type { TlsSettings } from "../net/transport.js";
 import { Entry } from "./entry.js";
 import { type IssuedCredential, runExecPlugin } from "./exec-plugin.js";
 import type { Kubeconfig } from "./kubeconfig.js";

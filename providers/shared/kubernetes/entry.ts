@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import { PemError, readCertificates } from "../pem.js";
+import { PemError, readCertificates } from "../net/pem.js";
 
 /** The settings of one cluster, user or context, with the file they came from. */
 export class Entry {

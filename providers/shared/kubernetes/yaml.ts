@@ -1,6 +1,6 @@
 import { type Document, isScalar } from "yaml";
 import { messageOf } from "../message.js";
-import { parseYamlStream } from "../yaml.js";
+import { parseYamlStream } from "../yaml/stream.js";
 
 export const maxYamlSize: number = 16 * 1024 * 1024;
 const maxAliases = 1000;

@@ -1,5 +1,5 @@
 import type { X509Certificate } from "node:crypto";
-import type { GrpcCode, GrpcMethod } from "../transport.js";
+import type { GrpcCode, GrpcMethod } from "../net/transport.js";
 
 export interface GrpcCall {
   readonly path: string;

@@ -1,7 +1,7 @@
 // Written on node:http2, because a gRPC library cannot be made to cut, truncate or answer like a gateway.
 import { createSecureServer, type Http2ServerRequest, type Http2ServerResponse } from "node:http2";
 import { buffer } from "node:stream/consumers";
-import { grpcCodes } from "../transport.js";
+import { grpcCodes } from "../net/transport.js";
 import { type Fault, Faults, gatewayPage, takesEffect } from "./faults.js";
 import { type GrpcCall, type GrpcRoute, GrpcStatus } from "./grpc-routes.js";
 import { type Listener, listen, peerOf, type ServerTls, tlsOptions } from "./listen.js";

@@ -2,7 +2,7 @@ import type { X509Certificate } from "node:crypto";
 import http, { type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import https from "node:https";
 import { text as readText } from "node:stream/consumers";
-import { parseJson } from "../json.js";
+import { parseJson } from "../http/json.js";
 import { type FaultKind, Faults, gatewayPage, takesEffect } from "./faults.js";
 import { type Listener, listen, peerOf, type ServerTls, tlsOptions } from "./listen.js";
 

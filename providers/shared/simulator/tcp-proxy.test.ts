@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { HttpClient } from "../http.js";
+import { HttpClient } from "../http/client.js";
 import { serveHttp } from "./http-server.js";
 import { serveTcpProxy } from "./tcp-proxy.js";
 

@@ -1,5 +1,5 @@
 import type { Logger } from "terrasmith";
-import { GrpcError } from "../../shared/transport.js";
+import { GrpcError } from "../../shared/net/transport.js";
 import { findEtcd } from "./etcd-search.js";
 import { isAlreadyBootstrapped, isTransient, mayHaveArrived, NotYet } from "./failures.js";
 import type { Service } from "./generated/machine.js";

@@ -1,5 +1,5 @@
 import { createPrivateKey, type KeyObject, X509Certificate } from "node:crypto";
-import { formatPem, PemError, readCertificates, readPrivateKey } from "../../shared/pem.js";
+import { formatPem, PemError, readCertificates, readPrivateKey } from "../../shared/net/pem.js";
 
 /** PEM text. */
 export interface Credentials {

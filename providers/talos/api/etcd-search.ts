@@ -1,5 +1,5 @@
 import { type Logger, retry } from "terrasmith";
-import { GrpcError } from "../../shared/transport.js";
+import { GrpcError } from "../../shared/net/transport.js";
 import { isConnectionFailure, isFromTransport } from "./failures.js";
 import type { NodeClient } from "./node-client.js";
 

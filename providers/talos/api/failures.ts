@@ -1,4 +1,4 @@
-import { GrpcError } from "../../shared/transport.js";
+import { GrpcError } from "../../shared/net/transport.js";
 
 /** The node cannot be used yet, for a reason that may pass. */
 export class NotYet extends Error {}

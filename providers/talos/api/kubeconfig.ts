@@ -1,4 +1,4 @@
-import { stringAt } from "../../shared/json.js";
+import { stringAt } from "../../shared/http/json.js";
 import { parseYaml } from "../../shared/kubernetes/yaml.js";
 
 export interface Kubeconfig {

@@ -1,5 +1,5 @@
-import { describeReply, HttpClient } from "../../shared/http.js";
-import { TransportError } from "../../shared/transport.js";
+import { describeReply, HttpClient } from "../../shared/http/client.js";
+import { TransportError } from "../../shared/net/transport.js";
 import { NotYet } from "./failures.js";
 import type { Kubeconfig } from "./kubeconfig.js";
 

@@ -1,7 +1,7 @@
 import type { X509Certificate } from "node:crypto";
 import { isIP } from "node:net";
-import { GrpcClient } from "../../shared/grpc.js";
-import { GrpcError } from "../../shared/transport.js";
+import { GrpcClient } from "../../shared/grpc/client.js";
+import { GrpcError } from "../../shared/net/transport.js";
 import { DEFAULT_PORT, type Endpoint, formatEndpoint } from "./endpoint.js";
 import { InMaintenance } from "./failures.js";
 import { methods } from "./methods.js";

@@ -1,4 +1,4 @@
-import { type Codec, GrpcError, type GrpcMethod, grpcCodes } from "../../shared/transport.js";
+import { type Codec, GrpcError, type GrpcMethod, grpcCodes } from "../../shared/net/transport.js";
 import * as wire from "./generated/machine.js";
 
 const method = <Request, Response>(

@@ -1,6 +1,6 @@
 import type { X509Certificate } from "node:crypto";
-import { GrpcClient } from "../../shared/grpc.js";
-import type { GrpcMethod } from "../../shared/transport.js";
+import { GrpcClient } from "../../shared/grpc/client.js";
+import type { GrpcMethod } from "../../shared/net/transport.js";
 import { MAX_ARCHIVE_BYTES, readArchivedFile } from "./archive.js";
 import type { Credentials } from "./credentials.js";
 import { DEFAULT_PORT, type Endpoint, formatEndpoint } from "./endpoint.js";

@@ -1,5 +1,5 @@
+import { grpcCodes } from "../../shared/net/transport.js";
 import { type GrpcCall, GrpcStatus } from "../../shared/simulator/grpc-server.js";
-import { grpcCodes } from "../../shared/transport.js";
 import type { Origin } from "../api/generated/machine.js";
 import type { Machine } from "./machine.js";
 

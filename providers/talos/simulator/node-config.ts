@@ -1,6 +1,6 @@
 import { X509Certificate } from "node:crypto";
 import { parseAllDocuments } from "yaml";
-import { at, recordAt, stringAt, stringsAt } from "../../shared/json.js";
+import { at, recordAt, stringAt, stringsAt } from "../../shared/http/json.js";
 import { GrpcStatus } from "../../shared/simulator/grpc-server.js";
 import { type Pair, YEAR } from "./pki.js";
 

@@ -1,5 +1,5 @@
+import type { Codec } from "../../shared/net/transport.js";
 import { type GrpcRoute, GrpcStatus, serverStream } from "../../shared/simulator/grpc-server.js";
-import type { Codec } from "../../shared/transport.js";
 import * as wire from "../api/generated/machine.js";
 import { direct, type Endpoint } from "./director.js";
 import { issueKubeconfig, unfinishedArchive } from "./kubeconfig.js";

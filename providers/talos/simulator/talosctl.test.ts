@@ -1,7 +1,7 @@
 import { X509Certificate } from "node:crypto";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { describeWith } from "../../../test/support/tools.js";
-import { parsed, talosctlFolder } from "../fixtures/talosctl.js";
+import { parsed, talosctlFolder } from "../test/fixtures/talosctl.js";
 import { type SimulatedNode, Site } from "./site.js";
 
 describeWith(["talosctl"], "the simulator, with talosctl as its client", (program) => {

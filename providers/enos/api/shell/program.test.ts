@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished } from "vitest";
-import { call, run } from "../../fixtures/api.js";
 import { exitCode, Machine } from "../../simulator/machine.js";
+import { call, run } from "../../test/fixtures/api.js";
 import { textSource } from "../payload.js";
 import type { StreamName, Target } from "../target.js";
 import { upload } from "./upload.js";

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { describeWith } from "../../../../test/support/tools.js";
-import { connectTo, eventually, run, settingsFor, sshdForTest } from "../../fixtures/api.js";
-import { isIsolated, Sshd } from "../../fixtures/sshd.js";
+import { connectTo, eventually, run, settingsFor, sshdForTest } from "../../test/fixtures/api.js";
+import { isIsolated, Sshd } from "../../test/fixtures/sshd.js";
 import { SshPool } from "../ssh/pool.js";
 import type { Session, Target } from "../target.js";
 

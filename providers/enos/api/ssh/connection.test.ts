@@ -10,8 +10,8 @@ import {
   run,
   settingsFor,
   sshdForTest,
-} from "../../fixtures/api.js";
-import { serveRelay } from "../../fixtures/relay.js";
+} from "../../test/fixtures/api.js";
+import { serveRelay } from "../../test/fixtures/relay.js";
 import { textSource } from "../payload.js";
 import { upload } from "../shell/upload.js";
 

@@ -11,9 +11,9 @@ import {
   run,
   settingsFor,
   sshdForTest,
-} from "../../fixtures/api.js";
-import { serveRelay } from "../../fixtures/relay.js";
-import { keygen, program, Sshd } from "../../fixtures/sshd.js";
+} from "../../test/fixtures/api.js";
+import { serveRelay } from "../../test/fixtures/relay.js";
+import { keygen, program, Sshd } from "../../test/fixtures/sshd.js";
 import { gatherFacts } from "../facts.js";
 import { parsePins } from "./host-key.js";
 

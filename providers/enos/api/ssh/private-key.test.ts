@@ -3,8 +3,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { describeWith } from "../../../../test/support/tools.js";
-import { connectTo, run } from "../../fixtures/api.js";
-import { keygen, Sshd } from "../../fixtures/sshd.js";
+import { connectTo, run } from "../../test/fixtures/api.js";
+import { keygen, Sshd } from "../../test/fixtures/sshd.js";
 import { parsePrivateKey } from "./private-key.js";
 
 const rsa = generateKeyPairSync("rsa", { modulusLength: 2048 });

@@ -1,13 +1,13 @@
 import type { IncomingMessage } from "node:http";
 import { connect as connectTls } from "node:tls";
 import { WebSocket } from "ws";
-import { type HttpReply, toReply } from "../../../shared/http-reply.js";
+import { type HttpReply, toReply } from "../../../shared/http/reply.js";
 import { messageOf } from "../../../shared/message.js";
-import { parseProxy, proxyFor } from "../../../shared/proxy.js";
-import { untilAborted, within } from "../../../shared/signals.js";
-import { secureContextFor } from "../../../shared/tls.js";
-import { type TlsSettings, TransportError } from "../../../shared/transport.js";
-import { openTunnel, portOf } from "../../../shared/tunnel.js";
+import { parseProxy, proxyFor } from "../../../shared/net/proxy.js";
+import { untilAborted, within } from "../../../shared/net/signals.js";
+import { secureContextFor } from "../../../shared/net/tls.js";
+import { type TlsSettings, TransportError } from "../../../shared/net/transport.js";
+import { openTunnel, portOf } from "../../../shared/net/tunnel.js";
 
 const maxMessageBytes = 16 * 1024 * 1024;
 const maxRefusalBytes = 64 * 1024;

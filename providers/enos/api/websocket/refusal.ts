@@ -1,6 +1,6 @@
 import { retry } from "terrasmith";
-import type { HttpReply } from "../../../shared/http-reply.js";
-import { TransportError } from "../../../shared/transport.js";
+import type { HttpReply } from "../../../shared/http/reply.js";
+import { TransportError } from "../../../shared/net/transport.js";
 import type { CallOptions } from "../target.js";
 import type { Timing } from "./session.js";
 

@@ -193,7 +193,7 @@ describeWith(["terraform"], "migrate", (cli) => {
   });
 
   it("needs no arguments for a bundled provider, and installs it", async () => {
-    const states = new URL("../../../../providers/talos/fixtures/states/", import.meta.url);
+    const states = new URL("../../../../providers/talos/test/fixtures/states/", import.meta.url);
     const cwd = await folderWith({
       "main.tf": readFileSync(new URL("origin-gen-config.tf", states), "utf8"),
       "terraform.tfstate": readFileSync(new URL("origin-gen-config.state.json", states), "utf8"),

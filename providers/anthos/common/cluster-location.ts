@@ -1,0 +1,62 @@
+import { type Context, type Draft, known, type State, t } from "terrasmith";
+import type { AnthosClient, ClusterLocation } from "../api/client.js";
+import type { Cluster } from "../api/cluster.js";
+import { explain } from "../api/errors.js";
+
+export const locationSchema = {
+  k8s_config_file: t
+    .string()
+    .optional()
+    .check((path) =>
+      /\n|^\{/.test(path.trim()) ? "must be the path of a kubeconfig, not its content" : undefined,
+    )
+    .describe("The path of a kubeconfig. By default, the files in `KUBECONFIG`, or else `~/.kube/config`."),
+  k8s_context: t
+    .string()
+    .default("current")
+    .describe("The kubeconfig's context. `current` stands for its current context."),
+};
+
+type LocationSchema = typeof locationSchema;
+
+export function locationOf(settings: Partial<State<LocationSchema>>): ClusterLocation {
+  return {
+    file: settings.k8s_config_file?.trim() || undefined,
+    context: settings.k8s_context?.trim() || "current",
+  };
+}
+
+export const anotherCluster = "the kubeconfig reaches another cluster";
+
+/** Whether an apply might act on another cluster than the recorded one. A refresh has only the old settings. */
+export function mayHaveMoved(
+  plan: Draft<LocationSchema>,
+  state: State<LocationSchema> & { readonly status?: string | undefined },
+): boolean {
+  if (state.status === anotherCluster || !known(plan, "k8s_config_file", "k8s_context")) return true;
+  const [before, after] = [locationOf(state), locationOf(plan)];
+  return before.file !== after.file || before.context !== after.context;
+}
+
+interface Planning extends Context {
+  readonly plan: Draft<LocationSchema>;
+  readonly client: () => Promise<AnthosClient | undefined>;
+}
+
+/** The cluster that an apply would act on, unless an earlier step has yet to write the file or build it. */
+export async function plannedCluster(context: Planning): Promise<Cluster | undefined> {
+  const { plan, log } = context;
+  if (!known(plan, "k8s_config_file", "k8s_context")) return undefined;
+  const client = await context.client();
+  return client?.cluster(locationOf(plan), context).catch((error: unknown) => {
+    log.info(`The planned cluster cannot be reached yet. ${explain(error)}`);
+    return undefined;
+  });
+}
+
+export function identityChanged(recorded: string, reached: string): string {
+  return (
+    `The cluster's identity changed.\nIts kube-system namespace had the UID ${recorded} and now has ${reached}. ` +
+    "It was rebuilt, or the kubeconfig points at another cluster."
+  );
+}

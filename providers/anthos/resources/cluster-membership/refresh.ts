@@ -1,0 +1,41 @@
+import type { Context, State } from "terrasmith";
+import type { AnthosClient } from "../../api/client.js";
+import { explain } from "../../api/errors.js";
+import type { Hub, Membership } from "../../api/hub.js";
+import { anotherCluster, locationOf } from "../../common/cluster-location.js";
+import { readClaim } from "../../common/exclusivity.js";
+import type { MembershipSchema } from "./schema.js";
+
+export interface Stored extends Context {
+  readonly client: AnthosClient;
+  readonly state: Partial<State<MembershipSchema>>;
+}
+
+export const registered = "registered";
+
+/** The Hub has the last word, so a cluster that cannot be reached is only a warning. */
+export async function membershipStatus(
+  hub: Hub,
+  membership: Membership,
+  uid: string,
+  context: Stored,
+): Promise<string> {
+  const { client, state, warn, signal } = context;
+  const inHub =
+    membership.externalId !== uid
+      ? "the membership is now another cluster's"
+      : membership.state === "CREATING" || membership.state === "DELETING"
+        ? `the membership is ${membership.state}`
+        : undefined;
+  try {
+    const cluster = await client.cluster(locationOf(state), context);
+    if (cluster.uid !== uid) return anotherCluster;
+    const { object, rival } = await readClaim(hub, cluster);
+    if (rival !== undefined) return `the cluster belongs to ${rival}`;
+    return inHub ?? (object === undefined ? "the cluster's Membership object is missing" : registered);
+  } catch (error) {
+    signal.throwIfAborted();
+    warn(`The cluster of ${hub.label} was not checked.\n${explain(error)}`);
+    return inHub ?? registered;
+  }
+}

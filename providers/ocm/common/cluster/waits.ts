@@ -1,0 +1,55 @@
+import type { Context } from "terrasmith";
+import type { Cluster } from "../../api/cluster-model.js";
+import { getCluster, requireCluster } from "../../api/clusters.js";
+import { isTransient } from "../../api/errors.js";
+import type { Call } from "../../api/requests.js";
+
+export type Operation = Call & Context;
+
+/** An outage of the service does not end a wait: the cluster goes on without it. */
+export const polling = { interval: 250, maxInterval: 30_000, retryOn: isTransient };
+
+/** The states that a cluster does not leave for `ready` by itself. */
+const deadEnds = new Map([
+  ["error", "Look at its logs in the OCM console."],
+  ["uninstalling", "Let that end, then create it again."],
+  ["powering_down", "Resume it first."],
+  ["hibernating", "Resume it first."],
+]);
+
+export function describeState({ id, name, state, reason }: Cluster): string {
+  const cause = reason ? `: ${reason.replace(/\.$/, "")}` : "";
+  return `Cluster ${name ? `"${name}" (${id})` : id} is in state "${state}"${cause}.`;
+}
+
+/** `known` is a reply that has just come, and spares the first request. */
+export function waitUntilReady(context: Operation, id: string, known?: Cluster): Promise<Cluster> {
+  const replies = known ? [known] : [];
+  return context.waitFor(
+    `cluster ${id} to be ready`,
+    async ({ notYet }) => {
+      const cluster = replies.pop() ?? (await requireCluster(context, id));
+      const remedy = deadEnds.get(cluster.state);
+      if (remedy) throw new Error(`${describeState(cluster)} ${remedy}`);
+      return cluster.state === "ready" ? cluster : notYet(describeState(cluster));
+    },
+    polling,
+  );
+}
+
+export async function waitUntilGone(context: Operation, id: string): Promise<void> {
+  // A cluster whose install failed may still say `error` just after the DELETE.
+  let started = false;
+  await context.waitFor(
+    `cluster ${id} to be uninstalled`,
+    async ({ notYet }) => {
+      const cluster = await getCluster(context, id);
+      if (!cluster) return true;
+      const account = `${describeState(cluster)} It stays in Terraform's state: destroy again to resume.`;
+      if (started && cluster.state === "error") throw new Error(account);
+      started ||= cluster.state === "uninstalling";
+      return notYet(account);
+    },
+    polling,
+  );
+}

@@ -1,0 +1,70 @@
+import { matches, minLength, t } from "terrasmith";
+import { addMember, isMember, listGroups, type Membership, removeMember } from "../api/groups.js";
+import type { Call } from "../api/requests.js";
+import { childTimeouts, clusterId } from "../common/child.js";
+import { waitUntilReady } from "../common/cluster/waits.js";
+import { withImportAdvice } from "../common/import-advice.js";
+import { ocm } from "../provider.js";
+
+const form = "cluster,group,user";
+
+/** The group may be left out if the user is in only one. A user's name may itself hold commas. */
+async function parse(context: Call & { readonly id: string }): Promise<Membership> {
+  const [cluster, second, ...rest] = context.id.trim().split(",");
+  if (!cluster || !second) throw new Error(`The import ID must be "${form}" or "cluster,user".`);
+  const groups = await listGroups(context, cluster);
+  if (rest.length > 0 && groups.includes(second)) return { cluster, group: second, id: rest.join(",") };
+
+  const id = [second, ...rest].join(",");
+  const joined: string[] = [];
+  for (const group of groups) if (await isMember(context, { cluster, group, id })) joined.push(group);
+  const [group, another] = joined;
+  if (group && !another) return { cluster, group, id };
+  throw new Error(
+    group
+      ? `User "${id}" is in ${joined.join(" and ")}. Say which, with an import ID of the form "${form}".`
+      : `User "${id}" is in none of the cluster's groups (${groups.join(", ")}). The import ID is "${form}".`,
+  );
+}
+
+export const groupMembership = ocm.resource("group_membership", {
+  description: "A user's place in one of a cluster's groups of administrators.",
+  schema: {
+    cluster: clusterId.replace(),
+    group: t
+      .string()
+      .replace()
+      .check(minLength(1))
+      .describe("The group: `dedicated-admins` or `cluster-admins`. See `ocm_groups`."),
+    user: t
+      .string()
+      .replace()
+      .check(
+        matches(
+          /^(?!(~|\.\.?)$)[^:/%\r\n]+$/,
+          'a name on one line, without ":", "/" or "%", and not "~", "." or ".."',
+        ),
+      )
+      .describe("The user's name at the identity provider."),
+    id: t.string().computed().stable().describe("Identifier of the membership, which is the user's name."),
+  },
+  identity: ["cluster", "group", "id"],
+  import: { form, parse },
+  timeouts: childTimeouts,
+
+  async create(context) {
+    const { cluster, group, user: id } = context.plan;
+    await waitUntilReady(context, cluster);
+    await withImportAdvice(addMember(context, { cluster, group, id }), {
+      what: `The membership of "${id}" in ${group}`,
+      type: "ocm_group_membership",
+      importId: `${cluster},${group},${id}`,
+    });
+    return { id };
+  },
+  async read(context) {
+    const { state } = context;
+    return (await isMember(context, state)) ? { ...state, user: state.id } : undefined;
+  },
+  delete: (context) => removeMember(context, context.state),
+});

@@ -1,0 +1,86 @@
+import { expect, test } from "vitest";
+import { existingCluster } from "../test/fixtures/service.js";
+import { setup } from "../test/fixtures/setup.js";
+import { machinePool } from "./machine-pool.js";
+
+const labels = { workload: "batch" };
+const taints = [
+  { key: "workload", value: "batch", effect: "NoSchedule" },
+  { key: "spot", effect: "NoExecute" },
+];
+const autoscaling = { autoscaling_enabled: true, min_replicas: 0, max_replicas: 5 };
+
+async function start() {
+  const { ocm, h } = await setup();
+  const cluster = existingCluster(ocm);
+  const base = { cluster: cluster.id, name: "web", machine_type: "r5.xlarge" };
+  return { base, pool: h.resource(machinePool), held: () => cluster.pools.get("web"), cluster };
+}
+
+test("size, autoscaling, labels and taints change in place", async () => {
+  const { base, pool, held } = await start();
+  await pool.apply({ ...base, replicas: 2, labels, taints });
+  expect(held()).toMatchObject({ replicas: 2, labels, taints: expect.arrayContaining(taints) });
+
+  expect((await pool.apply({ ...base, ...autoscaling, labels: { other: "1" } })).action).toBe("update");
+  expect(held()).toMatchObject({
+    replicas: undefined,
+    autoscaling: { min_replicas: 0, max_replicas: 5 },
+    taints: [],
+  });
+  expect(held().labels).toEqual({ other: "1" });
+
+  expect((await pool.apply({ ...base, replicas: 0 })).action).toBe("update");
+  expect([held().replicas, held().autoscaling, held().labels]).toEqual([0, undefined, {}]);
+});
+
+test.each([{ name: "other" }, { machine_type: "m5.xlarge" }, { cluster: "other" }])(
+  "%j replaces it",
+  async (change) => {
+    const { base, pool } = await start();
+    await pool.apply({ ...base, replicas: 2 });
+    expect((await pool.plan({ ...base, replicas: 2, ...change })).action).toBe("replace");
+  },
+);
+
+test.each([
+  { replicas: 7 },
+  { labels },
+  { taints },
+  { replicas: undefined, autoscaling: { min_replicas: 1, max_replicas: 2 } },
+])("%j set elsewhere is drift, and is undone", async (drift) => {
+  const { base, pool, held } = await start();
+  await pool.apply({ ...base, replicas: 2 });
+  Object.assign(held(), drift);
+  expect((await pool.apply({ ...base, replicas: 2 })).action).toBe("update");
+  expect(held()).toMatchObject({ replicas: 2, autoscaling: undefined });
+});
+
+test("the machine type may be in another case, or end in a newline", async () => {
+  const { base, pool, held } = await start();
+  await pool.apply({ ...base, replicas: 2, machine_type: "R5.XLarge\n" });
+  expect(held().instance_type).toBe("r5.xlarge");
+  expect((await pool.plan({ ...base, replicas: 2 })).action).toBe("none");
+});
+
+test("a pool from the origin's state keeps the labels and taints that were set elsewhere", async () => {
+  const { base, pool, held, cluster } = await start();
+  cluster.pools.set("web", { id: "web", instance_type: "r5.xlarge", replicas: 2, labels, taints });
+  await pool.restore({ ...base, id: "web", replicas: 2 });
+  expect((await pool.plan({ ...base, replicas: 2 })).action).toBe("none");
+  await pool.apply({ ...base, replicas: 3 });
+  expect(held()).toMatchObject({ replicas: 3, labels, taints });
+});
+
+test.each([
+  [{}, "replicas is required unless"],
+  [{ replicas: -1 }, "at least 0"],
+  [{ ...autoscaling, replicas: 2 }, "replicas cannot be set when"],
+  [{ autoscaling_enabled: true, min_replicas: 1 }, "also requires min_replicas and max_replicas"],
+  [{ ...autoscaling, min_replicas: 6 }, "max_replicas must be at least min_replicas"],
+  [{ replicas: 1, taints: [{ key: "a", effect: "noschedule" }] }, '"NoSchedule"'],
+  [{ replicas: 1, cluster: "../other" }, "the id of a cluster"],
+])("%j is refused at plan", async (change, message) => {
+  const { base, pool } = await start();
+  await expect(pool.plan({ ...base, ...change })).rejects.toThrow(message);
+});

@@ -1,0 +1,106 @@
+// What the ECS and Kubernetes types have in common: runtimes of all kinds share one set of names.
+import { ProviderError, t } from "terrasmith";
+import type { ProdvanaClient } from "../api/client.js";
+import type { Agent, Runtime } from "../api/runtime.js";
+
+export type RuntimeType = "ECS" | "K8S";
+
+export interface Access {
+  readonly client: ProdvanaClient;
+  readonly signal: AbortSignal;
+}
+
+export const runtimeName = t
+  .string()
+  .check((name) =>
+    /^[a-z]([a-z0-9-]{0,61}[a-z0-9])?$/.test(name)
+      ? undefined
+      : "must be 1 to 63 lower-case letters, digits and hyphens, start with a letter and not end with a hyphen",
+  )
+  .describe("The runtime's name.");
+
+export const runtimeId = t.string().computed().describe("The runtime's identifier.");
+
+/** The runtime of that name, which must be of that type. */
+export async function findRuntime(
+  type: RuntimeType,
+  name: string,
+  access: Access,
+): Promise<Runtime | undefined> {
+  const runtime = await runtimeNamed(name, access);
+  if (runtime === undefined || runtime.type === type) return runtime;
+  throw new ProviderError(
+    `Runtime "${name}" is of type ${runtime.type}, not ${type}. Check the name. ` +
+      'If the runtime was replaced outside Terraform, forget the old one with "terraform state rm".',
+    { path: "name" },
+  );
+}
+
+export async function requireRuntime(type: RuntimeType, name: string, access: Access): Promise<Runtime> {
+  const runtime = await findRuntime(type, name, access);
+  if (runtime) return runtime;
+  throw new ProviderError(`Prodvana has no runtime named "${name}".`, { path: "name" });
+}
+
+/** Linking overwrites a runtime of the same name, so the name is checked first. */
+export async function linkNewRuntime(
+  type: RuntimeType,
+  name: string,
+  context: Access & { checkpoint(identity: { name: string }): void },
+  link: () => Promise<Agent>,
+): Promise<Agent> {
+  const existing = await runtimeNamed(name, context);
+  if (existing) {
+    const address = `prodvana_${type.toLowerCase()}_runtime.<label>`;
+    const remedy =
+      existing.type === type
+        ? `To manage it here, run "terraform import ${address} ${name}", or else choose another name.`
+        : "Choose another name.";
+    throw new ProviderError(
+      `Prodvana already has a runtime named "${name}", of type ${existing.type}. ${remedy}`,
+      {
+        path: "name",
+      },
+    );
+  }
+
+  let mayExist = true;
+  try {
+    return await link();
+  } catch (error) {
+    // The reply may have been lost, and a refusal may still have stored the runtime.
+    mayExist = await runtimeNamed(name, context).then(Boolean, () => true);
+    throw error;
+  } finally {
+    if (mayExist) context.checkpoint({ name });
+  }
+}
+
+/** Guards a write by name against a runtime that was removed, or replaced, since the plan. */
+export async function confirmRuntime(
+  type: RuntimeType,
+  { name, id }: { name: string; id?: string },
+  access: Access,
+): Promise<void> {
+  if ((await findRuntime(type, name, access))?.id === id) return;
+  throw new ProviderError(`Runtime "${name}" was removed or replaced after the plan was made. Plan again.`);
+}
+
+export async function removeRuntime(
+  type: RuntimeType,
+  { name, id }: { name: string; id?: string },
+  access: Access,
+): Promise<void> {
+  const runtime = await findRuntime(type, name, access);
+  // Under another id, the runtime in the state is gone already and this one is somebody else's.
+  if (runtime && runtime.id === (id ?? runtime.id)) await access.client.removeRuntime(name, access.signal);
+}
+
+async function runtimeNamed(name: string, { client, signal }: Access): Promise<Runtime | undefined> {
+  const runtime = await client.getRuntime(name, signal);
+  if (runtime === undefined || runtime.name === name) return runtime;
+  // The service looks up ids as well as names.
+  throw new ProviderError(`"${name}" is the id of runtime "${runtime.name}", and cannot serve as a name.`, {
+    path: "name",
+  });
+}

@@ -1,0 +1,123 @@
+import { known, t, Unknown } from "terrasmith";
+import type { Agent } from "../../api/runtime.js";
+import {
+  confirmRuntime,
+  findRuntime,
+  linkNewRuntime,
+  removeRuntime,
+  requireRuntime,
+  runtimeId,
+  runtimeName,
+} from "../../common/runtimes.js";
+import { prodvana } from "../../provider.js";
+import { inOrderOf, labelList, mayProveReordered, sameLabels } from "./labels.js";
+
+const agentValue = t.string().computed().nullable().stable();
+
+export const k8sRuntime = prodvana.resource("k8s_runtime", {
+  description:
+    "A Kubernetes cluster as a Prodvana runtime. You run its agent, from the `agent_*` attributes; " +
+    "`prodvana_runtime_link` waits until the agent has called in.",
+  schema: {
+    id: runtimeId.stable(),
+    name: runtimeName.replace(),
+    labels: labelList
+      .optional()
+      .computed()
+      .stable()
+      .describe("The runtime's labels, in any order. If unset they are left as they are; `[]` removes them."),
+    agent_api_token: agentValue.sensitive().describe("The token with which the agent calls Prodvana."),
+    agent_url: agentValue.describe("The address that the agent calls."),
+    agent_image: agentValue.describe("The agent's container image."),
+    agent_args: t
+      .list(t.string())
+      .computed()
+      .nullable()
+      .stable()
+      .sensitive()
+      .describe("The arguments of the agent's container."),
+  },
+  identity: ["name"],
+
+  import: {
+    form: "<name>",
+    async parse(context) {
+      const { id: name, client, signal } = context;
+      await requireRuntime("K8S", name, context);
+      return { name, ...agentAttributes(await client.relinkKubernetes(name, signal)) };
+    },
+  },
+
+  plan({ config, state, replacing, warn }) {
+    if (!state) return undefined;
+    // The plan at apply cannot tell that this one showed the configured order, and would keep the stored one.
+    if (!replacing && !known(config, "labels") && mayProveReordered(config.labels, state.labels ?? [])) {
+      warn(
+        "The labels are in another order than in the state, and one is not known yet.\n" +
+          "If none proves to have changed, Terraform will report an inconsistent final plan. Apply again, " +
+          `or list them in this order: ${state.labels?.map(({ label }) => label).join(", ")}.`,
+        { path: "labels" },
+      );
+    }
+    const reordered =
+      known(config, "labels") && config.labels && state.labels && sameLabels(config.labels, state.labels);
+    // Only a link request returns the agent's values, and it is a write, so a refresh leaves it to the next apply.
+    const agent = state.agent_args ? undefined : Unknown;
+    return {
+      labels: reordered ? state.labels : undefined,
+      agent_api_token: agent,
+      agent_url: agent,
+      agent_image: agent,
+      agent_args: agent,
+    };
+  },
+
+  async create(context) {
+    const { plan, client, signal } = context;
+    const agent = await linkNewRuntime("K8S", plan.name, context, () =>
+      client.linkKubernetes(plan.name, signal),
+    );
+    const learned = { id: agent.runtimeId, ...agentAttributes(agent) };
+    context.checkpoint({ name: plan.name, ...learned });
+    if (plan.labels) await client.setLabels(plan.name, plan.labels, signal);
+    return { ...learned, labels: plan.labels ?? (await requireRuntime("K8S", plan.name, context)).labels };
+  },
+
+  async read(context) {
+    const { state, client, signal } = context;
+    const runtime = await findRuntime("K8S", state.name, context);
+    if (!runtime) return undefined;
+    const token = await client.agentToken(state.name, signal);
+    // The arguments hold the runtime's id and the token.
+    const argsAreCurrent = token === state.agent_api_token && runtime.id === (state.id ?? runtime.id);
+    return {
+      ...state,
+      id: runtime.id,
+      labels: inOrderOf(state.labels ?? [], runtime.labels),
+      agent_api_token: token,
+      agent_args: argsAreCurrent ? state.agent_args : undefined,
+    };
+  },
+
+  async update(context) {
+    const { plan, state, client, signal } = context;
+    await confirmRuntime("K8S", state, context);
+    if (plan.labels && !sameLabels(plan.labels, state.labels ?? [])) {
+      await client.setLabels(plan.name, plan.labels, signal);
+    }
+    return state.agent_args ? {} : agentAttributes(await client.relinkKubernetes(plan.name, signal));
+  },
+
+  delete: (context) => removeRuntime("K8S", context.state, context),
+});
+
+interface AgentAttributes {
+  agent_api_token: string;
+  agent_url: string;
+  agent_image: string;
+  agent_args: string[];
+}
+
+function agentAttributes({ token, url, image, args }: Agent): AgentAttributes {
+  return { agent_api_token: token, agent_url: url, agent_image: image, agent_args: args };
+}

@@ -1,0 +1,51 @@
+import { type Draft, isUnknown, t } from "terrasmith";
+import type { Label } from "../../api/runtime.js";
+
+const characters = "ASCII letters, digits and . - _ @ +";
+
+export const labelList = t
+  .list(
+    t.object({
+      label: t
+        .string()
+        .check((text) => (/^[\w.@+-]+$/.test(text) ? undefined : `must be one or more of ${characters}`))
+        .describe("The label's name."),
+      value: t
+        .string()
+        .check((text) => (/^[\w.@+-]*$/.test(text) ? undefined : `must hold only ${characters}`))
+        .describe("The label's value."),
+    }),
+  )
+  .check((labels) => {
+    const names = labels.map(({ label }) => label);
+    const repeated = names.find((name, index) => names.indexOf(name) !== index);
+    return repeated === undefined ? undefined : `must name each label once, but "${repeated}" is repeated`;
+  });
+
+export function sameLabels(a: readonly Label[], b: readonly Label[]): boolean {
+  const canonical = (labels: readonly Label[]): string =>
+    JSON.stringify(labels.map(({ label, value }) => [label, value]).sort());
+  return canonical(a) === canonical(b);
+}
+
+/** Whether labels that are partly unknown could turn out to be the stored ones in another order. */
+export function mayProveReordered(
+  labels: Draft<{ labels: typeof labelList }>["labels"] | undefined,
+  stored: readonly Label[],
+): boolean {
+  if (isUnknown(labels) || labels?.length !== stored.length) return false;
+  const fits = (draft: (typeof labels)[number], { label, value }: Label): boolean =>
+    isUnknown(draft) ||
+    ((isUnknown(draft.label) || draft.label === label) && (isUnknown(draft.value) || draft.value === value));
+  return (
+    labels.every((draft) => stored.some((label) => fits(draft, label))) &&
+    stored.some((label, index) => !fits(labels[index] ?? label, label))
+  );
+}
+
+/** The service promises no order. Keeping the known one lets a plan show only the label that drifted. */
+export function inOrderOf(known: readonly Label[], labels: readonly Label[]): Label[] {
+  const positions = new Map(known.map(({ label }, index) => [label, index]));
+  const position = ({ label }: Label): number => positions.get(label) ?? known.length;
+  return labels.toSorted((a, b) => position(a) - position(b));
+}

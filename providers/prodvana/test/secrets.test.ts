@@ -1,0 +1,55 @@
+import { expect, test, vi } from "vitest";
+import { expectNoSecrets, marker, storedTexts } from "../../../test/support/secrets.js";
+import { describeWith } from "../../../test/support/tools.js";
+import { GrpcStatus } from "../../shared/simulator/grpc-server.js";
+import { block, ecs, underCli } from "./fixtures/service.js";
+
+describeWith(["terraform"], "secrets", (cli) => {
+  test("stay out of logs and errors even if the service echoes them, and write-only ones out of files", async () => {
+    const [stored, writeOnly] = [marker("stored"), marker("write-only")];
+    const { sim, tf } = await underCli(cli, {
+      TF_LOG: "trace",
+      TF_VAR_stored: `${stored}\n`,
+      TF_VAR_write_only: `${writeOnly}\n`,
+    });
+    const runtime = (name, line) =>
+      block(`resource "prodvana_ecs_runtime" "${name}"`, { ...ecs, name, secret_key: null }).replace(
+        "secret_key = null",
+        line,
+      );
+    await tf.write(
+      block('variable "stored"', { sensitive: true }) +
+        block('variable "write_only"', { sensitive: true, ephemeral: true }) +
+        runtime("a", "secret_key = var.stored") +
+        runtime("b", "secret_key_wo = var.write_only") +
+        block('resource "prodvana_k8s_runtime" "c"', { name: "c", labels: [{ label: "a", value: "1" }] }),
+    );
+
+    const { organisation, env } = sim;
+    const link = organisation.link.bind(organisation);
+    vi.spyOn(organisation, "link").mockImplementation((request) => {
+      const reply = link(request);
+      const key = request.auth.ecs?.secretKey;
+      return key
+        ? { ...reply, success: false, msg: `bad key ${key} (${btoa(key)}) from ${env.PVN_API_TOKEN}` }
+        : reply;
+    });
+    vi.spyOn(organisation, "configure").mockImplementation(() => {
+      throw new GrpcStatus("INTERNAL", `no agent has ${sim.runtimes.get("c").agentToken}`);
+    });
+    const failed = await tf.run(["apply", "-auto-approve", "-no-color"]);
+    expect(failed.stderr.match(/bad\s+key|no\s+agent\s+has/g)).toHaveLength(3);
+    const firstAgent = sim.runtimes.get("c").agentToken;
+
+    vi.restoreAllMocks();
+    const planned = await tf.run(["plan", "-out=saved.tfplan"]);
+    const applied = await tf.run(["apply", "saved.tfplan"]);
+    expect(applied.code).toBe(0);
+    expect(sim.runtimes.get("b").auth.ecs.secretKey).toBe(writeOnly);
+
+    const output = [failed, planned, applied].map(({ stdout, stderr }) => stdout + stderr).join("");
+    const agents = [firstAgent, sim.runtimes.get("c").agentToken];
+    expectNoSecrets([stored, writeOnly, env.PVN_API_TOKEN, ...agents], { output, logs: tf.logs });
+    expectNoSecrets([writeOnly, env.PVN_API_TOKEN], storedTexts(tf.dir));
+  });
+});

@@ -1,0 +1,40 @@
+import { isIPv6 } from "node:net";
+import { Client } from "@grpc/grpc-js";
+import { proxyFor } from "../net/proxy.js";
+import { type ClientLimits, defaultMaxReplyBytes } from "../net/transport.js";
+import { openTunnel, portOf } from "../net/tunnel.js";
+import { type ServerTrust, TlsCredentials } from "./credentials.js";
+
+export interface GrpcOptions extends ServerTrust, ClientLimits {
+  readonly port: number;
+}
+
+export interface Channel {
+  readonly credentials: TlsCredentials;
+  readonly channel: Client;
+}
+
+export function addressOf({ host, port }: GrpcOptions): string {
+  return isIPv6(host) ? `[${host}]:${port}` : `${host}:${port}`;
+}
+
+export function openChannel(options: GrpcOptions): Channel {
+  const address = addressOf(options);
+  const proxy = proxyFor(new URL(`https://${address}`));
+  const credentials = new TlsCredentials(
+    options,
+    proxy && ((socket) => openTunnel(proxy, address, { socket })),
+  );
+
+  const channel = new Client(`dns:${proxy ? `${proxy.hostname}:${portOf(proxy)}` : address}`, credentials, {
+    "grpc.default_authority": address,
+    "grpc.max_receive_message_length": options.maxReplyBytes ?? defaultMaxReplyBytes,
+    // The shared pool would hand a new channel the backoff of one that failed.
+    "grpc.use_local_subchannel_pool": 1,
+    "grpc.service_config_disable_resolution": 1,
+    "grpc.enable_channelz": 0,
+    // The library's own tunnel takes no https:// proxy, and drops the reason for a refusal.
+    "grpc.enable_http_proxy": 0,
+  });
+  return { credentials, channel };
+}

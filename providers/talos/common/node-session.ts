@@ -1,0 +1,78 @@
+import { type Context, ProviderError } from "terrasmith";
+import { GrpcError } from "../../shared/net/transport.js";
+import { CredentialError, type Credentials, readCredentials, refuseExpired } from "../api/credentials.js";
+import { parseEndpoint } from "../api/endpoint.js";
+import { isTransient } from "../api/failures.js";
+import type { NodeClient } from "../api/node-client.js";
+
+const FORMS =
+  "a host name or IP address with an optional port, such as cp1.example.com, 10.0.0.5, 10.0.0.5:50000, fd00::5 or [fd00::5]:50000";
+
+export function checkEndpoint(text: string): string | undefined {
+  if (parseEndpoint(text)) return undefined;
+  return `must be ${FORMS}${text.includes("://") ? ", without a scheme" : ""}`;
+}
+
+export function checkNode(text: string): string | undefined {
+  const node = parseEndpoint(text);
+  if (node && node.port === undefined) return undefined;
+  return "must be a host name or IP address without a port, such as cp1, 10.0.0.5 or fd00::5";
+}
+
+/** Credentials as a user gave them, and the attribute that each part came from. */
+export interface GivenCredentials extends Credentials {
+  readonly paths: Readonly<Record<keyof Credentials, readonly string[]>>;
+}
+
+export interface Access {
+  readonly endpoint: string;
+  readonly node?: string | undefined;
+  readonly credentials: GivenCredentials;
+}
+
+/** Expiry matters only where a node will be called: old credentials must not block a plan or a destroy. */
+export function checkCredentials(given: GivenCredentials, { forUse }: { forUse: boolean }): Credentials {
+  try {
+    const credentials = readCredentials(given);
+    if (forUse) refuseExpired(credentials);
+    return credentials;
+  } catch (error) {
+    if (!(error instanceof CredentialError)) throw error;
+    const path = given.paths[error.part];
+    throw new ProviderError(`${path.join(".")} ${error.message}.`, { path });
+  }
+}
+
+export interface Session {
+  readonly client: NodeClient;
+  /** Repeats an attempt until it ends in anything but a failure that may pass. */
+  until<T>(what: string, attempt: () => Promise<T>): Promise<T>;
+}
+
+export async function withNode<T>(
+  access: Access,
+  context: Context,
+  use: (session: Session) => Promise<T>,
+): Promise<T> {
+  const credentials = checkCredentials(access.credentials, { forUse: true });
+  const endpoint = parseEndpoint(access.endpoint);
+  if (!endpoint) throw new ProviderError(`endpoint must be ${FORMS}.`, { path: "endpoint" });
+  const node = access.node === undefined ? undefined : parseEndpoint(access.node)?.host;
+
+  const { NodeClient } = await import("../api/node-client.js");
+  const client = new NodeClient({ endpoint, node, credentials }, context.signal);
+  const until: Session["until"] = async (what, attempt) => {
+    const options = { retryOn: isTransient, interval: 100, maxInterval: 5000 };
+    return (await context.waitFor(what, async () => ({ value: await attempt() }), options)).value;
+  };
+  try {
+    return await use({ client, until });
+  } catch (error) {
+    if (!(error instanceof GrpcError) || error.details !== "not authorized") throw error;
+    throw new ProviderError(`${error.message}. Use a client certificate with the os:admin role.`, {
+      path: access.credentials.paths.crt,
+    });
+  } finally {
+    client.close();
+  }
+}

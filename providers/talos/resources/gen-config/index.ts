@@ -1,0 +1,127 @@
+import { isDeepStrictEqual } from "node:util";
+import { isUnknown, known, type PrivateState, type State, Unknown } from "terrasmith";
+import { NEWEST_FORMAT, parseFormat } from "../../common/machine-config/format.js";
+import { talos } from "../../provider.js";
+import { DEFAULTS, type Defaulted, genConfigSchema, type Inputs, type Outputs } from "./schema.js";
+
+/** Private state. tensor5/talos wrote neither. */
+const SPARE_SECRETS = "secrets";
+const FILES_DIGEST = "patchFiles";
+
+export const genConfig = talos.resource("gen_config", {
+  description:
+    "Generates a cluster's secrets, its two machine configurations and a talosconfig. An edit renders them " +
+    "again with the same secrets. Only replacing the resource makes new ones, which means a new cluster.",
+  schema: genConfigSchema,
+
+  validate({ config: { talos_version }, warn }) {
+    if (isUnknown(talos_version) || (parseFormat(talos_version) ?? 0) <= NEWEST_FORMAT) return;
+    warn(
+      `The newest format that this provider writes is that of v1.${NEWEST_FORMAT}. Later versions of Talos accept it.`,
+      {
+        path: "talos_version",
+      },
+    );
+  },
+
+  async plan({ config, state, privateState }) {
+    const isFromOrigin = state !== undefined && privateState.get(SPARE_SECRETS) === undefined;
+    if (!known(config)) {
+      return { ...(!isFromOrigin && defaulted<Unknown>(config, DEFAULTS)), ...unknownOutputs };
+    }
+    // In tensor5/talos an unset attribute kept its last value until something else changed.
+    const inherited = isFromOrigin && sameInputs(config, state, state);
+    const settings = defaulted(config, inherited ? state : DEFAULTS);
+    return { ...settings, ...(await planOutputs({ ...config, ...settings }, state, privateState)) };
+  },
+
+  async create({ plan, privateState }) {
+    const { Recipe } = await import("./recipe.js");
+    const { generateSecrets } = await import("../../common/machine-config/pki.js");
+    const { printTalosconfig } = await import("../../common/machine-config/talosconfig.js");
+    const recipe = await Recipe.load(plan);
+    const { secrets, admin } = await generateSecrets(recipe.options.format);
+    privateState.set(SPARE_SECRETS, secrets);
+    privateState.set(FILES_DIGEST, recipe.filesDigest);
+    const talos_config = printTalosconfig(recipe.options.name, { ca: secrets["machine.ca.crt"], ...admin });
+    return { ...defaulted(plan, DEFAULTS), ...recipe.render(secrets), talos_config };
+  },
+
+  async update({ plan, state, privateState }) {
+    const settings = defaulted(plan, DEFAULTS);
+    if (plan.control_plane_config !== undefined && sameInputs(plan, state, DEFAULTS)) {
+      return { ...settings, ...stored(state) };
+    }
+    const { Recipe } = await import("./recipe.js");
+    const recipe = await Recipe.load(plan);
+    const { outputs, secrets } = recipe.renderAgain(state, privateState.get(SPARE_SECRETS));
+    privateState.set(SPARE_SECRETS, secrets);
+    privateState.set(FILES_DIGEST, recipe.filesDigest);
+    return { ...settings, ...outputs };
+  },
+});
+
+const unknownOutputs: Outputs<Unknown> = {
+  control_plane_config: Unknown,
+  worker_config: Unknown,
+  talos_config: Unknown,
+};
+
+function stored({ control_plane_config, worker_config, talos_config }: Outputs): Outputs {
+  return { control_plane_config, worker_config, talos_config };
+}
+
+async function planOutputs(
+  inputs: Inputs,
+  state: State<typeof genConfigSchema> | undefined,
+  privateState: PrivateState,
+): Promise<Outputs<string | Unknown>> {
+  const unchanged = state && sameInputs(inputs, state, DEFAULTS) ? stored(state) : undefined;
+  if (unchanged && privateState.get(FILES_DIGEST) === undefined) return unchanged;
+
+  const { PLACEHOLDER_SECRETS, Recipe, UnreadablePatch } = await import("./recipe.js");
+  const recipe = await Recipe.load(inputs).catch((error: unknown) => {
+    if (!(error instanceof UnreadablePatch)) throw error;
+  });
+  // Another resource may write a patch file during the apply, so a file settles nothing before then.
+  if (!recipe) return unchanged ?? unknownOutputs;
+  if (unchanged && recipe.filesDigest === privateState.get(FILES_DIGEST)) return unchanged;
+  if (!state) {
+    recipe.render(PLACEHOLDER_SECRETS);
+    return unknownOutputs;
+  }
+  const { outputs } = recipe.renderAgain(state, privateState.get(SPARE_SECRETS));
+  return recipe.filesDigest ? { ...unknownOutputs, talos_config: outputs.talos_config } : outputs;
+}
+
+type Settings<Extra> = { [Name in keyof Defaulted]: Defaulted[Name] | Extra };
+
+function defaulted<Extra = never>(
+  given: Partial<Settings<NoInfer<Extra>>>,
+  fallback: Defaulted,
+): Settings<Extra> {
+  return {
+    kubernetes_version: given.kubernetes_version ?? fallback.kubernetes_version,
+    install_disk: given.install_disk ?? fallback.install_disk,
+    install_image: given.install_image ?? fallback.install_image,
+    dns_domain: given.dns_domain ?? fallback.dns_domain,
+    persist: given.persist ?? fallback.persist,
+    with_cluster_discovery: given.with_cluster_discovery ?? fallback.with_cluster_discovery,
+    with_kubespan: given.with_kubespan ?? fallback.with_kubespan,
+  };
+}
+
+function sameInputs(inputs: Inputs, state: Inputs, fallback: Defaulted): boolean {
+  const comparable = (values: Inputs): unknown[] => [
+    values.cluster_name,
+    values.cluster_endpoint,
+    values.talos_version,
+    defaulted(values, fallback),
+    Object.entries(values.registry_mirrors ?? {}).sort(),
+    values.additional_sans ?? [],
+    values.config_patch ?? [],
+    values.config_patch_control_plane ?? [],
+    values.config_patch_worker ?? [],
+  ];
+  return isDeepStrictEqual(comparable(inputs), comparable(state));
+}

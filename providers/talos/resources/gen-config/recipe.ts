@@ -1,0 +1,84 @@
+import { createHash } from "node:crypto";
+import { readDocument, writeDocument } from "../../common/machine-config/conform.js";
+import { DEFAULT_FORMAT, parseFormat } from "../../common/machine-config/format.js";
+import {
+  type ClusterOptions,
+  generateConfig,
+  type MachineType,
+} from "../../common/machine-config/generate.js";
+import { printYaml } from "../../common/machine-config/print-yaml.js";
+import { type Secrets, secretsOf } from "../../common/machine-config/secrets.js";
+import { renameTalosconfig } from "../../common/machine-config/talosconfig.js";
+import { applyPatches, loadPatches, type Patch, readConfig } from "../../common/patches.js";
+import { DEFAULTS, type Inputs, type Outputs } from "./schema.js";
+
+export { PLACEHOLDER_SECRETS } from "../../common/machine-config/secrets.js";
+export { UnreadablePatch } from "../../common/patches.js";
+
+/** Everything but the secrets that goes into a cluster's configurations. */
+export class Recipe {
+  private constructor(
+    readonly options: ClusterOptions,
+    private readonly patches: Readonly<Record<MachineType, readonly Patch[]>>,
+  ) {}
+
+  static async load(inputs: Inputs): Promise<Recipe> {
+    const common = await loadPatches("config_patch", inputs.config_patch);
+    return new Recipe(clusterOptions(inputs), {
+      controlplane: [
+        ...common,
+        ...(await loadPatches("config_patch_control_plane", inputs.config_patch_control_plane)),
+      ],
+      worker: [...common, ...(await loadPatches("config_patch_worker", inputs.config_patch_worker))],
+    });
+  }
+
+  /** Changes when a patch file does. Nothing, if no patch is a file. */
+  get filesDigest(): string | undefined {
+    const files = [...this.patches.controlplane, ...this.patches.worker].filter(({ isFile }) => isFile);
+    if (files.length === 0) return undefined;
+    return createHash("sha256")
+      .update(JSON.stringify(files.map(({ text }) => text)))
+      .digest("hex");
+  }
+
+  render(secrets: Secrets): Omit<Outputs, "talos_config"> {
+    const render = (type: MachineType): string => {
+      const patched = applyPatches(
+        generateConfig(type, this.options, secrets),
+        this.patches[type],
+        `the ${type} configuration`,
+      );
+      return printYaml(patched.map(readDocument).map(writeDocument));
+    };
+    return { control_plane_config: render("controlplane"), worker_config: render("worker") };
+  }
+
+  /** Never makes a secret. Those in use win over `spare`, which supplies any that a patch has removed. */
+  renderAgain(previous: Outputs, spare: unknown): { outputs: Outputs; secrets: Secrets } {
+    const secrets = secretsOf(readConfig("control_plane_config", previous.control_plane_config), spare);
+    const talos_config = renameTalosconfig(previous.talos_config, this.options.name);
+    return { outputs: { ...this.render(secrets), talos_config }, secrets };
+  }
+}
+
+function clusterOptions(inputs: Inputs): ClusterOptions {
+  const mirrors = Object.entries(inputs.registry_mirrors ?? {}).map(([host, url]) => [
+    host.trim(),
+    url.trim(),
+  ]);
+  return {
+    name: inputs.cluster_name.trim(),
+    endpoint: inputs.cluster_endpoint.trim(),
+    format: parseFormat(inputs.talos_version) ?? DEFAULT_FORMAT,
+    kubernetesVersion: (inputs.kubernetes_version ?? DEFAULTS.kubernetes_version).trim(),
+    installDisk: (inputs.install_disk ?? DEFAULTS.install_disk).trim(),
+    installImage: (inputs.install_image ?? DEFAULTS.install_image).trim(),
+    dnsDomain: (inputs.dns_domain ?? DEFAULTS.dns_domain).trim(),
+    persist: inputs.persist ?? DEFAULTS.persist,
+    discovery: inputs.with_cluster_discovery ?? DEFAULTS.with_cluster_discovery,
+    kubespan: inputs.with_kubespan ?? DEFAULTS.with_kubespan,
+    additionalSans: (inputs.additional_sans ?? []).map((name) => name.trim()),
+    registryMirrors: Object.fromEntries(mirrors),
+  };
+}
