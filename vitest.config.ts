@@ -1,9 +1,10 @@
 import { fileURLToPath } from "node:url";
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
 
 const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
-export default defineConfig({
+// `--mode full` adds the files named *.slow.test.ts, and the tests that are tagged "slow".
+export default defineConfig(({ mode }) => ({
   resolve: {
     alias: [
       { find: /^terrasmith$/, replacement: source("src/index.ts") },
@@ -12,6 +13,8 @@ export default defineConfig({
   },
   test: {
     include: ["{src,providers,test,examples}/**/*.test.ts"],
+    exclude: [...configDefaults.exclude, ...(mode === "full" ? [] : ["**/*.slow.test.ts"])],
+    tags: [{ name: "slow", description: "Runs only in `npm run test:full`.", skip: mode !== "full" }],
     globalSetup: ["test/support/global-setup.ts"],
     setupFiles: ["test/support/isolate.ts"],
     // Much of a test's time is spent waiting for a CLI or a server, so run more files than cores.
@@ -19,4 +22,4 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },
-});
+}));

@@ -2,8 +2,9 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import type { Reporter } from "vitest/node";
-import base from "../../vitest.config.js";
+import configure from "../../vitest.config.js";
 
+const base = configure({ command: "serve", mode: "full" });
 const shares = availableParallelism() + 1;
 
 const totals: Reporter = {

@@ -9,18 +9,25 @@ export function tool(name: ProgramName): string | undefined {
   return paths[name];
 }
 
-/** A suite that is given the paths of the programs it names, and is skipped if one is missing. */
-export function describeWith(names: ProgramName[], title: string, suite: (...paths: string[]) => void): void {
-  const found = names.map(tool);
-  describe.skipIf(found.includes(undefined))(title, () => suite(...found.map((path) => path ?? "")));
+function describer(tags: string[]) {
+  return (names: ProgramName[], title: string, suite: (...paths: string[]) => void): void => {
+    const found = names.map(tool);
+    const options = found.includes(undefined) ? { skip: true } : { tags };
+    describe(title, options, () => suite(...found.map((path) => path ?? "")));
+  };
 }
 
-/** The same suite on Terraform and on OpenTofu. */
+/** A suite that is given the paths of the programs it names, and is skipped if one is missing. */
+export const describeWith = describer([]);
+
+/** The same, for a suite that only `npm run test:full` runs. */
+export const describeSlowWith = describer(["slow"]);
+
+/** The same suite on Terraform and, in the full run, on OpenTofu. */
 export function describeEachCli(
   title: string,
   suite: (cli: string, name: "terraform" | "tofu") => void,
 ): void {
-  for (const name of ["terraform", "tofu"] as const) {
-    describeWith([name], `${title} on ${name}`, (cli) => suite(cli, name));
-  }
+  describeWith(["terraform"], `${title} on terraform`, (cli) => suite(cli, "terraform"));
+  describeSlowWith(["tofu"], `${title} on tofu`, (cli) => suite(cli, "tofu"));
 }
