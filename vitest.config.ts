@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { configDefaults, defineConfig } from "vitest/config";
+import { fileTimes } from "./test/support/file-times.js";
 
 const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
@@ -8,7 +9,7 @@ export default defineConfig(({ mode }) => ({
   resolve: {
     alias: [
       { find: /^terrasmith$/, replacement: source("src/index.ts") },
-      { find: /^terrasmith\/testing$/, replacement: source("src/testing/index.ts") },
+      { find: /^terrasmith\/testing$/, replacement: source("test/support/testing.ts") },
     ],
   },
   test: {
@@ -17,6 +18,7 @@ export default defineConfig(({ mode }) => ({
     tags: [{ name: "slow", description: "Runs only in `npm run test:full`.", skip: mode !== "full" }],
     globalSetup: ["test/support/global-setup.ts"],
     setupFiles: ["test/support/isolate.ts"],
+    reporters: ["default", fileTimes],
     // Much of a test's time is spent waiting for a CLI or a server, so run more files than cores.
     maxWorkers: 3,
     testTimeout: 180_000,

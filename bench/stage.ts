@@ -28,7 +28,7 @@ export class Stage {
   ) {}
 
   static async open(): Promise<Stage> {
-    const { terraform } = installPrograms(["terraform"]);
+    const { terraform } = installPrograms(["terraform"], { goProvider: true });
     if (!terraform) {
       throw new Error("The benchmarks need terraform and terraform-provider-null from conda-forge.");
     }

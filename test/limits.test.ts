@@ -13,7 +13,7 @@ import { loopbackCertificates } from "../providers/shared/simulator/certificates
 import { serveGrpc, serverStream } from "../providers/shared/simulator/grpc-server.js";
 import { listen } from "../providers/shared/simulator/listen.js";
 import { methods } from "../providers/talos/api/methods.js";
-import { describeWith } from "./support/tools.js";
+import { describeSlowWith } from "./support/tools.js";
 
 const mebibyte = 2 ** 20;
 const folder = mkdtempSync(join(tmpdir(), "limits-"));
@@ -50,7 +50,7 @@ async function grpcServer(route): Promise<string> {
   return `127.0.0.1:${port}`;
 }
 
-describeWith(["terraform"], "under a memory cap", (cli) => {
+describeSlowWith(["terraform"], "under a memory cap", (cli) => {
   async function refusal(name: string, hcl: string): Promise<string> {
     const providers = { [name]: new URL(`../providers/${name}/index.ts`, import.meta.url) };
     const tf = await workspace({ cli, providers, env: { TERRASMITH_NODE: cappedNode } });

@@ -76,11 +76,17 @@ async function expectWorking(cwd: string, node: string, cli: string): Promise<vo
   );
 }
 
-it("has exports that publint and attw accept", async () => {
+it("has exports that publint and attw accept", { tags: ["slow"] }, async () => {
   const bin = (name: string) => join(ownPackage.root, "node_modules/.bin", name);
   expect(await succeed(bin("publint"), ["--strict", await tarball()])).toContain("All good");
   const types = ["--profile", "esm-only", "--no-definitely-typed", "--format", "json", await tarball()];
   expect(JSON.parse(await succeed(bin("attw"), types)).analysis.types).toEqual({ kind: "included" });
+});
+
+describeWith(["terraform"], "the tarball", (cli) => {
+  it("works on this Node, with Terraform", async () => {
+    await expectWorking(await install(await tarball()), process.execPath, cli);
+  });
 });
 
 describeWith(["oldest-node", "terraform"], "the tarball", (node, cli) => {

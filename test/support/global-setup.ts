@@ -1,3 +1,6 @@
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import type { TestProject } from "vitest/node";
 import { installPrograms } from "./install-programs.js";
 import { type ProgramName, programs } from "./programs.js";
@@ -5,21 +8,40 @@ import { type ProgramName, programs } from "./programs.js";
 declare module "vitest" {
   interface ProvidedContext {
     programs: Partial<Record<ProgramName, string>>;
+    /** Whether this run leaves out the slow tests. */
+    quick: boolean;
+    /** A folder for what the files of one run share. It starts empty. */
+    sharedFolder: string;
     /** The environment before isolation, for the package manager's settings and cache. */
     userEnv: NodeJS.ProcessEnv;
   }
 }
 
-export default function setup(project: TestProject): void {
-  const paths = installPrograms();
-  const missing = Object.entries(programs)
-    .filter(([name]) => !paths[name as ProgramName])
-    .map(([name, { conda }]) => `Tests that need ${name} cannot run. Install ${conda}, or micromamba.`);
+function findPrograms(quick: boolean): Partial<Record<ProgramName, string>> {
+  const names = (Object.keys(programs) as ProgramName[]).filter((name) => !(quick && programs[name].slow));
+  const paths = installPrograms(names, { goProvider: !quick });
+  const missing = names
+    .filter((name) => !paths[name])
+    .map((name) => `Tests that need ${name} cannot run. Install ${programs[name].conda}, or micromamba.`);
   if (missing.length > 0 && process.env.CI === "true") throw new Error(missing.join("\n"));
   for (const line of missing) console.warn(line);
+  return paths;
+}
 
-  project.provide("programs", paths);
+export default function setup(project: TestProject): () => void {
+  const quick = project.config.tags.some(({ name, skip }) => name === "slow" && skip);
+  project.provide("quick", quick);
+  project.provide("programs", findPrograms(quick));
   project.provide("userEnv", { ...process.env });
   // Tests trust only the authorities that they make, and reading this file slows every start of Node.
   delete process.env.NODE_EXTRA_CA_CERTS;
+
+  const folder = mkdtempSync(join(tmpdir(), "terrasmith-run-"));
+  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  project.provide("sharedFolder", folder);
+  project.onTestsRerun(() => {
+    remove();
+    mkdirSync(folder);
+  });
+  return remove;
 }

@@ -10,9 +10,13 @@ function install(prefix: string, packages: string[]): void {
   spawnSync("micromamba", [verb, ...options, ...packages], { stdio: "inherit" });
 }
 
-/** Installs with micromamba what is not on PATH, and returns the path of each program that is now there. */
+/**
+ * Installs with micromamba what is not on PATH, and returns the path of each program that is now there.
+ * `goProvider` asks for `goProviderMirror` too.
+ */
 export function installPrograms(
-  names = Object.keys(programs) as ProgramName[],
+  names: ProgramName[],
+  { goProvider = false } = {},
 ): Partial<Record<ProgramName, string>> {
   const found = new Map(names.map((name) => [name, locate(name)]));
   const wanted = new Map<string, Set<string>>();
@@ -20,7 +24,7 @@ export function installPrograms(
     wanted.set(prefix, (wanted.get(prefix) ?? new Set<string>()).add(conda));
 
   for (const name of names) if (!found.get(name)) want(prefixOf(programs[name]), programs[name].conda);
-  if (!existsSync(goProviderMirror)) want(prefixOf({}), "terraform-provider-null");
+  if (goProvider && !existsSync(goProviderMirror)) want(prefixOf({}), "terraform-provider-null");
   for (const [prefix, packages] of wanted) install(prefix, [...packages]);
 
   return Object.fromEntries(names.map((name) => [name, found.get(name) ?? locate(name)]));

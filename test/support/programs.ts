@@ -11,6 +11,8 @@ interface Program {
   command?: string;
   /** The folder in .tools, for a program that cannot share the main one. */
   prefix?: string;
+  /** Only the full run installs it, and a suite that names it is slow. */
+  slow?: true;
   /** The arguments that print the version, and the range of `[major, minor]` that will do. */
   version?: { args: string[]; from?: [number, number]; below?: [number, number] };
 }
@@ -18,12 +20,13 @@ interface Program {
 const catalog = {
   // Actions and `terraform query` need 1.14.
   terraform: { conda: "terraform>=1.14", version: { args: ["version"], from: [1, 14] } },
-  tofu: { conda: "opentofu>=1.11", version: { args: ["version"], from: [1, 11] } },
+  tofu: { conda: "opentofu>=1.11", slow: true, version: { args: ["version"], from: [1, 11] } },
   // Has functions, but no ephemeral resources, write-only attributes, identity, actions or queries.
   "old-terraform": {
     conda: "terraform>=1.8,<1.10",
     command: "terraform",
     prefix: "old-terraform",
+    slow: true,
     version: { args: ["version"], from: [1, 8], below: [1, 10] },
   },
   sshd: { conda: "openssh" },
@@ -34,17 +37,19 @@ const catalog = {
   etcd: { conda: "etcd" },
   "kube-apiserver": { conda: "kubernetes-server" },
   talosctl: { conda: "talosctl" },
-  gpg: { conda: "gnupg", prefix: "gnupg" },
+  gpg: { conda: "gnupg", prefix: "gnupg", slow: true },
   "oldest-node": {
     conda: "nodejs=20.19",
     command: "node",
     prefix: "oldest-node",
+    slow: true,
     version: { args: ["--version"], from: [20, 19], below: [20, 20] },
   },
   "lts-node": {
     conda: "nodejs=26",
     command: "node",
     prefix: "lts-node",
+    slow: true,
     version: { args: ["--version"], from: [26, 0], below: [27, 0] },
   },
 } satisfies Record<string, Program>;
@@ -56,7 +61,7 @@ export function prefixOf({ prefix = "env" }: Pick<Program, "prefix">): string {
   return fileURLToPath(new URL(`../../.tools/${prefix}`, import.meta.url));
 }
 
-/** A filesystem mirror that holds the Go `hashicorp/null` provider, once it is installed. */
+/** A filesystem mirror that holds the Go `hashicorp/null` provider, in the full run and the benchmarks. */
 export const goProviderMirror = join(prefixOf({}), "plugins");
 
 function hasVersion(path: string, { version }: Program): boolean {

@@ -9,8 +9,12 @@ import { addToMirror } from "../../distribute/mirror.js";
 const version = "0.1.0";
 const bundles = new Map<string, Promise<Bundle>>();
 
+export function entryPath(entry: string | URL): string {
+  return entry instanceof URL ? fileURLToPath(entry) : resolve(entry);
+}
+
 function bundleOnce(entry: string | URL): Promise<Bundle> {
-  const path = entry instanceof URL ? fileURLToPath(entry) : resolve(entry);
+  const path = entryPath(entry);
   // Imported late, so that tests which use only the in-process harness do not load esbuild.
   const bundling = bundles.get(path) ?? import("../../bundle/bundle.js").then(({ bundle }) => bundle(path));
   bundles.set(path, bundling);

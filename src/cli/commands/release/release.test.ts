@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { loopbackCertificates } from "../../../../providers/shared/simulator/certificates.js";
 import { serveHttp } from "../../../../providers/shared/simulator/http-server.js";
-import { describeEachCli, describeWith } from "../../../../test/support/tools.js";
+import { describeEachCli, describeSlowWith, describeWith } from "../../../../test/support/tools.js";
 import { readFiles } from "../../../bundle/files.js";
 import { folderWith, greeter, greeterConfig } from "../../../bundle/fixtures/folders.js";
 import { sha256 } from "../../../distribute/hash.js";
@@ -92,7 +92,7 @@ describeWith(["gpg"], "release --key", (gpg) => {
   });
 });
 
-describeWith(["terraform"], "release --standalone", (cli) => {
+describeSlowWith(["terraform"], "release --standalone", (cli) => {
   // A Node from a package manager is often a stub beside a shared library, and cannot be embedded in.
   it.skipIf(process.config.variables.node_shared)("runs with no node on PATH", async () => {
     const cwd = await folderWith(greeter({ "main.tf": greeterConfig() }));
