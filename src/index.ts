@@ -1,9 +1,20 @@
+export { deadline } from "./async/deadline.js";
+export { messageOf } from "./async/message.js";
 export { retry } from "./async/retry.js";
+export { sleep, untilAborted } from "./async/sleep.js";
 export type { WaitFor } from "./async/wait-for.js";
 export type { Context, Logger, PrivateState } from "./define/context.js";
 export type { Member, Plugin } from "./define/definitions.js";
-export { ProviderError } from "./define/errors.js";
+export { AlreadyExistsError, ProviderError } from "./define/errors.js";
+export { type PrivateValue, privateValue } from "./define/private-value.js";
 export { type Provider, provider } from "./define/provider.js";
+export type {
+  CreateContext,
+  DeleteContext,
+  PlanContext,
+  ReadContext,
+  UpdateContext,
+} from "./define/resource-contexts.js";
 export { t } from "./schema/builders.js";
 export {
   atLeast,
@@ -36,5 +47,6 @@ export type {
   Schema,
   State,
   TupleViews,
+  Upgraded,
 } from "./schema/views.js";
 export { isUnknown, Unknown } from "./values/unknown.js";

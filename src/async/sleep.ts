@@ -1,16 +1,18 @@
-/** Node's timers fire at once beyond this. */
-export const longestDelay: number = 2 ** 31 - 1;
+import { clock } from "./clock.js";
 
-/** Rejects with the signal's reason as soon as it is aborted. */
-export function sleep(milliseconds: number, signal: AbortSignal | undefined): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
+/** Waits for some milliseconds. Rejects with the signal's reason as soon as it is aborted. */
+export function sleep(milliseconds: number, signal?: AbortSignal): Promise<void> {
+  let cancel: () => void;
   const elapsed = new Promise<void>((resolve) => {
-    timer = setTimeout(resolve, Math.min(milliseconds, longestDelay));
+    cancel = clock().pause(milliseconds, resolve);
   });
-  return untilAborted(elapsed, signal).finally(() => clearTimeout(timer));
+  return untilAborted(elapsed, signal).finally(() => cancel());
 }
 
-/** Stops waiting for work that may not heed the signal. */
+/**
+ * Waits for `work`, but rejects with the signal's reason as soon as it is aborted. The work goes on, so this
+ * suits work that others share, or that takes no signal.
+ */
 export function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   if (!signal) return work;
   return new Promise((resolve, reject) => {

@@ -1,6 +1,5 @@
-import type { Logger } from "../define/context.js";
-import { messagesOf } from "../define/errors.js";
 import { deadline } from "./deadline.js";
+import { messageOf, messagesOf } from "./message.js";
 import { jitter, sleep, untilAborted } from "./sleep.js";
 
 export interface Probe {
@@ -32,7 +31,13 @@ export type WaitFor = <T>(
 
 const defaultTimeout = 20 * 60_000;
 
-export function createWaitFor(operation: { signal: AbortSignal; log: Logger }, hasTimeout: boolean): WaitFor {
+interface Waiter {
+  readonly signal: AbortSignal;
+  readonly log: { debug(message: string, fields: { attempt: number }): void };
+}
+
+/** Makes the `waitFor` of one handler, which ends with that handler's signal. */
+export function createWaitFor(waiter: Waiter, hasTimeout: boolean): WaitFor {
   return async <T>(
     what: string,
     probe: (probe: Probe) => T | NotYet | Promise<T | NotYet>,
@@ -40,8 +45,8 @@ export function createWaitFor(operation: { signal: AbortSignal; log: Logger }, h
   ): Promise<Exclude<T, NotYet>> => {
     const { interval = 250, maxInterval = Math.max(interval, 10_000), retryOn } = options;
     const { signal, release } = deadline(
-      operation.signal,
-      options.timeout ?? (hasTimeout ? undefined : defaultTimeout),
+      options.timeout ?? (hasTimeout ? Number.POSITIVE_INFINITY : defaultTimeout),
+      waiter,
     );
     let lastCause: string | undefined;
     const notYet = (cause: string): undefined => {
@@ -53,7 +58,7 @@ export function createWaitFor(operation: { signal: AbortSignal; log: Logger }, h
         return await probe({ signal, notYet });
       } catch (error) {
         if (!retryOn?.(error)) throw error;
-        return notYet(messagesOf(error).join(": "));
+        return notYet(messageOf(error));
       }
     };
 
@@ -62,7 +67,7 @@ export function createWaitFor(operation: { signal: AbortSignal; log: Logger }, h
       for (let attempt = 1, pause = interval; ; attempt++, pause *= 1.5) {
         const result = await untilAborted(look(), signal);
         if ((result ?? false) !== false) return result as Exclude<T, NotYet>;
-        operation.log.debug(`Waiting for ${what}${lastCause ? `: ${lastCause}` : ""}`, { attempt });
+        waiter.log.debug(`Waiting for ${what}${lastCause ? `: ${lastCause}` : ""}`, { attempt });
         await sleep(jitter(Math.min(pause, maxInterval)), signal);
       }
     } catch (error) {

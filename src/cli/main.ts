@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
+import { messageOf } from "../async/message.js";
 import { buildCommand } from "./commands/build.js";
 import { demoCommand } from "./commands/demo.js";
 import { devCommand } from "./commands/dev/index.js";
@@ -38,7 +39,7 @@ try {
     // Commander has printed the message already.
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
-    console.error(`error: ${error instanceof Error ? error.message : error}`);
+    console.error(`error: ${messageOf(error)}`);
     process.exitCode = 1;
   }
 }

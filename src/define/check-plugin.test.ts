@@ -22,7 +22,7 @@ it.each([
   [{ schema: { a: t.map(t.dynamic()) } }, "a is a map, which cannot hold a dynamic value"],
   [
     { schema: { a: t.dynamic(t.object({ b: t.string().replace() })) } },
-    "a has replace(), unreadable() or local() inside",
+    "a has replace(), unreadable(), keepIfOmitted() or local() inside",
   ],
   [{ schema: { a: t.set(t.object({ b: t.string().unreadable().replace() })) } }, "a needs key()"],
   [{ schema: { a: t.string().block() } }, "a cannot be a block"],

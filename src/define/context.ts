@@ -57,4 +57,4 @@ export type Returned<Result, Otherwise = never> =
   (Result & { then?: never }) | Otherwise | Promise<Result | Otherwise>;
 
 /** Allows a handler to return nothing when it owes nothing. */
-export type NothingUnless<Owed> = [Owed] extends [never] ? Nothing : never;
+export type NothingUnless<Required> = [Required] extends [never] ? Nothing : never;

@@ -13,6 +13,7 @@ export interface Definition {
   readonly root: Attribute;
   readonly validate?: Handler;
   readonly timeouts?: Timeouts;
+  readonly timeoutsBlock?: boolean;
 }
 
 export interface ProviderDefinition extends Definition {
@@ -29,6 +30,8 @@ export interface ResourceDefinition extends Definition {
   readonly identityVersion: number;
   readonly upgradeIdentity?: Readonly<Record<number, Upgrade>>;
   readonly moveFrom?: readonly MoveSource<unknown>[];
+  readonly lock?: Handler;
+  readonly claim?: Handler;
   readonly plan?: Handler;
   readonly planDestroy?: Handler;
   readonly create: Handler;

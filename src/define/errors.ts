@@ -1,5 +1,3 @@
-import { inspect } from "node:util";
-
 /** An attribute's name, or the names, keys and indexes that lead to a value. */
 export type AttributePath = string | readonly (string | number)[];
 
@@ -14,24 +12,28 @@ export class ProviderError extends Error {
   }
 }
 
-/** The messages of an error and of its causes, without those that an earlier one already quotes. */
-export function messagesOf(error: unknown): string[] {
-  const messages: string[] = [];
-  const pending = [error];
-  // A chain of causes can be a cycle.
-  for (let seen = 0; seen < 10 && pending.length > 0; seen++) {
-    const current = pending.shift();
-    const message = messageOf(current);
-    if (message !== "" && !messages.some((earlier) => earlier.includes(message))) messages.push(message);
-    if (current instanceof AggregateError) pending.push(...current.errors);
-    if (current instanceof Error && current.cause !== undefined) pending.push(current.cause);
-  }
-  return messages;
+export interface AlreadyExistsOptions {
+  /** The parts of the identity that the plan does not have, such as a computed `id`. */
+  readonly identity?: Readonly<Record<string, string | number | bigint | boolean>>;
+  /** The import ID, where it is not made of the identity. */
+  readonly importId?: string;
+  /** The object only may exist, as after a lost reply. */
+  readonly uncertain?: boolean;
+  readonly cause?: unknown;
 }
 
-function messageOf(error: unknown): string {
-  const message = typeof error === "object" && error !== null && "message" in error ? error.message : error;
-  return (
-    typeof message === "string" ? message : inspect(message, { breakLength: Number.POSITIVE_INFINITY })
-  ).trim();
+/**
+ * Says that `create` met an object that is already there. The user is shown the command that imports it.
+ *
+ *     throw new AlreadyExistsError(`Pool "${name}" already exists.`, { identity: { id }, cause });
+ */
+export class AlreadyExistsError extends Error {
+  override readonly name: string = "AlreadyExistsError";
+
+  constructor(
+    message: string,
+    readonly options: AlreadyExistsOptions = {},
+  ) {
+    super(message, options);
+  }
 }

@@ -1,5 +1,15 @@
 // What authors declare for the types that have no lifecycle of their own.
-import type { AnyField, Config, Draft, Flatten, Item, Learned, Owed, Schema } from "../schema/views.js";
+import type {
+  AnyField,
+  Config,
+  Draft,
+  Flatten,
+  Item,
+  Learned,
+  RequiredResults,
+  Schema,
+  State,
+} from "../schema/views.js";
 import type {
   ClientContext,
   Deferrable,
@@ -8,16 +18,19 @@ import type {
   PrivateState,
   Returned,
 } from "./context.js";
-import type { Described } from "./resource.js";
+import type { Described, TimeoutsSyntax } from "./resource.js";
 
 export interface ConfigContext<Client, Config> extends ClientContext<Client> {
   readonly config: Config;
 }
 
-export type LookUpResult<S extends Schema> = Returned<Learned<S>, NothingUnless<Owed<S>>>;
+export type ComputedResult<S extends Schema> = Returned<
+  Learned<S> | State<S>,
+  NothingUnless<RequiredResults<S>>
+>;
 export type FunctionResult<R extends AnyField> = Item<R, "whole"> | Promise<Item<R, "whole">>;
 
-export interface DataSourceOptions<Client, S extends Schema, Result> extends Described<S> {
+export interface DataSourceOptions<Client, S extends Schema, Result> extends Described<S>, TimeoutsSyntax {
   readonly timeouts?: { readonly read: string };
   /** Returns the computed attributes. */
   readonly read: (context: ConfigContext<Client, Config<S>> & Deferrable) => Result;
@@ -30,7 +43,7 @@ interface Lease {
   readonly renewAt: (time: Date) => void;
 }
 
-export interface EphemeralOptions<Client, S extends Schema, Result> extends Described<S> {
+export interface EphemeralOptions<Client, S extends Schema, Result> extends Described<S>, TimeoutsSyntax {
   readonly timeouts?: { readonly open: string };
   /** Returns the computed attributes, which Terraform never stores. */
   readonly open: (context: ConfigContext<Client, Config<S>> & Lease & Deferrable) => Result;
@@ -38,7 +51,7 @@ export interface EphemeralOptions<Client, S extends Schema, Result> extends Desc
   readonly close?: (context: ClientContext<Client> & Pick<Lease, "privateState">) => unknown;
 }
 
-export interface ActionOptions<Client, S extends Schema> extends Described<S> {
+export interface ActionOptions<Client, S extends Schema> extends Described<S>, TimeoutsSyntax {
   readonly timeouts?: { readonly invoke: string };
   /** May warn of the action, or refuse it by throwing. */
   readonly plan?: (

@@ -7,11 +7,11 @@ import type { Context } from "./context.js";
 import type { Member, MemberKind, Plugin, Timeouts } from "./definitions.js";
 import type {
   ActionOptions,
+  ComputedResult,
   DataSourceOptions,
   EphemeralOptions,
   FunctionOptions,
   FunctionResult,
-  LookUpResult,
 } from "./other-types.js";
 import type {
   CreateResult,
@@ -39,11 +39,12 @@ export interface ProviderOptions<S extends Schema, Client> extends Partial<Omit<
 
 /** Declares the parts of one provider. Names are given without the provider's prefix. */
 export interface Provider<Settings extends Schema, Client> {
+  /** Declares a managed resource: an object that Terraform creates, reads, updates and deletes. */
   resource<
     S extends Schema,
     const Id extends keyof S & string = never,
     const Created extends CreateResult<S, Id> = CreateResult<S, Id>,
-    const Read extends ReadResult<S> = ReadResult<S>,
+    const Read extends ReadResult<S, Id> = ReadResult<S, Id>,
     const Updated extends UpdateResult<S> = UpdateResult<S>,
     const Planned extends PlanResult<S> = PlanResult<S>,
   >(
@@ -51,18 +52,22 @@ export interface Provider<Settings extends Schema, Client> {
     options: ResourceOptions<Client, S, Id, Created, Read, Updated, Planned>,
   ): Member<"resource", S>;
 
-  dataSource<S extends Schema, const Result extends LookUpResult<S> = LookUpResult<S>>(
+  /** Declares a data source, which looks something up. */
+  dataSource<S extends Schema, const Result extends ComputedResult<S> = ComputedResult<S>>(
     name: string,
     options: DataSourceOptions<Client, S, Result>,
   ): Member<"dataSource", S>;
 
-  ephemeral<S extends Schema, const Result extends LookUpResult<S> = LookUpResult<S>>(
+  /** Declares an ephemeral resource, whose values Terraform never stores. */
+  ephemeral<S extends Schema, const Result extends ComputedResult<S> = ComputedResult<S>>(
     name: string,
     options: EphemeralOptions<Client, S, Result>,
   ): Member<"ephemeral", S>;
 
+  /** Declares an action, which does something and has no state. */
   action<S extends Schema>(name: string, options: ActionOptions<Client, S>): Member<"action", S>;
 
+  /** Declares a function, which users call as `provider::NAME::FUNCTION(...)`. */
   function<
     P extends Schema,
     R extends AnyField,
@@ -76,6 +81,7 @@ export interface Provider<Settings extends Schema, Client> {
     options: ListOptions<Client, S, NoInfer<Target>>,
   ): Member<"list", [S, Target]>;
 
+  /** Lists the types that the provider serves. Make the result the default export of its entry. */
   plugin(members: readonly Member[]): Plugin<Settings>;
 }
 
@@ -85,6 +91,7 @@ interface Declared {
   readonly schema?: Schema;
   readonly checks?: readonly Rule<string>[];
   readonly timeouts?: Timeouts;
+  readonly timeoutsBlock?: boolean;
 }
 
 function define<K extends MemberKind | "provider">(
@@ -97,11 +104,21 @@ function define<K extends MemberKind | "provider">(
   if (timeouts && "timeouts" in schema) {
     throw new Error(`${name} cannot declare timeouts and an attribute of that name.`);
   }
-  const attributes = timeouts ? { ...schema, timeouts: timeoutsField(timeouts) } : schema;
+  const attributes = timeouts
+    ? { ...schema, timeouts: timeoutsField(timeouts, options.timeoutsBlock) }
+    : schema;
   const root = objectOf(attributes, { description, deprecated, rules: checks });
   return { ...options, ...extra, ...{ root }, kind, name };
 }
 
+/**
+ * Starts a provider: its name, its own attributes, and how its client is made.
+ *
+ *     const acme = provider("acme", {
+ *       schema: { token: t.string().sensitive().env("ACME_TOKEN") },
+ *       configure: ({ config }) => new AcmeClient(config.token),
+ *     });
+ */
 export function provider<S extends Schema = NoAttributes, Client = undefined>(
   name: string,
   options: ProviderOptions<S, Client> = {},

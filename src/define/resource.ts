@@ -3,25 +3,24 @@ import type {
   Config,
   Draft,
   Flagged,
-  Flatten,
   Learned,
-  Owed,
-  Plan,
+  RequiredResults,
   Schema,
+  Settled,
   State,
   Whole,
 } from "../schema/views.js";
 import type { Unknown } from "../values/unknown.js";
+import type { ClientContext, Nothing, NothingUnless, Returned, ValidateContext } from "./context.js";
 import type {
-  ClientContext,
-  Deferrable,
-  LazyClientContext,
-  Nothing,
-  NothingUnless,
-  PrivateState,
-  Returned,
-  ValidateContext,
-} from "./context.js";
+  CreateContext,
+  DeleteContext,
+  Lenient,
+  PlanContext,
+  PlanDestroyContext,
+  ReadContext,
+  UpdateContext,
+} from "./resource-contexts.js";
 
 /** What every kind of type declares. */
 export interface Described<S extends Schema> {
@@ -36,61 +35,24 @@ export interface Described<S extends Schema> {
   readonly validate?: (context: ValidateContext<Draft<S>>) => unknown;
 }
 
-interface ObjectContext<Client> extends ClientContext<Client> {
-  readonly privateState: PrivateState;
-}
-
-export interface CreateContext<Client, Config, Plan, Checkpoint> extends ObjectContext<Client> {
-  readonly plan: Plan;
-  /** Tells a value that was configured from one that the plan kept from state. */
-  readonly config: Config;
-  /** Records what exists so far. It is saved even if the handler then fails. */
-  readonly checkpoint: (learned: Checkpoint) => void;
-}
-
-export interface UpdateContext<Client, Config, Plan, State, Checkpoint>
-  extends CreateContext<Client, Config, Plan, Checkpoint> {
-  readonly state: State;
-}
-
-export interface StateContext<Client, State> extends ObjectContext<Client> {
-  readonly state: State;
-}
-
-export interface PlanContext<Client, Draft, State, Name> extends LazyClientContext<Client>, Deferrable {
-  readonly config: Draft;
-  readonly plan: Draft;
-  /** Undefined when the object is to be created. */
-  readonly state: State | undefined;
-  readonly privateState: PrivateState;
-  /** Whether the schema alone already calls for the object to be replaced. */
-  readonly replacing: boolean;
-  /** Makes a change to these attributes replace the object, this time. */
-  readonly replace: (...names: Name[]) => void;
-}
-
-export interface PlanDestroyContext<Client, State> extends LazyClientContext<Client> {
-  readonly state: State;
-  readonly privateState: PrivateState;
-}
-
-/** After an import or a failed create, only the identity is certain. */
-type Located<S extends Schema, Id> = [Id] extends [never]
-  ? State<S>
-  : Flatten<Pick<State<S>, Id & keyof State<S>> & Partial<Omit<State<S>, Id & keyof State<S>>>>;
-
-type Checkpoint<S extends Schema, Id> = Learned<S, [Id] extends [never] ? Owed<S> : Id & Owed<S>>;
-type OwedByCreate<S extends Schema, Id> = Exclude<Owed<S>, Id>;
-type OwedByUpdate<S extends Schema> = Exclude<Owed<S>, Flagged<S, "stable"> & Flagged<S, "computed">>;
-
-export type CreateResult<S extends Schema, Id> = Returned<
-  Learned<S, OwedByCreate<S, Id>>,
-  NothingUnless<OwedByCreate<S, Id>>
+type RequiredOfCheckpoint<S extends Schema, Id> = [Id] extends [never]
+  ? RequiredResults<S>
+  : Id & RequiredResults<S>;
+type RequiredOfCreate<S extends Schema, Id> = Exclude<RequiredResults<S>, Id>;
+type RequiredOfUpdate<S extends Schema> = Exclude<
+  RequiredResults<S>,
+  Flagged<S, "stable" | "kept"> & Flagged<S, "computed">
 >;
-export type ReadResult<S extends Schema> = Returned<Whole<S>, undefined | null>;
+
+// `State<S>` adds nothing for a known schema. It is listed for a generic one, where the compiler cannot see that.
+export type CreateResult<S extends Schema, Id> = Returned<
+  Learned<S, RequiredOfCreate<S, Id>> | State<S>,
+  NothingUnless<RequiredOfCreate<S, Id>>
+>;
+export type ReadResult<S extends Schema, Id> = Returned<Whole<S, Id> | State<S>, undefined | null>;
 export type UpdateResult<S extends Schema> = Returned<
-  Learned<S, OwedByUpdate<S>>,
-  NothingUnless<OwedByUpdate<S>>
+  Learned<S, RequiredOfUpdate<S>> | State<S>,
+  NothingUnless<RequiredOfUpdate<S>>
 >;
 export type PlanResult<S extends Schema> = Returned<
   { readonly [K in Flagged<S, "computed">]?: S[K]["~views"]["whole"] | Unknown | null | undefined },
@@ -98,7 +60,7 @@ export type PlanResult<S extends Schema> = Returned<
 >;
 
 /** One step of a migration, from the stored JSON of one version to that of the next. */
-export type Upgrade = (old: Record<string, unknown>) => Record<string, unknown>;
+export type Upgrade = Lenient<Record<string, unknown>, Record<string, unknown>>;
 
 export interface MoveSource<Result> {
   /** The type that the `moved` block comes from, with its provider's prefix. */
@@ -109,8 +71,15 @@ export interface MoveSource<Result> {
   readonly convert: (source: { state: Record<string, unknown>; version: number }) => Result;
 }
 
+/** What a type with `timeouts` may declare. */
+export interface TimeoutsSyntax {
+  /** Users write `timeouts { }` as a block, as in providers made with SDKv2, instead of `timeouts = { }`. */
+  readonly timeoutsBlock?: boolean;
+}
+
 export interface ResourceOptions<Client, S extends Schema, Id extends string, Created, Read, Updated, Planned>
-  extends Described<S> {
+  extends Described<S>,
+    TimeoutsSyntax {
   /** The attributes that find the object. They give import, and Terraform's resource identity. */
   readonly identity?: readonly Id[];
   /** By default an import ID is the identity, joined by commas. `false` offers no import. */
@@ -134,25 +103,34 @@ export interface ResourceOptions<Client, S extends Schema, Id extends string, Cr
   readonly moveFrom?: readonly MoveSource<Learned<S, NoInfer<Id>>>[];
   /** Durations such as "20m". Users can change each one through a `timeouts` attribute. */
   readonly timeouts?: Readonly<Partial<Record<"create" | "read" | "update" | "delete", string>>>;
+  /**
+   * Gives a key for the object. Creates, updates and deletes with one key run one at a time, across the
+   * provider's types. For a service that cannot take parallel changes to one parent.
+   */
+  readonly lock?: (values: Settled<NoInfer<S>>) => string | undefined;
+  /**
+   * Names what the object takes over in the service, across the provider's types. By default, its identity.
+   * When one apply both creates and destroys objects with the same claim, as after a rename or under
+   * `create_before_destroy`, the two never overlap, and a `delete` that comes second is skipped.
+   */
+  readonly claim?: (values: Settled<NoInfer<S>>) => string | undefined;
 
   /**
    * For what cannot be declared. Returns planned values of computed attributes; for one that is configured,
    * only its value in `state`, which leaves it as it is. Runs again at apply, and must agree with itself.
    */
-  readonly plan?: (context: PlanContext<Client, Draft<S>, State<S>, keyof S & string>) => Planned;
+  readonly plan?: (context: PlanContext<S, Client>) => Planned;
   /** May warn of a destroy, or refuse it by throwing. */
-  readonly planDestroy?: (context: PlanDestroyContext<Client, Located<S, Id>>) => unknown;
+  readonly planDestroy?: Lenient<PlanDestroyContext<S, Client, NoInfer<Id>>, unknown>;
   /** Returns what it learned, which is laid over the plan. */
-  readonly create: (context: CreateContext<Client, Config<S>, Plan<S>, Checkpoint<S, Id>>) => Created;
+  readonly create: (context: CreateContext<S, Client, RequiredOfCheckpoint<S, NoInfer<Id>>>) => Created;
   /** Returns the whole object, or `undefined` if it is gone. */
-  readonly read?: (context: StateContext<Client, Located<S, Id>> & Deferrable) => Read;
+  readonly read?: Lenient<ReadContext<S, Client, NoInfer<Id>>, Read>;
   /** While the provider's configuration is unknown, a refresh keeps the state and warns, instead of failing. */
   readonly skipReadWhileUnknown?: boolean;
   /** Returns what it learned. Without it, a change replaces the object. */
-  readonly update?: (
-    context: UpdateContext<Client, Config<S>, Plan<S>, State<S>, Learned<S, never>>,
-  ) => Updated;
-  readonly delete?: (context: StateContext<Client, Located<S, Id>>) => unknown;
+  readonly update?: (context: UpdateContext<S, Client>) => Updated;
+  readonly delete?: Lenient<DeleteContext<S, Client, NoInfer<Id>>, unknown>;
 }
 
 export interface ListOptions<Client, S extends Schema, Target extends Schema> extends Described<S> {

@@ -7,8 +7,8 @@ import { mapRecord } from "../values/record.js";
 import { field, type Value } from "../values/value.js";
 import type { Definition, Timeouts } from "./definitions.js";
 
-/** The attribute through which users change declared timeouts. */
-export function timeoutsField(timeouts: Timeouts): AnyField {
+/** The attribute or block through which users change declared timeouts. */
+export function timeoutsField(timeouts: Timeouts, asBlock = false): AnyField {
   const operations = mapRecord(timeouts, (declared, operation) =>
     t
       .string()
@@ -17,7 +17,15 @@ export function timeoutsField(timeouts: Timeouts): AnyField {
       .describe(`How long \`${operation}\` may take. \`${declared}\` by default.`),
   );
   const description = "Limits on how long operations may take.";
-  return toField(objectOf(operations, { optional: true, local: true, hidden: true, description }));
+  return toField(
+    objectOf(operations, {
+      optional: true,
+      local: true,
+      hidden: true,
+      block: asBlock ? "nested" : undefined,
+      description,
+    }),
+  );
 }
 
 /** In milliseconds. Undefined if the operation has no limit. */

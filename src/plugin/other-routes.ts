@@ -1,11 +1,7 @@
 // The calls for data sources, ephemeral resources, functions, list resources and actions.
 import { invokeAction, planAction } from "../lifecycle/calls/action.js";
-import {
-  closeEphemeral,
-  openEphemeral,
-  readDataSource,
-  renewEphemeral,
-} from "../lifecycle/calls/data-source.js";
+import { readDataSource } from "../lifecycle/calls/data-source.js";
+import { closeEphemeral, openEphemeral, renewEphemeral } from "../lifecycle/calls/ephemeral.js";
 import { callFunction, parameterAt } from "../lifecycle/calls/function.js";
 import { listResources } from "../lifecycle/calls/list.js";
 import { validateConfig } from "../lifecycle/calls/validate-config.js";

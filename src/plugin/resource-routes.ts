@@ -1,6 +1,7 @@
 import type { ResourceDefinition } from "../define/definitions.js";
 import { applyResource } from "../lifecycle/calls/apply.js";
-import { importResource, moveResource } from "../lifecycle/calls/import.js";
+import { importResource } from "../lifecycle/calls/import.js";
+import { moveResource } from "../lifecycle/calls/move.js";
 import { planResource } from "../lifecycle/calls/plan.js";
 import { readResource } from "../lifecycle/calls/read.js";
 import { upgradeIdentity, upgradeState } from "../lifecycle/calls/upgrade.js";
@@ -123,6 +124,7 @@ export const resourceRoutes: Routes = {
       type: request.sourceTypeName ?? "",
       version: request.sourceVersion ?? 0,
       json: request.sourceState?.json,
+      private: request.sourcePrivate,
     });
     return { ...encodeOutcome(root, result), ...encodeObject(resource, result) };
   }),

@@ -1,6 +1,6 @@
 import type { ServerHttp2Session } from "node:http2";
+import { messageOf } from "../async/message.js";
 import { definitionOf, type Plugin } from "../define/definitions.js";
-import { messagesOf } from "../define/errors.js";
 import { mask } from "../lifecycle/runtime/secrets.js";
 import { Session } from "../lifecycle/runtime/session.js";
 import { type Method, serveCall } from "./grpc.js";
@@ -26,7 +26,7 @@ export function serve(plugin: Plugin, { reattach }: ServeOptions = {}): void {
   }
   start(plugin, reattach).catch((error: unknown) => {
     // Of a provider that fails to start, Terraform shows only the first line of stdout.
-    writeStdout(`The provider could not start: ${messagesOf(error).join(": ")}`);
+    writeStdout(`The provider could not start: ${messageOf(error)}`);
     process.exit(1);
   });
 }

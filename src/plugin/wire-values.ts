@@ -1,7 +1,7 @@
 // Values, paths and diagnostics, to and from the protocol's messages.
 import type { ResourceDefinition } from "../define/definitions.js";
 import { identityOf, identitySchema } from "../lifecycle/reconcile/identity.js";
-import type { Outcome } from "../lifecycle/runtime/operation.js";
+import type { Outcome } from "../lifecycle/runtime/call.js";
 import { type Attribute, typeOf } from "../schema/attribute.js";
 import { childAt } from "../schema/walk.js";
 import { fromJson, parseExactJson } from "../values/json.js";

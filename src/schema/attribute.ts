@@ -38,6 +38,9 @@ export interface Attribute {
   readonly stable: boolean;
   readonly replace: boolean;
   readonly unreadable: boolean;
+  readonly keepIfOmitted: boolean;
+  /** Of an attribute that is kept if omitted: its value when there is none to keep. */
+  readonly fallback: unknown;
   readonly local: boolean;
   readonly sensitive: boolean;
   readonly redact: boolean;
@@ -45,6 +48,7 @@ export interface Attribute {
   /** Added by the SDK for its own use, so handlers do not see it. */
   readonly hidden: boolean;
   readonly key: string | undefined;
+  readonly normalize: ((value: never) => unknown) | undefined;
   readonly equals: Equality<never> | undefined;
   readonly checks: readonly Check<never>[];
   readonly rules: readonly Rule<string>[];
@@ -66,12 +70,15 @@ const blank: Attribute = {
   stable: false,
   replace: false,
   unreadable: false,
+  keepIfOmitted: false,
+  fallback: undefined,
   local: false,
   sensitive: false,
   redact: false,
   writeOnly: false,
   hidden: false,
   key: undefined,
+  normalize: undefined,
   equals: undefined,
   checks: [],
   rules: [],

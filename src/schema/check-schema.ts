@@ -30,7 +30,9 @@ const plainType: Place = {
   allowsBlocks: false,
 };
 
-const holdsLifecycleMark = anywhere(({ replace, unreadable, local }) => replace || unreadable || local);
+const holdsLifecycleMark = anywhere(
+  ({ replace, unreadable, keepIfOmitted, local }) => replace || unreadable || keepIfOmitted || local,
+);
 const holdsIrrecoverable = anywhere(
   ({ unreadable, computed, replace }) => unreadable && (computed || replace),
 );
@@ -39,6 +41,9 @@ const holdsIrrecoverable = anywhere(
 export function checkSchema(attribute: Attribute, path: Path, place: Place, report: Report): void {
   for (const problem of problemsOf(attribute, place)) report(path, problem);
   if (attribute.default !== undefined) checkDefault(attribute, path, report);
+  const badFallback: Report = (at, phrase) =>
+    report(at, `has a fallback that is not acceptable: it ${phrase}`);
+  fromHandler(attribute, attribute.fallback, path, { report: badFallback, omitted: null });
 
   const nested = nestedObject(attribute);
   const inside: Place = nested
@@ -82,6 +87,9 @@ function* problemsOf(attribute: Attribute, place: Place): Generator<string> {
   if (computed && !place.allowsComputed) yield "cannot be computed here";
   if (computed && attribute.local) yield "cannot be both computed and local";
   if (attribute.local && attribute.replace) yield "cannot be local and force replacement";
+  if (attribute.fallback !== undefined && attribute.optional && !computed && !hasDefault) {
+    yield "is optional, so a fallback would be drift from a configuration that leaves it out";
+  }
   if (writeOnly && !place.allowsWriteOnly) yield "cannot be write-only here";
   if (writeOnly && (holdsComputed(attribute) || hasDefault)) {
     yield "is write-only, so cannot be computed or have a default";
@@ -97,7 +105,7 @@ function* problemsOf(attribute: Attribute, place: Place): Generator<string> {
     yield `is a ${kind}, which cannot hold a dynamic value; make the whole of it dynamic`;
   }
   if (attribute.shape && holdsLifecycleMark(attribute.shape)) {
-    yield "has replace(), unreadable() or local() inside its shape; put that on the whole";
+    yield "has replace(), unreadable(), keepIfOmitted() or local() inside its shape; put that on the whole";
   }
   if (kind === "set" && key === undefined && element && holdsIrrecoverable(element)) {
     yield "needs key(), or drift in its elements would lose an unreadable value that is computed or forces replacement";

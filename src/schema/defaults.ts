@@ -20,6 +20,11 @@ export function defaultOf(attribute: Attribute): Value {
   return attribute.default === undefined ? null : convertedDefault(attribute);
 }
 
+/** What a `keepIfOmitted()` attribute becomes when there is nothing to keep. Null if it has no fallback. */
+export function fallbackOf(attribute: Attribute): Value {
+  return fromHandler(attribute, attribute.fallback, [], { report: throwProblem, omitted: null });
+}
+
 /** A configuration with its defaults, at every depth. */
 export function withDefaults(attribute: Attribute, value: Value): Value {
   if (!holdsDefault(attribute)) return value;

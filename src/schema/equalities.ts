@@ -32,6 +32,10 @@ export const sameJson: SameText = sameAfter((text) => {
   }
 });
 
+/** Texts that are equal as they stand. */
+export const sameText: SameText = sameAfter((text) => text);
+
+/** Texts that differ only in letter case. */
 export const sameIgnoringCase: SameText = sameAfter((text) => text.toLowerCase());
 
 /** RFC 3339 timestamps of one instant, whatever their offset and precision. */

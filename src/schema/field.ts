@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Attribute } from "./attribute.js";
 import type { Check } from "./checks.js";
+import { sameText } from "./equalities.js";
 import type { Rule } from "./rules.js";
 import type { AnyField, Flag, Views } from "./views.js";
 
@@ -26,6 +28,10 @@ export interface Field<V extends Views, F extends Flag = never> extends AnyField
   stable(): Field<V, F | "stable">;
   /** The service never returns it, so a refresh keeps the stored value. */
   unreadable(): Field<V, F | "carried">;
+  /** A reply may leave it out. If a handler's result then does too, the stored value stays; `null` clears it. */
+  keepIfOmitted(): Field<V, F | "kept">;
+  /** The same, with a value for when there is none to keep, as after a create or an import. */
+  keepIfOmitted(fallback: V["whole"]): Field<V, F | "kept" | "fallback">;
   /** A setting that the service knows nothing of. A change only rewrites state. */
   local(): Field<V, F | "carried">;
   /** Hidden in Terraform's output, and masked in this provider's messages. */
@@ -34,6 +40,11 @@ export interface Field<V extends Views, F extends Flag = never> extends AnyField
   redact(): Field<V, F>;
   /** Reaches `create` and `update`, and is never stored in a plan or in state. */
   writeOnly(): Field<V, F | "writeOnly">;
+  /**
+   * Tidies the value before checks and handlers see it. Two spellings that tidy alike mean the same, and the
+   * state keeps the configured one. Tidying a tidy value must not change it.
+   */
+  normalize(tidy: (value: V["config"]) => V["config"]): Field<V, F>;
   /** When two spellings mean the same, so that neither drift nor a change is seen between them. */
   equals(same: (left: V["config"], right: V["config"]) => boolean): Field<V, F>;
   /** The attribute by which elements of this list or set keep their identity through edits. */
@@ -85,6 +96,9 @@ class Builder {
   unreadable(): Builder {
     return this.with({ unreadable: true });
   }
+  keepIfOmitted(fallback?: unknown): Builder {
+    return this.with({ keepIfOmitted: true, fallback });
+  }
   local(): Builder {
     return this.with({ local: true });
   }
@@ -96,6 +110,10 @@ class Builder {
   }
   writeOnly(): Builder {
     return this.with({ writeOnly: true });
+  }
+  normalize(normalize: Attribute["normalize"]): Builder {
+    const { kind, equals = kind === "string" ? sameText : isDeepStrictEqual } = this.attribute;
+    return this.with({ normalize, equals });
   }
   equals(equals: Attribute["equals"]): Builder {
     return this.with({ equals });

@@ -12,6 +12,8 @@ export interface Intake {
   readonly report: Report;
   /** What an attribute becomes when it is left out. Unknown stands for "not said". */
   readonly omitted: null | Unknown;
+  /** Attributes that become unknown when they are left out, whatever the others become. */
+  readonly keeps?: (attribute: Attribute) => boolean;
   /** Attributes whose value is not looked at, and becomes unknown. */
   readonly ignores?: (attribute: Attribute) => boolean;
 }
@@ -80,14 +82,18 @@ function take(
       return kind === "number" || Number.isInteger(plain) ? plain : undefined;
     case "dynamic":
       if (!shape) return fromPlain(plain, path, intake.report);
-      return new Dynamic(typeOf(shape), fromHandler(shape, plain, path, { ...intake, omitted: null }));
+      return new Dynamic(
+        typeOf(shape),
+        fromHandler(shape, plain, path, { report: intake.report, omitted: null }),
+      );
     case "object":
       if (!isRecord(plain)) return undefined;
       return mapRecord(attribute.attributes, (child, name) => {
         if (intake.ignores?.(child)) return Unknown;
         // Getters of a class count, but not what every object inherits.
         const item = name in Object.prototype && !Object.hasOwn(plain, name) ? undefined : plain[name];
-        return item === undefined && intake.omitted === Unknown ? Unknown : part(item, name);
+        const omitted = intake.keeps?.(child) ? Unknown : intake.omitted;
+        return item === undefined && omitted === Unknown ? Unknown : part(item, name);
       });
     case "map": {
       if (!isPlainRecord(plain)) return undefined;

@@ -4,7 +4,7 @@ import type { Path, Report } from "../values/path.js";
 import { toPlain } from "../values/plain.js";
 import { mapRecord } from "../values/record.js";
 import { Unknown } from "../values/unknown.js";
-import { bare, field, isFields, isNumber, isValues, type Value } from "../values/value.js";
+import { bare, field, hasUnknown, isFields, isNumber, isValues, type Value } from "../values/value.js";
 import { type Attribute, entriesOf, typeOf } from "./attribute.js";
 import { defaultOf } from "./defaults.js";
 import { childAt, type Step } from "./walk.js";
@@ -14,9 +14,20 @@ export function inShape(shape: Attribute, value: Value, path: Path = [], report:
   return convert(value, "dynamic", typeOf(shape), path, report);
 }
 
-/** The plain value that handlers see: null is undefined, or the default where there is one. */
+/** The plain value that handlers see: tidied, and with null as undefined, or as the default where there is one. */
 export function toHandler(attribute: Attribute, stored: Value): unknown {
   const value = bare(stored) ?? bare(defaultOf(attribute));
+  const plain = plainOf(attribute, value);
+  if (!attribute.normalize || value === null || hasUnknown(value)) return plain;
+  try {
+    return attribute.normalize(plain as never);
+  } catch {
+    // A value that cannot be tidied is left for the checks to refuse, and must not make a state unreadable.
+    return plain;
+  }
+}
+
+function plainOf(attribute: Attribute, value: Value): unknown {
   if (value === null) return undefined;
   if (value === Unknown) return value;
   if (attribute.shape) return toHandler(attribute.shape, inShape(attribute.shape, value));

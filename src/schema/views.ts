@@ -2,7 +2,17 @@
 import type { Unknown } from "../values/unknown.js";
 
 export type Flag =
-  "optional" | "computed" | "default" | "nullable" | "stable" | "carried" | "writeOnly" | "env" | "blocks";
+  | "optional"
+  | "computed"
+  | "default"
+  | "nullable"
+  | "stable"
+  | "carried"
+  | "kept"
+  | "fallback"
+  | "writeOnly"
+  | "env"
+  | "blocks";
 
 /** How one attribute's value looks at each point of its life. */
 export interface Views {
@@ -26,6 +36,7 @@ export interface AnyField {
   readonly "~flags": Partial<Record<Flag, true>>;
 }
 
+/** The attributes of a type, by name. */
 export type Schema = Readonly<Record<string, AnyField>>;
 
 export type Flatten<T> = { [K in keyof T]: T[K] } & {};
@@ -55,9 +66,9 @@ type Omissible<S extends Schema> = Exclude<Unset<S>, Flagged<S, "computed">> | F
 type NotCarried<S extends Schema> = Exclude<Flagged<S, "carried">, Flagged<S, "default">>;
 
 /** The attributes that `create` must give a value. */
-export type Owed<S extends Schema> = Exclude<
+export type RequiredResults<S extends Schema> = Exclude<
   Flagged<S, "computed"> | Exclude<Computes<S>, Flagged<S, "optional">>,
-  Flagged<S, "nullable" | "default">
+  Flagged<S, "nullable" | "default" | "fallback">
 >;
 
 export type Input<S extends Schema> = Flatten<
@@ -82,6 +93,20 @@ export type Plan<S extends Schema> = View<S, "plan", keyof S, Unset<S> | Flagged
 /** What Terraform has stored. */
 export type State<S extends Schema> = View<S, "state", Stored<S>, Omissible<S> | NotCarried<S>>;
 
+/** What a plan and a state have in common: no value that is unreadable or still to be computed is certain. */
+export type Settled<S extends Schema> = View<
+  S,
+  "plan",
+  Stored<S>,
+  Unset<S> | Flagged<S, "computed" | "nullable"> | NotCarried<S>
+>;
+
+/**
+ * What the last `upgrade` step returns: stored JSON with today's names. Give the step this return type, and a
+ * misspelt name fails to compile.
+ */
+export type Upgraded<S extends Schema> = { [K in Stored<S> | "timeouts"]?: unknown };
+
 /** A configuration or plan in which any value may still be unknown. */
 export type Draft<S extends Schema> = View<
   S,
@@ -94,21 +119,23 @@ export type Draft<S extends Schema> = View<
 type Reported<S extends Schema, K extends keyof S> =
   K extends Flagged<S, "computed"> ? S[K]["~views"]["whole"] : S[K]["~views"]["learned"];
 
-export type Whole<
-  S extends Schema,
-  Maybe = Omissible<S> | Flagged<S, "default" | "carried" | "blocks">,
-> = Flatten<
+type MayBeOmitted<S extends Schema> = Omissible<S> | Flagged<S, "default" | "carried" | "kept" | "blocks">;
+
+/** An object as `read` reports it. `Spared` names further attributes that it may leave out. */
+export type Whole<S extends Schema, Spared = never, Maybe = MayBeOmitted<S> | Spared> = Flatten<
   { readonly [K in Exclude<Stored<S>, Maybe>]: S[K]["~views"]["whole"] } & {
     readonly [K in Extract<Stored<S>, Maybe>]?: S[K]["~views"]["whole"] | null | undefined;
   }
 >;
 
-export type Learned<S extends Schema, Needed = Owed<S>> = Flatten<
+/** What `create` or `update` reports: the attributes in `Needed`, and any others. */
+export type Learned<S extends Schema, Needed = RequiredResults<S>> = Flatten<
   { readonly [K in Extract<Stored<S>, Needed>]: Reported<S, K> } & {
     readonly [K in Exclude<Stored<S>, Needed>]?: Reported<S, K> | null | undefined;
   }
 >;
 
+/** The types of a string, number or boolean. Exported only so that a schema can be named in a declaration file. */
 export interface LeafViews<T> extends Views {
   input: T;
   config: T;
@@ -120,6 +147,7 @@ export interface LeafViews<T> extends Views {
   computes: false;
 }
 
+/** The types of an object. Exported only so that a schema can be named in a declaration file. */
 export interface ObjectViews<S extends Schema> extends Views {
   input: Input<S>;
   config: Config<S>;
@@ -128,7 +156,7 @@ export interface ObjectViews<S extends Schema> extends Views {
   draft: Draft<S>;
   whole: Whole<S>;
   learned: Learned<S>;
-  computes: [Owed<S>] extends [never] ? false : true;
+  computes: [RequiredResults<S>] extends [never] ? false : true;
 }
 
 /** A value that stands on its own: an element, or a function's argument or result. */
@@ -140,6 +168,7 @@ export type Item<E extends AnyField, V extends keyof Views> =
         ? null | undefined
         : undefined);
 
+/** The types of a list or set. Exported only so that a schema can be named in a declaration file. */
 export interface ListViews<E extends AnyField> extends Views {
   input: readonly Item<E, "input">[];
   config: Item<E, "config">[];
@@ -151,6 +180,7 @@ export interface ListViews<E extends AnyField> extends Views {
   computes: E["~views"]["computes"];
 }
 
+/** The types of a map. Exported only so that a schema can be named in a declaration file. */
 export interface MapViews<E extends AnyField> extends Views {
   input: Readonly<Record<string, Item<E, "input">>>;
   config: Record<string, Item<E, "config">>;
@@ -166,6 +196,7 @@ type Items<T extends readonly AnyField[], V extends keyof Views, Extra = never> 
   -readonly [K in keyof T]: Item<T[K], V> | Extra;
 };
 
+/** The types of a tuple. Exported only so that a schema can be named in a declaration file. */
 export interface TupleViews<T extends readonly AnyField[]> extends Views {
   input: Readonly<Items<T, "input">>;
   config: Items<T, "config">;

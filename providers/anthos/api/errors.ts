@@ -28,9 +28,3 @@ export async function unlessNotFound<T>(request: Promise<T>): Promise<T | undefi
     throw error;
   }
 }
-
-/** For a warning, which has no chain of causes. */
-export function explain(error: unknown): string {
-  if (!(error instanceof Error)) return String(error);
-  return error.cause === undefined ? error.message : `${error.message} ${explain(error.cause)}`;
-}

@@ -1,7 +1,6 @@
-import { type Context, type Draft, known, type State, t } from "terrasmith";
+import { type Context, type Draft, known, messageOf, type State, t } from "terrasmith";
 import type { AnthosClient, ClusterLocation } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
-import { explain } from "../api/errors.js";
 
 export const locationSchema = {
   k8s_config_file: t
@@ -49,7 +48,7 @@ export async function plannedCluster(context: Planning): Promise<Cluster | undef
   if (!known(plan, "k8s_config_file", "k8s_context")) return undefined;
   const client = await context.client();
   return client?.cluster(locationOf(plan), context).catch((error: unknown) => {
-    log.info(`The planned cluster cannot be reached yet. ${explain(error)}`);
+    log.info(`The planned cluster cannot be reached yet. ${messageOf(error)}`);
     return undefined;
   });
 }

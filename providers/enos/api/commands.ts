@@ -1,4 +1,4 @@
-import { messageOf } from "../../shared/message.js";
+import { messageOf } from "terrasmith";
 import { LineSplitter } from "./line-splitter.js";
 import { Output, tail } from "./output.js";
 import { describeExit, succeeded } from "./shell/program.js";

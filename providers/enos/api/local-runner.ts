@@ -4,7 +4,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { untilAborted } from "../../shared/net/signals.js";
+import { untilAborted } from "terrasmith";
 import { type Launch, type Runner, stopGrace } from "./commands.js";
 import type { Exit } from "./target.js";
 

@@ -1,5 +1,4 @@
-import { type Context, t } from "terrasmith";
-import { messageOf } from "../../shared/message.js";
+import { type Context, messageOf, t } from "terrasmith";
 import { within } from "../../shared/net/signals.js";
 import type { Facts } from "../api/facts.js";
 import type { CallOptions } from "../api/target.js";

@@ -1,7 +1,7 @@
-import { retry } from "terrasmith";
+import { retry, untilAborted } from "terrasmith";
 import { describeReply, HttpClient, type HttpReply } from "../../shared/http/client.js";
 import { at, isRecord, stringAt } from "../../shared/http/json.js";
-import { afterGrace, untilAborted } from "../../shared/net/signals.js";
+import { withGrace } from "../../shared/net/signals.js";
 import type { TlsSettings } from "../../shared/net/transport.js";
 import { Authenticator, type Credentials } from "./authenticator.js";
 import { hadNoEffect, isTransient, ReplyError, SignInError } from "./errors.js";
@@ -56,18 +56,20 @@ export class Connection {
     const url = new URL(prefix + path, this.#origin);
     for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, value);
 
-    const reply = await this.#http.request({
-      method,
-      url,
-      headers: {
-        accept: "application/json",
-        authorization,
-        "user-agent": "terrasmith-ocm",
-        ...(body && { "content-type": "application/json" }),
-      },
-      body: body && JSON.stringify(body),
-      signal: method === "POST" ? afterGrace(call.signal, grace) : call.signal,
-    });
+    const send = (signal: AbortSignal): Promise<HttpReply> =>
+      this.#http.request({
+        method,
+        url,
+        headers: {
+          accept: "application/json",
+          authorization,
+          "user-agent": "terrasmith-ocm",
+          ...(body && { "content-type": "application/json" }),
+        },
+        body: body && JSON.stringify(body),
+        signal,
+      });
+    const reply = await (method === "POST" ? withGrace(grace, call.signal, send) : send(call.signal));
     call.log.debug(`${method} ${url.pathname}`, { status: reply.status });
 
     if (reply.status === 401 && !renewed && this.#authenticator.refused(authorization)) {

@@ -1,6 +1,7 @@
 import type { X509Certificate } from "node:crypto";
-import { Metadata } from "@grpc/grpc-js";
+import { Metadata, status } from "@grpc/grpc-js";
 import { numberAt, stringAt } from "../http/json.js";
+import { onTimeout } from "../net/signals.js";
 import { defaultTimeout, GrpcError, type GrpcMethod, grpcCodes, replyTooLarge } from "../net/transport.js";
 import { addressOf, type Channel, type GrpcOptions, openChannel } from "./channel.js";
 
@@ -60,6 +61,10 @@ export class GrpcClient {
     connection.calls++;
     const cancel = (): void => call.cancel();
     signal?.addEventListener("abort", cancel);
+    // The library's deadline tells the server; this one follows the SDK's clock.
+    const cancelTimeout = onTimeout(timeout, () =>
+      call.call?.cancelWithStatus(status.DEADLINE_EXCEEDED, "Deadline exceeded after its limit"),
+    );
     // Cancelling a call that nobody reads any more still emits an error.
     call.on("error", () => {});
 
@@ -74,6 +79,7 @@ export class GrpcClient {
       throw error;
     } finally {
       signal?.removeEventListener("abort", cancel);
+      cancelTimeout();
       cancel();
       if (--connection.calls === 0 && this.#current !== connection) connection.channel.close();
       if (connection.credentials.server) onServer?.(connection.credentials.server);

@@ -1,5 +1,6 @@
 import { Agent, type Dispatcher, ProxyAgent } from "undici";
 import { parseProxy, proxyFor } from "../net/proxy.js";
+import { onTimeout } from "../net/signals.js";
 import { secureContextFor } from "../net/tls.js";
 import {
   type ClientLimits,
@@ -52,7 +53,7 @@ export class HttpClient {
       const chunks: Buffer[] = [];
 
       const release = (): void => {
-        clearTimeout(deadline);
+        cancelTimeout();
         signal?.removeEventListener("abort", onAbort);
       };
       const stop = (error: Error): void => {
@@ -67,9 +68,8 @@ export class HttpClient {
         stop(new TransportError(message, reason, connection !== undefined));
       };
       const onAbort = (): void => stop(signal?.reason);
-      const deadline = setTimeout(
-        () => fail("timeout", `no ${connection ? "whole reply" : "connection"} within ${timeout / 1000}s`),
-        timeout,
+      const cancelTimeout = onTimeout(timeout, () =>
+        fail("timeout", `no ${connection ? "whole reply" : "connection"} within ${timeout / 1000}s`),
       );
       signal?.addEventListener("abort", onAbort);
 

@@ -1,5 +1,5 @@
+import { messageOf } from "terrasmith";
 import { type Document, isScalar } from "yaml";
-import { messageOf } from "../message.js";
 import { parseYamlStream } from "../yaml/stream.js";
 
 export const maxYamlSize: number = 16 * 1024 * 1024;

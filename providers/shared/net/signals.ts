@@ -1,19 +1,42 @@
 import { addAbortListener } from "node:events";
+import { deadline } from "terrasmith";
 
-/** Stops waiting for work that others share, and leaves the work running. */
-export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const listener = addAbortListener(signal, () => reject(signal.reason));
-    work.then(resolve, reject).finally(() => listener[Symbol.dispose]());
-  });
+/** Calls `expire` once a limit of some milliseconds is up, and returns the way to call that off. */
+export function onTimeout(limit: number, expire: () => void): () => void {
+  const { signal, release } = deadline(limit);
+  signal.addEventListener("abort", expire);
+  return release;
 }
 
-/** A signal that follows another after some milliseconds. */
-export function afterGrace(signal: AbortSignal, grace: number): AbortSignal {
-  signal.throwIfAborted();
+/** Calls `tick` at the end of every interval, and returns the way to stop that. For watching a peer's silence. */
+export function everyInterval(interval: number, tick: () => void): () => void {
+  const arm = (): (() => void) =>
+    onTimeout(interval, () => {
+      cancel = arm();
+      tick();
+    });
+  let cancel = arm();
+  return () => cancel();
+}
+
+/** Gives `work` a signal that follows `outer` only after `grace` milliseconds. */
+export async function withGrace<T>(
+  grace: number,
+  outer: AbortSignal,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  outer.throwIfAborted();
   const late = new AbortController();
-  addAbortListener(signal, () => setTimeout(() => late.abort(signal.reason), grace).unref());
-  return late.signal;
+  let cancel: (() => void) | undefined;
+  const listener = addAbortListener(outer, () => {
+    cancel = onTimeout(grace, () => late.abort(outer.reason));
+  });
+  try {
+    return await work(late.signal);
+  } finally {
+    listener[Symbol.dispose]();
+    cancel?.();
+  }
 }
 
 /** Gives `work` a signal that also fires after `limit` milliseconds. */
@@ -22,11 +45,11 @@ export async function within<T>(
   outer: AbortSignal | undefined,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
-  const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(new Error(`no answer came within ${limit / 1000}s`)), limit);
+  const reason = new Error(`no answer came within ${limit / 1000}s`);
+  const { signal, release } = deadline(limit, { signal: outer, reason });
   try {
-    return await work(outer ? AbortSignal.any([outer, deadline.signal]) : deadline.signal);
+    return await work(signal);
   } finally {
-    clearTimeout(timer);
+    release();
   }
 }

@@ -3,7 +3,7 @@ import { request } from "node:http";
 import { connect, isIP, type Socket } from "node:net";
 import querystring from "node:querystring";
 import { connect as connectTls } from "node:tls";
-import { messageOf } from "../message.js";
+import { messageOf } from "terrasmith";
 
 export interface TunnelOptions {
   readonly signal?: AbortSignal | undefined;

@@ -1,6 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { ProviderError } from "terrasmith";
-import { messageOf } from "../../shared/message.js";
+import { messageOf, ProviderError } from "terrasmith";
 import { applyPatch, parseConfig } from "./machine-config/patch.js";
 import type { Mapping } from "./machine-config/tree.js";
 

@@ -1,3 +1,4 @@
+import { onTimeout } from "../../shared/net/signals.js";
 import { GrpcStatus } from "../../shared/simulator/grpc-server.js";
 import { ApplyMode, type ResetRequest, type Service } from "../api/generated/machine.js";
 import { type NodeConfig, readNodeConfig } from "./node-config.js";
@@ -33,7 +34,8 @@ export class Machine {
   /** Errors that the next calls of a method end with. */
   readonly refusals: Record<string, GrpcStatus[]> = {};
 
-  #starting: NodeJS.Timeout | undefined;
+  /** Calls off the start of etcd that is under way. */
+  #starting: (() => void) | undefined;
 
   constructor(
     readonly hostname: string,
@@ -53,12 +55,12 @@ export class Machine {
     if (this.hasEtcd()) throw new GrpcStatus("ALREADY_EXISTS", "etcd data directory is not empty");
     const { config } = this;
     this.history.push("bootstrap");
-    clearTimeout(this.#starting);
-    this.#starting = setTimeout(() => {
+    this.#starting?.();
+    this.#starting = onTimeout(this.etcdDelay, () => {
       this.founder = this;
       this.#starting = undefined;
       this.surroundings.onFounded(config);
-    }, this.etcdDelay).unref();
+    });
   }
 
   hasEtcd(): boolean {
@@ -141,7 +143,7 @@ export class Machine {
 
   /** A bootstrap request lives in memory until etcd has written data. */
   powerOff(): void {
-    clearTimeout(this.#starting);
+    this.#starting?.();
     this.#starting = undefined;
     this.power = "off";
   }

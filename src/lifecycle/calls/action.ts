@@ -1,8 +1,8 @@
 import type { ActionDefinition } from "../../define/definitions.js";
 import { toHandler } from "../../schema/to-handler.js";
 import type { Value } from "../../values/value.js";
+import { type Call, type Outcome, runForDiagnostics } from "../runtime/call.js";
 import { defer } from "../runtime/deferral.js";
-import { attempt, type Operation, type Outcome } from "../runtime/operation.js";
 import type { Session } from "../runtime/session.js";
 
 export function planAction(
@@ -12,11 +12,11 @@ export function planAction(
   deferralAllowed?: boolean,
 ): Promise<Outcome> {
   const { root, plan: handler } = action;
-  const run = (operation: Operation): unknown => {
-    operation.watch(root, config);
+  const run = (call: Call): unknown => {
+    call.watch(root, config);
     return (
       handler &&
-      operation.invoke({
+      call.invoke({
         name: "plan",
         handler,
         client: "lazy",
@@ -24,7 +24,7 @@ export function planAction(
       })
     );
   };
-  return attempt(session, action, run, deferralAllowed);
+  return runForDiagnostics(session, action, run, deferralAllowed);
 }
 
 export function invokeAction(
@@ -34,11 +34,11 @@ export function invokeAction(
   onProgress: (message: string) => void,
 ): Promise<Outcome> {
   const { root, invoke: handler } = action;
-  return attempt(session, action, (operation) => {
-    operation.watch(root, config);
-    const progress = (message: string): void => onProgress(operation.mask(message));
+  return runForDiagnostics(session, action, (call) => {
+    call.watch(root, config);
+    const progress = (message: string): void => onProgress(call.mask(message));
     // An action without a config block is sent as null.
     const context = { config: toHandler(root, config ?? {}), progress };
-    return operation.invoke({ name: "invoke", handler, client: "ready", value: config, context });
+    return call.invoke({ name: "invoke", handler, client: "ready", value: config, context });
   });
 }

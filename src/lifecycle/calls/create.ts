@@ -3,13 +3,13 @@ import { Unknown } from "../../values/unknown.js";
 import type { Value } from "../../values/value.js";
 import { missingIdentity } from "../reconcile/identity.js";
 import { complete, describeMismatch, noValue, overlay } from "../reconcile/results.js";
-import type { Steps } from "../runtime/operation.js";
-import { type Change, Progress } from "./progress.js";
+import { type Change, type ChangeSteps, Progress } from "./progress.js";
 
 const taintAdvice =
   "The object exists and is in the state, where Terraform marks it tainted: the next apply would replace it. To keep it instead, run `terraform untaint` (or `tofu untaint`) with its address.";
 
-export function create(change: Change): Steps<{ state: Value }> {
+/** Runs `create`. Whatever it has checkpointed is saved even if it then fails, so that nothing is orphaned. */
+export function create(change: Change): ChangeSteps {
   const { resource, planned, privateState } = change;
   const { root } = resource;
   const progress = new Progress(change);
@@ -26,16 +26,20 @@ export function create(change: Change): Steps<{ state: Value }> {
     };
   };
 
+  const salvaged = (): ReturnType<typeof salvage> | undefined =>
+    progress.learned === Unknown ? undefined : salvage(complete(root, settled().value));
+
   return {
-    async run(operation) {
+    async run(call) {
       privateState.imported = false;
-      const report = await progress.run(operation, "create", resource.create);
+      privateState.importing = false;
+      const report = await progress.run(call, "create", resource.create);
       const { value, mismatches } = settled();
       // Failing here would taint an object that is sound, so the next refresh is left to show the difference.
       for (const mismatch of mismatches) {
-        const { summary, detail, path } = describeMismatch(operation, root, mismatch);
+        const { summary, detail, path } = describeMismatch(call, root, mismatch);
         const outlook = "The planned value was saved, and the next plan will show the difference.";
-        operation.diagnostics.push({
+        call.diagnostics.push({
           severity: "warning",
           summary,
           detail: `${detail}\n\n${outlook}`,
@@ -44,14 +48,14 @@ export function create(change: Change): Steps<{ state: Value }> {
         });
       }
       const explained = (path: Path): boolean =>
-        operation.diagnostics.some(
+        call.diagnostics.some(
           (earlier) => earlier.path[0] === path[0] && (earlier.providerBug || earlier.severity === "error"),
         );
       const completed = complete(root, value, (path) => explained(path) || report(path, noValue));
-      if (!operation.failed) return { state: completed };
+      if (!call.failed) return { state: completed };
 
       const { state, advice } = salvage(completed);
-      operation.diagnostics.push({
+      call.diagnostics.push({
         severity: "warning",
         summary: `${resource.name} was created`,
         detail: advice,
@@ -59,11 +63,7 @@ export function create(change: Change): Steps<{ state: Value }> {
       });
       return { state };
     },
-    otherwise(operation) {
-      if (progress.learned === Unknown) return { state: null };
-      const { state, advice } = salvage(complete(root, settled().value));
-      operation.advice.push(advice);
-      return { state };
-    },
+    left: () => salvaged()?.state ?? null,
+    advice: () => [salvaged()?.advice ?? []].flat(),
   };
 }

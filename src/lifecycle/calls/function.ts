@@ -6,8 +6,8 @@ import { validate } from "../../schema/validate.js";
 import type { Path } from "../../values/path.js";
 import type { Value, Values } from "../../values/value.js";
 import { resultProblem } from "../reconcile/results.js";
+import { type Call, runCall } from "../runtime/call.js";
 import { type Diagnostic, sentence } from "../runtime/diagnostics.js";
-import { type Operation, operate } from "../runtime/operation.js";
 import type { Session } from "../runtime/session.js";
 
 export interface CallResult {
@@ -32,32 +32,32 @@ export async function callFunction(
 ): Promise<CallResult> {
   const { root, variadic, returns } = definition;
   const fixed = entriesOf(root);
-  const run = async (operation: Operation): Promise<{ value: Value }> => {
+  const run = async (call: Call): Promise<{ value: Value }> => {
     const refuse = (path: Path, summary: string): unknown =>
-      operation.diagnostics.push({ severity: "error", summary, detail: "", path });
+      call.diagnostics.push({ severity: "error", summary, detail: "", path });
     const plain = args.map((value, position) => {
       const [attribute, path] = parameterAt(definition, position);
-      operation.watch(attribute, value);
+      call.watch(attribute, value);
       validate(attribute, value, path, {
         problem: (at, problem) => refuse(at, sentence(at, problem)),
         brokenRule: refuse,
       });
       return toHandler(attribute, value);
     });
-    if (operation.failed) return { value: null };
+    if (call.failed) return { value: null };
     const named = [
       ...fixed.map(([name], at) => [name, plain[at]]),
       ...variadic.map(([name]) => [name, plain.slice(fixed.length)]),
     ];
     const result = await definition.run(Object.fromEntries(named));
-    const report = resultProblem(operation, definition, "run");
+    const report = resultProblem(call, definition, "run");
     const value = fromHandler(returns, result, [], { report, omitted: null });
     if (value === null && !returns.nullable && !returns.optional) {
       report([], "has no value, although it is not nullable()");
     }
     return { value };
   };
-  const { value, diagnostics } = await operate<{ value: Value }>(session, definition, {
+  const { value, diagnostics } = await runCall<{ value: Value }>(session, definition, {
     run,
     otherwise: () => ({ value: null }),
   });

@@ -1,4 +1,3 @@
-// Import and move: taking on an object of which little is known until it is read.
 import { importForm, type ResourceDefinition } from "../../define/definitions.js";
 import { typeOf } from "../../schema/attribute.js";
 import { fromHandler } from "../../schema/from-handler.js";
@@ -11,32 +10,38 @@ import { Unknown } from "../../values/unknown.js";
 import type { Fields, Value } from "../../values/value.js";
 import { identitySchema, missingIdentity } from "../reconcile/identity.js";
 import { complete, resultProblem } from "../reconcile/results.js";
-import { type Operation, type Outcome, operate } from "../runtime/operation.js";
+import { type Call, type Outcome, runCall } from "../runtime/call.js";
 import { PrivateData } from "../runtime/private-state.js";
 import type { Session } from "../runtime/session.js";
-import { parseStored, watchStored } from "./upgrade.js";
 
-export interface Adopted {
+export interface Imported {
   readonly state: Value;
   readonly private: Uint8Array;
 }
 
-const nothing = (): Adopted => ({ state: null, private: new Uint8Array() });
+export const nothingImported = (): Imported => ({ state: null, private: new Uint8Array() });
 
-function adopt(operation: Operation, resource: ResourceDefinition, handler: string, known: unknown): Adopted {
+/** The state of an object of which only `known` is known, marked so that `read` fills in the rest. */
+export function importedState(
+  call: Call,
+  resource: ResourceDefinition,
+  handler: string,
+  known: unknown,
+): Imported {
   const { root } = resource;
-  const report = resultProblem(operation, resource, handler);
+  const report = resultProblem(call, resource, handler);
   const state = complete(
     root,
     fromHandler(root, known ?? {}, [], { report, omitted: Unknown, ignores: ({ writeOnly }) => writeOnly }),
   );
   const missing = missingIdentity(resource, state);
-  if (missing !== undefined && !operation.failed) {
+  if (missing !== undefined && !call.failed) {
     report([missing], "is part of the identity, but has no value");
   }
   const privateState = new PrivateData();
   privateState.imported = true;
-  return operation.failed ? nothing() : { state, private: privateState.bytes() };
+  privateState.importing = true;
+  return call.failed ? nothingImported() : { state, private: privateState.bytes() };
 }
 
 export interface ImportRequest {
@@ -46,32 +51,33 @@ export interface ImportRequest {
   readonly deferralAllowed?: boolean | undefined;
 }
 
+/** Turns an import ID or an identity into a state, which Terraform then has read. */
 export function importResource(
   session: Session,
   resource: ResourceDefinition,
   { id, identity, deferralAllowed }: ImportRequest,
-): Promise<Adopted & Outcome> {
-  const run = async (operation: Operation): Promise<Adopted> => {
+): Promise<Imported & Outcome> {
+  const run = async (call: Call): Promise<Imported> => {
     const form = importForm(resource);
     if (form === undefined) throw new Error(`${resource.name} cannot be imported.`);
     if (identity === null && resource.import) {
-      const parsed = await operation.invoke({
+      const parsed = await call.invoke({
         name: "import",
         handler: resource.import.parse,
         client: "ready",
         context: { id: id.trim() },
       });
       if (!isRecord(parsed)) throw wrongForm(resource, id);
-      return adopt(operation, resource, "import", parsed);
+      return importedState(call, resource, "import", parsed);
     }
-    return adopt(
-      operation,
+    return importedState(
+      call,
       resource,
       "import",
       toHandler(identitySchema(resource), identity ?? splitId(resource, id)),
     );
   };
-  return operate(session, resource, { run, deferralAllowed, otherwise: nothing });
+  return runCall(session, resource, { run, deferralAllowed, otherwise: nothingImported });
 }
 
 function wrongForm(resource: ResourceDefinition, id: string, cause = ""): Error {
@@ -90,37 +96,4 @@ function splitId(resource: ResourceDefinition, id: string): Fields {
   const valueAt = (name: string, at: number): Value =>
     convert(parts[at] ?? null, "string", typeOf(childAt(root, name) ?? root), [name], report);
   return Object.fromEntries(identity.map((name, at) => [name, valueAt(name, at)]));
-}
-
-export interface MoveRequest {
-  /** The full address of the provider that the object comes from. */
-  readonly provider: string;
-  readonly type: string;
-  readonly version: number;
-  readonly json: Uint8Array | undefined;
-}
-
-export function moveResource(
-  session: Session,
-  resource: ResourceDefinition,
-  { provider, type, version, json }: MoveRequest,
-): Promise<Adopted & Outcome> {
-  const run = (operation: Operation): Adopted => {
-    const sources = resource.moveFrom ?? [];
-    const from = (wanted: string | undefined): boolean =>
-      !wanted || `/${provider}`.toLowerCase().endsWith(`/${wanted}`.toLowerCase());
-    const source = sources.find((candidate) => candidate.type === type && from(candidate.provider));
-    if (!source) {
-      const choices = sources
-        .map((other) => other.type + (other.provider ? ` of ${other.provider}` : ""))
-        .join(", ");
-      throw new Error(
-        `${type} of ${provider} cannot be moved to ${resource.name}.\n${choices ? `It takes only: ${choices}.` : "It takes no other type."}`,
-      );
-    }
-    const state = parseStored(json);
-    watchStored(operation, resource.root, state);
-    return adopt(operation, resource, "moveFrom", source.convert({ state, version }));
-  };
-  return operate(session, resource, { run, otherwise: nothing });
 }

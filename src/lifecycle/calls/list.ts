@@ -3,7 +3,7 @@ import { toHandler } from "../../schema/to-handler.js";
 import { field, type Value } from "../../values/value.js";
 import { identityOf } from "../reconcile/identity.js";
 import { complete, refreshed, resultProblem, takeLearned, takeWhole } from "../reconcile/results.js";
-import { attempt, type Outcome } from "../runtime/operation.js";
+import { type Outcome, runForDiagnostics } from "../runtime/call.js";
 import type { Session } from "../runtime/session.js";
 
 export interface ListRequest {
@@ -19,9 +19,9 @@ export function listResources(
   { config, limit, found }: ListRequest,
 ): Promise<Outcome> {
   const { root, resource } = definition;
-  return attempt(session, definition, (operation) => {
-    operation.watch(root, config);
-    const report = resultProblem(operation, definition, "list");
+  return runForDiagnostics(session, definition, (call) => {
+    call.watch(root, config);
+    const report = resultProblem(call, definition, "list");
     const blank = complete(resource.root, takeLearned(resource.root, {}, report));
     const handler: Handler = async (context) => {
       let count = 0;
@@ -31,12 +31,12 @@ export function listResources(
         if (identityOf(resource, state) === null) {
           report(resource.identity.slice(0, 1), "is part of the identity, but has no value");
         }
-        if (operation.failed) return;
+        if (call.failed) return;
         const name = item.name ?? resource.identity.map((part) => String(field(state, part))).join();
         if (!(await found({ name, state })) || ++count >= limit) return;
       }
     };
-    return operation.invoke({
+    return call.invoke({
       name: "list",
       handler,
       client: "ready",

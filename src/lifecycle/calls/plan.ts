@@ -6,19 +6,23 @@ import { toHandler } from "../../schema/to-handler.js";
 import { identical } from "../../values/fingerprint.js";
 import { formatPath, type Path, type Report } from "../../values/path.js";
 import { getOwn, isRecord } from "../../values/record.js";
-import { type Fields, field, isFields, type Value } from "../../values/value.js";
+import { type Fields, field, hasUnknown, isFields, type Value } from "../../values/value.js";
 import {
   configAgainstState,
   isLeftToProvider,
   planAgainstState,
   replacedPaths,
 } from "../planning/changes.js";
+import { claimOf } from "../planning/keys.js";
 import { propose } from "../planning/propose.js";
+import { isChanged, needsUpdate, type PlannedChange } from "../planning/updates.js";
 import { withWriteOnly } from "../planning/write-only.js";
-import { type Comparison, equivalent } from "../reconcile/compare.js";
+import { equivalent } from "../reconcile/compare.js";
+import type { Comparison } from "../reconcile/comparison.js";
+import { type Call, type Outcome, runCall } from "../runtime/call.js";
+import type { Claims } from "../runtime/claims.js";
 import { defer } from "../runtime/deferral.js";
 import { bugNotice } from "../runtime/diagnostics.js";
-import { type Operation, type Outcome, operate } from "../runtime/operation.js";
 import { PrivateData } from "../runtime/private-state.js";
 import type { Session } from "../runtime/session.js";
 
@@ -42,6 +46,7 @@ interface Amendments {
   readonly replace: ReadonlySet<string>;
 }
 
+/** Plans a create, an update, a replacement or a destroy: first from the schema, then with the `plan` hook. */
 export async function planResource(
   session: Session,
   resource: ResourceDefinition,
@@ -52,16 +57,21 @@ export async function planResource(
   const privateState = new PrivateData(request.private);
   let declared: Planned = { planned: null, replace: [] };
 
-  const run = async (operation: Operation): Promise<Planned> => {
-    operation.watch(root, config, prior);
+  const run = async (call: Call): Promise<Planned> => {
+    call.watch(root, config, prior);
     if (config === null) {
+      noteClaim(call, resource, prior, "destroyed");
       if (prior === null || !resource.planDestroy) return declared;
       const context = { state: toHandler(root, prior), privateState };
-      await operation.invoke({ name: "planDestroy", handler: resource.planDestroy, client: "lazy", context });
+      await call.invoke({ name: "planDestroy", handler: resource.planDestroy, client: "lazy", context });
       return declared;
     }
     declared = derive(resource, request, privateState.imported, { values: {}, replace: new Set() });
-    if (prior !== null && privateState.imported) warnOfFilledIn(operation, root, config, prior);
+    if (prior !== null && privateState.imported) {
+      const change = { config, planned: declared.planned, prior, imported: true };
+      warnOfFilledIn(call, root, change, resource.update !== undefined && needsUpdate(root, change));
+    }
+    if (!hasUnknown(config)) noteClaim(call, resource, declared.planned, "kept");
     if (!resource.plan) return declared;
 
     const replace = new Set<string>();
@@ -76,15 +86,16 @@ export async function planResource(
       privateState,
       defer,
     };
-    const result = await operation.invoke({ name: "plan", handler: resource.plan, client: "lazy", context });
+    const result = await call.invoke({ name: "plan", handler: resource.plan, client: "lazy", context });
     if (!isRecord(result) && replace.size === 0) return declared;
     const values = isRecord(result) ? amendedValues(resource, result, request) : {};
     return derive(resource, request, privateState.imported, { values, replace });
   };
-  const outcome = await operate(session, resource, { run, deferralAllowed, otherwise: () => declared });
+  const outcome = await runCall(session, resource, { run, deferralAllowed, otherwise: () => declared });
   return { ...outcome, private: privateState.bytes() };
 }
 
+/** Works out the planned value, and what forces replacement, from the configuration and the state. */
 function derive(
   resource: ResourceDefinition,
   { config, prior }: PlanRequest,
@@ -144,7 +155,30 @@ function amendedValues(
   return values;
 }
 
-function warnOfFilledIn(operation: Operation, root: Attribute, config: Value, prior: Value): void {
+/** Warns when one plan destroys an object through one address and keeps it through another. */
+function noteClaim(call: Call, resource: ResourceDefinition, value: Value, fate: keyof Claims): void {
+  const claim = resource.delete && claimOf(resource, value);
+  const claims = call.session.claims.plan;
+  if (claim === undefined || claims[fate].has(claim)) return;
+  claims[fate].add(claim);
+  if (!claims.kept.has(claim) || !claims.destroyed.has(claim)) return;
+  call.diagnostics.push({
+    severity: "warning",
+    summary: `This plan destroys the object of a ${resource.name} that another address also manages`,
+    detail:
+      "The object may be deleted and then made again. If the resource was renamed, or its key changed, add a `moved` block. To let go of the old address only, use a `removed` block with `destroy = false`.",
+    path: [],
+  });
+}
+
+/** Warns of each value that an import could not read, and that this plan records without sending it. */
+function warnOfFilledIn(
+  call: Call,
+  root: Attribute,
+  change: PlannedChange & { config: Value },
+  updates: boolean,
+): void {
+  const { config, prior } = change;
   for (const [name, attribute] of entriesOf(root)) {
     const same = (imported: boolean): boolean =>
       equivalent(attribute, field(config, name), field(prior, name), {
@@ -152,7 +186,8 @@ function warnOfFilledIn(operation: Operation, root: Attribute, config: Value, pr
         presenceCounts: !imported,
       });
     if (field(config, name) === null || same(false) || !same(true)) continue;
-    operation.diagnostics.push({
+    if (updates && isChanged(root, name, change)) continue;
+    call.diagnostics.push({
       severity: "warning",
       summary: `${name} is taken on trust`,
       detail:

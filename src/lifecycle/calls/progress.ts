@@ -8,7 +8,7 @@ import { isFields, type Value } from "../../values/value.js";
 import { withWriteOnly } from "../planning/write-only.js";
 import { sparingIdentity } from "../reconcile/identity.js";
 import { complete, resultProblem, takeLearned } from "../reconcile/results.js";
-import { defaultGrace, type Operation } from "../runtime/operation.js";
+import { type Call, defaultGrace } from "../runtime/call.js";
 import type { PrivateData } from "../runtime/private-state.js";
 
 export interface Change {
@@ -21,6 +21,15 @@ export interface Change {
   readonly privateState: PrivateData;
 }
 
+/** One kind of change: a create, an update or a delete. */
+export interface ChangeSteps {
+  run(call: Call): Promise<{ state: Value }>;
+  /** The state to save when `run` has thrown. */
+  left(): Value;
+  /** What to add to the error then. */
+  advice?(): string[];
+}
+
 /** A create that has recorded nothing may have a request under way, and is worth waiting for. */
 const graceBeforeCheckpoint = 30_000;
 
@@ -31,17 +40,16 @@ export class Progress {
 
   constructor(private readonly change: Change) {}
 
-  /** Gives the way to report further faults of the result. */
-  async run(operation: Operation, name: "create" | "update", handler: Handler): Promise<Report> {
+  /** Runs the handler, with `extra` in its context. Gives the way to report further faults of the result. */
+  async run(call: Call, name: "create" | "update", handler: Handler, extra: object = {}): Promise<Report> {
     const { resource, config, planned, prior, privateState } = this.change;
     const { root } = resource;
-    operation.watch(root, config, prior);
-    const report = resultProblem(operation, resource, name);
+    const report = resultProblem(call, resource, name);
     const record = (result: unknown): void => {
       // Taking the result in can throw, and the object exists all the same.
       if (this.learned === Unknown) this.learned = takeLearned(root, {}, report);
       const said = sparingIdentity(resource, takeLearned(root, result, report));
-      operation.watch(root, said);
+      call.watch(root, said);
       this.learned = merge(root, this.learned, said);
     };
     const context = {
@@ -50,9 +58,10 @@ export class Progress {
       state: toHandler(root, prior),
       privateState,
       checkpoint: record,
+      ...extra,
     };
     const unrecorded = (): boolean => prior === null && this.learned === Unknown;
-    const result = await operation.invoke({
+    const result = await call.invoke({
       name,
       handler,
       context,

@@ -6,8 +6,8 @@ import type { Path, Report } from "../../values/path.js";
 import type { Value } from "../../values/value.js";
 import { sparingIdentity } from "../reconcile/identity.js";
 import { refreshed, resultProblem, takeWhole } from "../reconcile/results.js";
+import { type Outcome, runCall } from "../runtime/call.js";
 import { defer } from "../runtime/deferral.js";
-import { type Outcome, operate } from "../runtime/operation.js";
 import { PrivateData } from "../runtime/private-state.js";
 import type { Session } from "../runtime/session.js";
 
@@ -17,6 +17,7 @@ export interface ReadRequest {
   readonly deferralAllowed?: boolean | undefined;
 }
 
+/** Refreshes one object. Only a `read` that returns nothing removes it from the state. */
 export async function readResource(
   session: Session,
   resource: ResourceDefinition,
@@ -24,19 +25,24 @@ export async function readResource(
 ): Promise<{ state: Value; private: Uint8Array } & Outcome> {
   const { root, read: handler } = resource;
   const privateState = new PrivateData(request.private);
-  const outcome = await operate<{ state: Value }>(session, resource, {
+  const outcome = await runCall<{ state: Value }>(session, resource, {
     deferralAllowed,
-    async run(operation) {
+    async run(call) {
       if (!handler || state === null) return { state };
       // An import that is not read would be saved with nothing but its identity.
       if (resource.skipReadWhileUnknown && !privateState.imported && session.unknownSettings().length > 0) {
         const summary = `${resource.name} was not refreshed, because the provider's configuration is not known yet`;
-        operation.diagnostics.push({ severity: "warning", summary, detail: "", path: [] });
+        call.diagnostics.push({ severity: "warning", summary, detail: "", path: [] });
         return { state };
       }
-      operation.watch(root, state);
-      const context = { state: toHandler(root, state), privateState, defer };
-      const result = await operation.invoke({
+      call.watch(root, state);
+      const context = {
+        state: toHandler(root, state),
+        privateState,
+        defer,
+        importing: privateState.importing,
+      };
+      const result = await call.invoke({
         name: "read",
         handler,
         context,
@@ -45,11 +51,12 @@ export async function readResource(
       });
       if (result === undefined || result === null) return { state: null };
 
-      const found = takeWhole(root, result, resultProblem(operation, resource, "read"));
-      if (operation.failed) return { state };
+      const found = takeWhole(root, result, resultProblem(call, resource, "read"));
+      if (call.failed) return { state };
+      privateState.importing = false;
       const current = refreshed(root, state, sparingIdentity(resource, found));
       return {
-        state: sparingFixed(root, state, current, resultProblem(operation, resource, "read", "warning")),
+        state: sparingFixed(root, state, current, resultProblem(call, resource, "read", "warning")),
       };
     },
     otherwise: () => ({ state }),

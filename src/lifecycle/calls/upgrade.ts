@@ -1,17 +1,18 @@
 import type { ResourceDefinition } from "../../define/definitions.js";
 import type { Upgrade } from "../../define/resource.js";
-import { type Attribute, anywhere, typeOf } from "../../schema/attribute.js";
+import { type Attribute, anywhere, entriesOf, typeOf } from "../../schema/attribute.js";
 import { fromHandler } from "../../schema/from-handler.js";
 import { inShape } from "../../schema/to-handler.js";
-import { mapParts } from "../../schema/walk.js";
+import { childAt, mapParts } from "../../schema/walk.js";
 import { fromJson, parseExactJson } from "../../values/json.js";
-import { throwProblem } from "../../values/path.js";
+import { formatPath, type Path, throwProblem } from "../../values/path.js";
 import { fromPlain } from "../../values/plain.js";
 import { isRecord } from "../../values/record.js";
 import type { Value } from "../../values/value.js";
 import { withoutWriteOnly } from "../planning/write-only.js";
 import { identitySchema } from "../reconcile/identity.js";
-import { type Operation, type Outcome, operate } from "../runtime/operation.js";
+import { type Call, type Outcome, runCall } from "../runtime/call.js";
+import { bugNotice } from "../runtime/diagnostics.js";
 import type { Session } from "../runtime/session.js";
 
 export interface Stored {
@@ -26,26 +27,29 @@ interface Format {
   readonly steps: Readonly<Record<number, Upgrade>> | undefined;
 }
 
-export function upgradeState(
-  session: Session,
-  resource: ResourceDefinition,
-  stored: Stored,
-): Promise<{ value: Value } & Outcome> {
+type Upgraded = Promise<{ value: Value } & Outcome>;
+
+const nothing = (): { value: Value } => ({ value: null });
+
+/** Opens a stored state, through each `upgrade` step from its version on. */
+export function openState(call: Call, resource: ResourceDefinition, stored: Stored): Value {
   const { root, version, upgrade: steps } = resource;
-  return upgrade(session, resource, stored, { what: "state", root, version, steps });
+  return open(call, resource, stored, { what: "state", root, version, steps });
 }
 
-export function upgradeIdentity(
-  session: Session,
-  resource: ResourceDefinition,
-  stored: Stored,
-): Promise<{ value: Value } & Outcome> {
+export function upgradeState(session: Session, resource: ResourceDefinition, stored: Stored): Upgraded {
+  return runCall(session, resource, {
+    run: (call) => ({ value: openState(call, resource, stored) }),
+    otherwise: nothing,
+  });
+}
+
+export function upgradeIdentity(session: Session, resource: ResourceDefinition, stored: Stored): Upgraded {
   const { identityVersion: version, upgradeIdentity: steps } = resource;
-  return upgrade(session, resource, stored, {
-    what: "identity",
-    root: identitySchema(resource),
-    version,
-    steps,
+  const format: Format = { what: "identity", root: identitySchema(resource), version, steps };
+  return runCall(session, resource, {
+    run: (call) => ({ value: open(call, resource, stored, format) }),
+    otherwise: nothing,
   });
 }
 
@@ -61,8 +65,8 @@ export function parseStored(json: Uint8Array | undefined): Record<string, unknow
 }
 
 /** Masks the secrets in JSON of another shape, as far as their names are those of today's schema. */
-export function watchStored(operation: Operation, root: Attribute, json: unknown): void {
-  operation.watch(
+export function watchStored(call: Call, root: Attribute, json: unknown): void {
+  call.watch(
     root,
     inShape(
       root,
@@ -71,42 +75,59 @@ export function watchStored(operation: Operation, root: Attribute, json: unknown
   );
 }
 
-function upgrade(
-  session: Session,
-  resource: ResourceDefinition,
-  stored: Stored,
-  { what, root, version, steps }: Format,
-): Promise<{ value: Value } & Outcome> {
-  const migrate = (json: Record<string, unknown>): Value => {
-    if (stored.version > version) {
-      throw new Error(`This provider knows versions up to ${version}. Use the newer release that wrote it.`);
+function open(call: Call, { name }: ResourceDefinition, stored: Stored, format: Format): Value {
+  const { what, root } = format;
+  let json: Record<string, unknown> = {};
+  try {
+    json = parseStored(stored.json);
+    return withBlocks(root, withoutWriteOnly(root, fromJson(migrate(json, stored, format), typeOf(root))));
+  } catch (cause) {
+    watchStored(call, root, json);
+    throw new Error(`Cannot open the stored ${what} of ${name}, of version ${stored.version}.`, { cause });
+  }
+}
+
+function migrate(json: Record<string, unknown>, stored: Stored, { root, version, steps }: Format): unknown {
+  if (stored.version > version) {
+    throw new Error(`This provider knows versions up to ${version}. Use the newer release that wrote it.`);
+  }
+  if (stored.version === version) return json;
+  // A step may change its argument, so the steps get a copy of their own.
+  let current = parseStored(stored.json);
+  for (let from = stored.version; from < version; from++) {
+    const step = steps?.[from];
+    if (!step) throw new Error(`This provider has no upgrade from version ${from}.`);
+    current = step(current);
+    if (!isRecord(current) || current instanceof Promise) {
+      throw new Error(`The upgrade from version ${from} did not return an object.`);
     }
-    let current = json;
-    for (let from = stored.version; from < version; from++) {
-      const step = steps?.[from];
-      if (!step) throw new Error(`This provider has no upgrade from version ${from}.`);
-      current = step(current);
-      if (!isRecord(current) || current instanceof Promise) {
-        throw new Error(`The upgrade from version ${from} did not return an object.`);
-      }
-    }
-    return withBlocks(root, withoutWriteOnly(root, fromJson(current, typeOf(root))));
-  };
-  return operate<{ value: Value }>(session, resource, {
-    run(operation) {
-      let json: Record<string, unknown> = {};
-      try {
-        json = parseStored(stored.json);
-        return { value: migrate(json) };
-      } catch (cause) {
-        watchStored(operation, root, json);
-        throw new Error(`Cannot open the stored ${what} of ${resource.name}, of version ${stored.version}.`, {
-          cause,
-        });
-      }
-    },
-    otherwise: () => ({ value: null }),
-  });
+  }
+  assertNoStrayKey(root, current, namesIn(json), []);
+  return current;
+}
+
+function namesIn(json: unknown): Set<string> {
+  const names = new Set<string>();
+  JSON.stringify(json, (name, value) => names.add(name) && value);
+  return names;
+}
+
+/**
+ * Refuses a value that the steps put under a name outside the schema, while an attribute beside it got none.
+ * That is a misspelt name, and dropping it would plan a change. A stored name that is left over does no harm.
+ */
+function assertNoStrayKey(attribute: Attribute, json: unknown, storedNames: Set<string>, path: Path): void {
+  if (!isRecord(json) && !Array.isArray(json)) return;
+  for (const [key, item] of Object.entries(json)) {
+    const child = childAt(attribute, key);
+    if (child) assertNoStrayKey(child, item, storedNames, [...path, Array.isArray(json) ? Number(key) : key]);
+    if (child || attribute.kind !== "object" || storedNames.has(key) || (item ?? null) === null) continue;
+    const unset = entriesOf(attribute).filter(([name, { hidden }]) => !hidden && !Object.hasOwn(json, name));
+    if (unset.length === 0) continue;
+    throw new Error(
+      `The upgrade returned ${formatPath([...path, key])}, which is not in the schema, and nothing for ${unset.map(([name]) => name).join(", ")}. ${bugNotice}`,
+    );
+  }
 }
 
 const holdsBlock = anywhere(({ block }) => block !== undefined);

@@ -5,8 +5,8 @@ import { validate } from "../../schema/validate.js";
 import { formatPath, type Path } from "../../values/path.js";
 import { Unknown } from "../../values/unknown.js";
 import type { Value } from "../../values/value.js";
+import { type Call, type Outcome, runForDiagnostics } from "../runtime/call.js";
 import { invalidValue } from "../runtime/diagnostics.js";
-import { attempt, type Operation, type Outcome } from "../runtime/operation.js";
 import type { Session } from "../runtime/session.js";
 import { withEnvironmentUnknown } from "../runtime/settings.js";
 
@@ -16,11 +16,11 @@ export function validateConfig(
   config: Value,
   writeOnlyAllowed = true,
 ): Promise<Outcome> {
-  return attempt(session, definition, async (operation) => {
+  return runForDiagnostics(session, definition, async (call) => {
     const { root, validate: handler } = definition;
-    operation.watch(root, config);
-    if (config === null || !checkConfig(operation, definition, config, writeOnlyAllowed) || !handler) return;
-    await operation.invoke({
+    call.watch(root, config);
+    if (config === null || !checkConfig(call, definition, config, writeOnlyAllowed) || !handler) return;
+    await call.invoke({
       name: "validate",
       handler,
       client: "none",
@@ -38,7 +38,7 @@ export function validateSettings(
 }
 
 function checkConfig(
-  { diagnostics }: Operation,
+  { diagnostics }: Call,
   { name, root }: Definition,
   config: Value,
   writeOnlyAllowed: boolean,

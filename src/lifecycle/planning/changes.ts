@@ -1,12 +1,13 @@
 // What counts as a change between the stored state and what is wanted.
+
 import { type Attribute, anywhere, entriesOf, isComputedOnly, memoize } from "../../schema/attribute.js";
 import { everyPart, partAt } from "../../schema/walk.js";
 import type { Path } from "../../values/path.js";
 import { mapRecord } from "../../values/record.js";
 import { Unknown } from "../../values/unknown.js";
 import { bare, elements, field, isFields, isValues, type Value } from "../../values/value.js";
-import { type Blank, type Comparison, equivalent } from "../reconcile/compare.js";
-import { matchElements } from "../reconcile/match.js";
+import { equivalent, matchElements } from "../reconcile/compare.js";
+import type { Blank, Comparison } from "../reconcile/comparison.js";
 import { leftovers, pairElements } from "../reconcile/pair.js";
 
 export function isLeftToProvider(attribute: Attribute, configured: Value): boolean {
@@ -15,8 +16,10 @@ export function isLeftToProvider(attribute: Attribute, configured: Value): boole
 
 const neverSent: Blank = ({ local, writeOnly }) => local || writeOnly;
 
+/** A stored null where an import could not have learned the value. */
 function notKnownSince(imported: boolean): Blank {
-  return ({ unreadable, computed }, stored) => imported && unreadable && !computed && stored === null;
+  return ({ unreadable, keepIfOmitted, optional, computed }, stored) =>
+    imported && stored === null && !computed && (unreadable || (keepIfOmitted && !optional));
 }
 
 /** Compares a configuration, on the left, with state. */

@@ -11,7 +11,8 @@ import {
   type Value,
   type Values,
 } from "../../values/value.js";
-import { type Comparison, equivalent } from "../reconcile/compare.js";
+import { equivalent } from "../reconcile/compare.js";
+import type { Comparison } from "../reconcile/comparison.js";
 import type { Pairs } from "../reconcile/match.js";
 import { pairElements } from "../reconcile/pair.js";
 import { isLeftToProvider } from "./changes.js";

@@ -4,24 +4,20 @@ import { withDefaults } from "../../schema/defaults.js";
 import { inShape, toHandler } from "../../schema/to-handler.js";
 import { everyPart, partAt } from "../../schema/walk.js";
 import { Unknown } from "../../values/unknown.js";
-import { bare, hasUnknown, isFields, isNumber, isValues, type Value } from "../../values/value.js";
+import {
+  bare,
+  hasUnknown,
+  isFields,
+  isNumber,
+  isValues,
+  type Value,
+  type Values,
+} from "../../values/value.js";
+import type { Comparison } from "./comparison.js";
 import { dynamicHash, numberHash } from "./hash.js";
-import { matchElements } from "./match.js";
+import { matchBy, type Pairs } from "./match.js";
 
-/** Marks a part of a value that says nothing, and so fits anything on the other side. */
-export type Blank = (attribute: Attribute, value: Value) => boolean;
-
-export interface Comparison {
-  readonly left: Blank;
-  readonly right: Blank;
-  /** Whether an object with nothing set differs from no object. */
-  readonly presenceCounts?: boolean;
-  /** Whether, inside a dynamic value, a key with an empty value differs from no key. */
-  readonly emptyKeysCount?: boolean;
-}
-
-export const never: Blank = () => false;
-
+/** Whether two values of an attribute mean the same. An unknown that is not blank equals nothing. */
 export function equivalent(
   attribute: Attribute,
   givenLeft: Value,
@@ -35,6 +31,13 @@ export function equivalent(
   if (left === right) return true;
   if (left === null || right === null) return isEmpty(attribute, left, right, how);
   return sameParts(attribute, left, right, how) || declaredEqual(attribute, left, right);
+}
+
+/** Pairs as many equivalent elements of two collections as can be. */
+export function matchElements(element: Attribute, left: Values, right: Values, how: Comparison): Pairs {
+  const fits = (from: number, to: number): boolean =>
+    equivalent(element, left[from] ?? null, right[to] ?? null, how);
+  return matchBy(fits, element, left, right, how);
 }
 
 /** One side is null. */

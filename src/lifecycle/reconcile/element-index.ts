@@ -1,6 +1,6 @@
 import type { Attribute } from "../../schema/attribute.js";
 import type { Values } from "../../values/value.js";
-import type { Blank, Comparison } from "./compare.js";
+import type { Blank, Comparison } from "./comparison.js";
 import { hashColumns } from "./hash.js";
 
 /** Elements of the right side that hash alike. */

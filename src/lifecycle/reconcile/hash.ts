@@ -1,9 +1,10 @@
 import type { Attribute } from "../../schema/attribute.js";
+import { toHandler } from "../../schema/to-handler.js";
 import { everyPart } from "../../schema/walk.js";
 import { canonicalNumber, type ExactNumber, toBigInt } from "../../values/number.js";
 import { Unknown } from "../../values/unknown.js";
 import { bare, Dynamic, field, isFields, isNumber, isValues, type Value } from "../../values/value.js";
-import type { Blank } from "./compare.js";
+import type { Blank } from "./comparison.js";
 
 /** Whole numbers count exactly, and fractions as far as a handler's `number` can tell them apart. */
 export function numberHash(value: number | ExactNumber): string {
@@ -41,7 +42,7 @@ export function hash(attribute: Attribute, given: Value, blank: Blank, loose: bo
   if (value === Unknown) return "?";
   if (loose && attribute.equals) {
     const { canonical } = attribute.equals;
-    return canonical ? canonical((value ?? "") as never) : undefined;
+    return canonical ? canonical((value === null ? "" : toHandler(attribute, value)) as never) : undefined;
   }
   if (value === null) return loose ? "" : "null";
   if (loose && attribute.shape) return undefined;

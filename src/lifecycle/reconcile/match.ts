@@ -1,22 +1,26 @@
 import type { Attribute } from "../../schema/attribute.js";
 import type { Values } from "../../values/value.js";
-import { type Comparison, equivalent } from "./compare.js";
+import type { Comparison } from "./comparison.js";
 import { type Bucket, indexElements } from "./element-index.js";
 
 /** For each left element, the index of its partner on the right. */
 export type Pairs = (number | undefined)[];
 
 /**
- * Pairs as many equivalent elements as can be, preferring those that are spelled alike.
+ * Pairs as many elements that `fits` accepts as can be, preferring those that are spelled alike.
  * Candidates are found by hash. Only a custom `equals` makes the elements that it alone tells apart be searched.
  */
-export function matchElements(element: Attribute, left: Values, right: Values, how: Comparison): Pairs {
+export function matchBy(
+  fits: (from: number, to: number) => boolean,
+  element: Attribute,
+  left: Values,
+  right: Values,
+  how: Comparison,
+): Pairs {
   const pairs: Pairs = left.map(() => undefined);
   const owners: Pairs = right.map(() => undefined);
   let missing = Math.min(left.length, right.length);
   if (missing === 0) return pairs;
-  const fits = (from: number, to: number): boolean =>
-    equivalent(element, left[from] ?? null, right[to] ?? null, how);
   const link = (from: number, to: number): true => {
     pairs[from] = to;
     owners[to] = from;

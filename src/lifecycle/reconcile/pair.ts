@@ -2,8 +2,9 @@ import type { Attribute } from "../../schema/attribute.js";
 import { childAt } from "../../schema/walk.js";
 import { Unknown } from "../../values/unknown.js";
 import { field, type Values } from "../../values/value.js";
-import { type Comparison, equivalent, never } from "./compare.js";
-import { matchElements, type Pairs } from "./match.js";
+import { equivalent, matchElements } from "./compare.js";
+import { type Comparison, noBlanks } from "./comparison.js";
+import type { Pairs } from "./match.js";
 
 /** Pairs elements of a list or set: by key if there is one, else by content under each comparison in turn. */
 export function pairElements(
@@ -19,7 +20,7 @@ export function pairElements(
   // A handler's result may leave the key out, like anything else that is in the plan.
   if (key !== undefined && keyAttribute && right.every((item) => field(item, key) !== Unknown)) {
     const keys = (items: Values): Values => items.map((item) => field(item, key));
-    return matchElements(keyAttribute, keys(left), keys(right), { left: never, right: never });
+    return matchElements(keyAttribute, keys(left), keys(right), { left: noBlanks, right: noBlanks });
   }
 
   for (const how of comparisons) {

@@ -1,14 +1,16 @@
-// Lays what a handler reported over what Terraform expects. In a report, unknown stands for "not said".
 import { type Attribute, holdsComputed, isComputedOnly, isPrimitive } from "../../schema/attribute.js";
+import { fallbackOf } from "../../schema/defaults.js";
 import { childAt, mapParts, partAt, shownStep } from "../../schema/walk.js";
 import type { Path } from "../../values/path.js";
 import { getOwn, mapRecord } from "../../values/record.js";
 import { Unknown } from "../../values/unknown.js";
 import { bare, type Fields, isFields, isValues, type Value, type Values } from "../../values/value.js";
-import { type Blank, type Comparison, declaredEqual, equivalent, sameKeys } from "./compare.js";
-import { matchElements, type Pairs } from "./match.js";
+import { declaredEqual, equivalent, matchElements, sameKeys } from "./compare.js";
+import type { Blank, Comparison } from "./comparison.js";
+import type { Pairs } from "./match.js";
 import { leftovers, pairElements, pairInPlace } from "./pair.js";
 
+/** A place where the service has another value than was expected. */
 export interface Mismatch {
   readonly path: Path;
   readonly expected: Value;
@@ -23,19 +25,24 @@ export interface Settlement {
   readonly mismatches: Mismatch[];
 }
 
-const unsaid: Blank = (_attribute, value) => value === Unknown;
-const withBlanks: Comparison = { left: unsaid, right: unsaid };
+const isOmitted: Blank = (_attribute, value) => value === Unknown;
+const withBlanks: Comparison = { left: isOmitted, right: isOmitted };
 // An object that holds nothing the service can show is not missing when the service shows none.
 const ignoringCarried: Comparison = {
   left: (attribute, value) =>
-    attribute.local || (attribute.unreadable && !attribute.computed) || unsaid(attribute, value),
-  right: unsaid,
+    attribute.local || (attribute.unreadable && !attribute.computed) || isOmitted(attribute, value),
+  right: isOmitted,
 };
 const ignoringComputedOnly: Comparison = {
-  left: (attribute, value) => isComputedOnly(attribute) || unsaid(attribute, value),
-  right: unsaid,
+  left: (attribute, value) => isComputedOnly(attribute) || isOmitted(attribute, value),
+  right: isOmitted,
 };
 
+/**
+ * Lays a handler's result over the plan, or over the state in a refresh. A value that means the same keeps its
+ * expected spelling, which Terraform requires. Unknown in `reported` stands for "left out", and in `expected`
+ * for "to be learned". Each real difference is added to `mismatches`, and `winner` says whose value stands.
+ */
 export function settle(
   attribute: Attribute,
   expected: Value,
@@ -43,7 +50,10 @@ export function settle(
   path: Path,
   settlement: Settlement,
 ): Value {
-  if (reported === Unknown) return expected;
+  if (reported === Unknown) {
+    const fallsBack = settlement.refreshing && expected === null && attribute.fallback !== undefined;
+    return fallsBack ? fallbackOf(attribute) : expected;
+  }
   if (bare(expected) === Unknown) return reported ?? Unknown;
   // A reply that has nothing for what the service gives only once does not take it away.
   if (attribute.unreadable && (reported === null || reported === "")) return expected;
@@ -78,6 +88,7 @@ export function settle(
   return settlement.winner === "expected" ? expected : reported;
 }
 
+/** Settles a map whose keys differ. The winner's keys stand. */
 function settleEntries(
   map: Attribute,
   expected: Fields,
@@ -93,6 +104,7 @@ function settleEntries(
   });
 }
 
+/** Settles a list or set element by element, so that each keeps its spelling and what cannot be read. */
 function settleElements(
   collection: Attribute,
   element: Attribute,
@@ -120,6 +132,7 @@ function settleElements(
   return inReportedOrder.flatMap((items, to) => (items.length > 0 ? items : [reported[to] ?? null]));
 }
 
+/** Finds, for each expected element, the reported one that is the same thing, though perhaps changed. */
 function pairWithReport(
   collection: Attribute,
   element: Attribute,

@@ -1,4 +1,5 @@
-import { type AttributePath, messagesOf, ProviderError } from "../../define/errors.js";
+import { messagesOf } from "../../async/message.js";
+import { type AttributePath, ProviderError } from "../../define/errors.js";
 import { formatPath, type Path } from "../../values/path.js";
 
 export interface Diagnostic {

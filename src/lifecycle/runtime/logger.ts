@@ -1,5 +1,5 @@
+import { messageOf } from "../../async/message.js";
 import type { Logger } from "../../define/context.js";
-import { messagesOf } from "../../define/errors.js";
 import { isPlainRecord } from "../../values/plain.js";
 
 export interface LogEntry {
@@ -10,7 +10,7 @@ export interface LogEntry {
 
 export function createLogger(write: (entry: LogEntry) => void, mask: (text: string) => string): Logger {
   const printable = (_key: string, value: unknown): unknown => {
-    if (value instanceof Error) return mask(messagesOf(value).join(": "));
+    if (value instanceof Error) return mask(messageOf(value));
     if (isPlainRecord(value)) {
       return Object.fromEntries(Object.entries(value).map(([key, item]) => [mask(key), item]));
     }

@@ -2,6 +2,7 @@ import type { PrivateState } from "../../define/context.js";
 import { isRecord } from "../../values/record.js";
 
 const importedKey = ".imported";
+const importingKey = ".importing";
 
 function parse(bytes: Uint8Array): unknown {
   try {
@@ -38,6 +39,15 @@ export class PrivateData implements PrivateState {
 
   set imported(imported: boolean) {
     this.write(importedKey, imported || undefined);
+  }
+
+  /** From an import until the first read that finds the object. */
+  get importing(): boolean {
+    return this.get(importingKey) === true;
+  }
+
+  set importing(importing: boolean) {
+    this.write(importingKey, importing || undefined);
   }
 
   bytes(): Uint8Array {

@@ -1,10 +1,12 @@
 import { setMaxListeners } from "node:events";
 import { Stopped } from "../../async/deadline.js";
+import { Locks } from "../../async/locks.js";
 import { createWaitFor } from "../../async/wait-for.js";
 import type { Context, Logger } from "../../define/context.js";
 import type { PluginDefinition } from "../../define/definitions.js";
 import { toHandler } from "../../schema/to-handler.js";
 import { field, hasUnknown, type Value } from "../../values/value.js";
+import { Claims } from "./claims.js";
 import { createLogger, type LogEntry } from "./logger.js";
 import { mask, Secrets } from "./secrets.js";
 import { type Environment, resolveSettings, withEnvironment } from "./settings.js";
@@ -12,6 +14,8 @@ import { type Environment, resolveSettings, withEnvironment } from "./settings.j
 export interface Host {
   readonly env: Environment;
   readonly log: (entry: LogEntry) => void;
+  /** Given where several sessions stand for one provider process, as in the harness. */
+  readonly locks?: Locks;
 }
 
 /** One configured provider: what its operations share. */
@@ -20,6 +24,9 @@ export class Session {
   /** Of the operations under way. */
   readonly activeSecrets: Set<Secrets> = new Set([this.secrets]);
   readonly log: Logger;
+  readonly locks: Locks;
+  /** Of the plan and of the apply under way. */
+  claims: Record<"plan" | "apply", Claims> = { plan: new Claims(), apply: new Claims() };
   private readonly stopper = new AbortController();
   private config: Value = null;
   private terraformVersion = "";
@@ -29,6 +36,7 @@ export class Session {
     readonly plugin: PluginDefinition,
     readonly host: Host,
   ) {
+    this.locks = host.locks ?? new Locks();
     this.log = createLogger(host.log, (text) => mask(text, this.activeSecrets));
   }
 
@@ -46,6 +54,8 @@ export class Session {
     this.config = config;
     this.terraformVersion = terraformVersion;
     this.pendingClient = undefined;
+    // A provider under a debugger outlives a run, and is configured again for the next.
+    this.claims = { plan: new Claims(), apply: new Claims() };
     this.secrets.watch(root, withEnvironment(root, config, this.host.env));
   }
 

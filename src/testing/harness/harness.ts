@@ -9,12 +9,8 @@ import {
   type Plugin,
 } from "../../define/definitions.js";
 import { invokeAction, planAction } from "../../lifecycle/calls/action.js";
-import {
-  closeEphemeral,
-  openEphemeral,
-  readDataSource,
-  renewEphemeral,
-} from "../../lifecycle/calls/data-source.js";
+import { readDataSource } from "../../lifecycle/calls/data-source.js";
+import { closeEphemeral, openEphemeral, renewEphemeral } from "../../lifecycle/calls/ephemeral.js";
 import { callFunction, parameterAt } from "../../lifecycle/calls/function.js";
 import { listResources } from "../../lifecycle/calls/list.js";
 import { toHandler } from "../../schema/to-handler.js";

@@ -1,8 +1,9 @@
 import { AssertionError } from "node:assert";
+import { Locks } from "../../async/locks.js";
 import type { Definition, PluginDefinition } from "../../define/definitions.js";
 import { validateConfig, validateSettings } from "../../lifecycle/calls/validate-config.js";
+import type { Outcome } from "../../lifecycle/runtime/call.js";
 import type { Diagnostic } from "../../lifecycle/runtime/diagnostics.js";
-import type { Outcome } from "../../lifecycle/runtime/operation.js";
 import { Session } from "../../lifecycle/runtime/session.js";
 import type { Environment } from "../../lifecycle/runtime/settings.js";
 import { type Attribute, typeOf } from "../../schema/attribute.js";
@@ -31,17 +32,17 @@ export function transmit(attribute: Attribute, value: Value): Value {
 
 /** A configuration that a test wrote as plain data. */
 export function configured(attribute: Attribute, plain: unknown, path: Path = []): Value {
-  refuseStrangers(attribute, plain, path);
+  assertInSchema(attribute, plain, path);
   return transmit(attribute, fromHandler(attribute, plain, path, { report: throwProblem, omitted: null }));
 }
 
 /** Handlers may return keys outside the schema. A configuration may not have them. */
-function refuseStrangers(attribute: Attribute, plain: unknown, path: Path): void {
-  if (attribute.shape) refuseStrangers(attribute.shape, plain, path);
+function assertInSchema(attribute: Attribute, plain: unknown, path: Path): void {
+  if (attribute.shape) assertInSchema(attribute.shape, plain, path);
   if (attribute.kind === "dynamic" || !(isRecord(plain) || Array.isArray(plain))) return;
   for (const [key, item] of Object.entries(plain)) {
     const child = childAt(attribute, key);
-    if (child) refuseStrangers(child, item, [...path, key]);
+    if (child) assertInSchema(child, item, [...path, key]);
     else if (attribute.kind === "object") throwProblem([...path, key], "is not in the schema");
   }
 }
@@ -51,6 +52,7 @@ export class Runner {
   readonly warnings: string[] = [];
   readonly logs: string[] = [];
   private readonly running = new Set<Session>();
+  private readonly locks = new Locks();
 
   constructor(
     readonly plugin: PluginDefinition,
@@ -62,6 +64,7 @@ export class Runner {
     const { provider } = this.plugin;
     const session = new Session(this.plugin, {
       env: { ...process.env, ...this.env },
+      locks: this.locks,
       log: ({ level, message, fields }) =>
         this.logs.push(
           `[${level}] ${message}${Object.keys(fields).length > 0 ? ` ${JSON.stringify(fields)}` : ""}`,

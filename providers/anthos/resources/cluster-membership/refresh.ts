@@ -1,6 +1,6 @@
 import type { Context, State } from "terrasmith";
+import { messageOf } from "terrasmith";
 import type { AnthosClient } from "../../api/client.js";
-import { explain } from "../../api/errors.js";
 import type { Hub, Membership } from "../../api/hub.js";
 import { anotherCluster, locationOf } from "../../common/cluster-location.js";
 import { readClaim } from "../../common/exclusivity.js";
@@ -35,7 +35,7 @@ export async function membershipStatus(
     return inHub ?? (object === undefined ? "the cluster's Membership object is missing" : registered);
   } catch (error) {
     signal.throwIfAborted();
-    warn(`The cluster of ${hub.label} was not checked.\n${explain(error)}`);
+    warn(`The cluster of ${hub.label} was not checked.\n${messageOf(error)}`);
     return inHub ?? registered;
   }
 }

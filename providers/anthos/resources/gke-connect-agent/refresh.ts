@@ -1,6 +1,7 @@
 import type { Context, PrivateState, State } from "terrasmith";
+import { messageOf } from "terrasmith";
 import type { AnthosClient } from "../../api/client.js";
-import { explain, KubeconfigError } from "../../api/errors.js";
+import { KubeconfigError } from "../../api/errors.js";
 import { isTerminating, namespaceRef } from "../../api/objects.js";
 import { anotherCluster, locationOf } from "../../common/cluster-location.js";
 import { hasDeployment } from "./deployment.js";
@@ -48,7 +49,7 @@ export async function agentStatus(context: Stored, home: string | undefined): Pr
       );
     }
     // Failing would block the very plan that corrects the settings, or that writes the file.
-    warn(`The Connect Agent was not checked.\n${explain(error)}`);
+    warn(`The Connect Agent was not checked.\n${messageOf(error)}`);
     return undefined;
   });
   if (!cluster) return state.status === anotherCluster ? installed : (state.status ?? installed);

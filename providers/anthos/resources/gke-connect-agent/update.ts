@@ -1,6 +1,6 @@
 import type { State } from "terrasmith";
+import { messageOf } from "terrasmith";
 import type { AnthosClient } from "../../api/client.js";
-import { explain } from "../../api/errors.js";
 import type { ObjectRef } from "../../api/objects.js";
 import { identityChanged, locationOf } from "../../common/cluster-location.js";
 import { checkMembership } from "./check-membership.js";
@@ -50,6 +50,6 @@ async function leaveOldCluster(context: Updating, objects: ObjectRef[]): Promise
     if (cluster.uid === state.cluster_uid) await uninstall(siteOf(cluster, state), objects, context);
     else warn(leftBehind);
   } catch (error) {
-    warn(`${leftBehind} ${explain(error)}`);
+    warn(`${leftBehind} ${messageOf(error)}`);
   }
 }

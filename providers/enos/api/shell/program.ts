@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { untilAborted } from "../../../shared/net/signals.js";
+import { untilAborted } from "terrasmith";
 import type { CallOptions, Exit, OutputListener, Session, StreamName, Target } from "../target.js";
 import { Gate } from "./gate.js";
 import { encodeLine } from "./quote.js";

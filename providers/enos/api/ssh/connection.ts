@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client, ClientChannel } from "ssh2";
-import { untilAborted } from "../../../shared/net/signals.js";
+import { untilAborted } from "terrasmith";
 import type { Exit, OutputListener, Session } from "../target.js";
 
 /** OpenSSH's default MaxSessions, and Terraform's default parallelism. */

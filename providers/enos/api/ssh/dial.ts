@@ -1,7 +1,8 @@
 import { connect } from "node:net";
 import type { Duplex } from "node:stream";
 import ssh2, { type AnyAuthMethod, type Client, type ParsedKey, type ServerHostKeyAlgorithm } from "ssh2";
-import { messageOf } from "../../../shared/message.js";
+import { messageOf } from "terrasmith";
+import { onTimeout } from "../../../shared/net/signals.js";
 import { SettingError } from "../target.js";
 import { fingerprintOf, type Pin } from "./host-key.js";
 import { watchLiveness } from "./liveness.js";
@@ -76,6 +77,10 @@ export function dial(login: Login, timing: Timing, tunnel?: Duplex): Promise<Cli
       return false;
     };
 
+    const cancelTimeout = onTimeout(timing.handshake, () =>
+      fail(new Error(`no handshake came within ${timing.handshake / 1000}s`)),
+    );
+    client.once("ready", cancelTimeout).once("close", cancelTimeout);
     client.on("error", onError);
     client.once("close", () => reject(new Error("the server closed the connection")));
     client.once("ready", () => resolve(client));
@@ -87,7 +92,7 @@ export function dial(login: Login, timing: Timing, tunnel?: Duplex): Promise<Cli
       authHandler: methods,
       hostVerifier,
       algorithms: { serverHostKey: preferring(pins ?? []) },
-      readyTimeout: timing.handshake,
+      readyTimeout: 0,
       keepaliveInterval: timing.keepalive,
       keepaliveCountMax: Number.POSITIVE_INFINITY,
     });

@@ -1,7 +1,6 @@
 import type { Duplex } from "node:stream";
-import { retry } from "terrasmith";
-import { messageOf } from "../../../shared/message.js";
-import { untilAborted, within } from "../../../shared/net/signals.js";
+import { messageOf, retry, untilAborted } from "terrasmith";
+import { within } from "../../../shared/net/signals.js";
 import { type CallOptions, SettingError } from "../target.js";
 import { formatAddress } from "./address.js";
 import { Connection } from "./connection.js";

@@ -1,6 +1,7 @@
 import { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import type { Client } from "ssh2";
+import { everyInterval } from "../../../shared/net/signals.js";
 
 /**
  * Ends a connection whose peer has hung up, or has sent nothing for four intervals. ssh2's own count accepts only
@@ -19,13 +20,13 @@ export function watchLiveness(client: Client, socket: Duplex, interval: number):
     let quiet = 0;
     socket.on("data", () => {
       quiet = 0;
-      timer.refresh();
     });
-    const timer = setInterval(() => {
-      if (++quiet < 4) return;
+    // The first interval to end may have begun before the last data.
+    const stop = everyInterval(interval, () => {
+      if (++quiet <= 4) return;
       client.emit("error", new Error("the host stopped answering keepalives"));
       drop();
-    }, interval);
-    client.once("close", () => clearInterval(timer));
+    });
+    client.once("close", stop);
   });
 }

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { ParsedKey } from "ssh2";
-import { messageOf } from "../../../shared/message.js";
+import { messageOf } from "terrasmith";
 import { SettingError, type Target } from "../target.js";
 import { defaultTiming, type Timing } from "./dial.js";
 import type { Pin } from "./host-key.js";

@@ -1,6 +1,6 @@
 import { createPrivateKey, type KeyObject } from "node:crypto";
 import ssh2, { type ParsedKey } from "ssh2";
-import { messageOf } from "../../../shared/message.js";
+import { messageOf } from "terrasmith";
 import { findPem, formatPem, type PemBlock, readPrivateKey } from "../../../shared/net/pem.js";
 
 const sshCurves = ["prime256v1", "secp384r1", "secp521r1"];

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "../../../shared/message.js";
+import { messageOf } from "terrasmith";
 import { capture } from "../shell/capture.js";
 import { quote } from "../shell/quote.js";
 import type { CallOptions, OutputListener, Session, Target } from "../target.js";

@@ -1,10 +1,10 @@
 import type { IncomingMessage } from "node:http";
 import { connect as connectTls } from "node:tls";
+import { messageOf, untilAborted } from "terrasmith";
 import { WebSocket } from "ws";
 import { type HttpReply, toReply } from "../../../shared/http/reply.js";
-import { messageOf } from "../../../shared/message.js";
 import { parseProxy, proxyFor } from "../../../shared/net/proxy.js";
-import { untilAborted, within } from "../../../shared/net/signals.js";
+import { within } from "../../../shared/net/signals.js";
 import { secureContextFor } from "../../../shared/net/tls.js";
 import { type TlsSettings, TransportError } from "../../../shared/net/transport.js";
 import { openTunnel, portOf } from "../../../shared/net/tunnel.js";

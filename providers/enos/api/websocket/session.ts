@@ -1,4 +1,5 @@
 import type { WebSocket } from "ws";
+import { everyInterval } from "../../../shared/net/signals.js";
 import type { Exit, Session } from "../target.js";
 
 export interface Timing {
@@ -38,11 +39,11 @@ export function webSocketSession(socket: WebSocket, dialect: Dialect, keepalive:
     socket.terminate();
   };
 
-  const pinger = setInterval(() => {
+  const stopPinging = everyInterval(keepalive, () => {
     if (++unanswered > 3) return finish({ lost: "the server stopped answering pings" });
     socket.ping();
     socket.send(heartbeat);
-  }, keepalive);
+  });
   socket.on("pong", alive);
   socket.on("error", (error) => finish({ lost: error.message }));
   socket.on("message", (message: Buffer) => {
@@ -52,7 +53,7 @@ export function webSocketSession(socket: WebSocket, dialect: Dialect, keepalive:
   });
   const exit = new Promise<Exit>((resolve) => {
     socket.once("close", (code, said) => {
-      clearInterval(pinger);
+      stopPinging();
       const reason = said.toString();
       resolve(outcome ?? dialect.closed?.(code, reason) ?? { lost: reason || "the connection was closed" });
     });

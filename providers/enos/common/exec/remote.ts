@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Context } from "terrasmith";
-import { messageOf } from "../../../shared/message.js";
+import { messageOf } from "terrasmith";
 import { within } from "../../../shared/net/signals.js";
 import type { StreamName, Target } from "../../api/target.js";
 import type { EnosClient } from "../../provider.js";

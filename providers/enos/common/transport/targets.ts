@@ -1,6 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { ProviderError } from "terrasmith";
-import { messageOf } from "../../../shared/message.js";
+import { messageOf, ProviderError } from "terrasmith";
 import type { SshPool } from "../../api/ssh/pool.js";
 import { SettingError, type Target } from "../../api/target.js";
 import { type Merged, merge, required } from "./merge.js";

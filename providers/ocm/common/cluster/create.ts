@@ -1,5 +1,5 @@
 import type { Plan, PrivateState } from "terrasmith";
-import { messageOf } from "../../../shared/message.js";
+import { messageOf } from "terrasmith";
 import type { Cluster, ClusterSpec } from "../../api/cluster-model.js";
 import { createCluster, setDeleteProtection } from "../../api/clusters.js";
 import { withImportAdvice } from "../import-advice.js";

@@ -1,7 +1,16 @@
 // The IAM roles of a ROSA cluster that uses AWS's Security Token Service, and its OpenID issuer.
 
-import { type Context, type Draft, isUnknown, known, minLength, type Plan, type State, t } from "terrasmith";
-import { messageOf } from "../../../shared/message.js";
+import {
+  type Context,
+  type Draft,
+  isUnknown,
+  known,
+  messageOf,
+  minLength,
+  type Plan,
+  type State,
+  t,
+} from "terrasmith";
 import type { Cluster } from "../../api/cluster-model.js";
 import type { Operation } from "../../common/cluster/waits.js";
 

@@ -1,5 +1,5 @@
 import type { Context } from "terrasmith";
-import { messageOf } from "../../../shared/message.js";
+import { messageOf } from "terrasmith";
 import { InMaintenance } from "../../api/failures.js";
 import { describeUnhealthy, etcdOf, isHealthy } from "../../api/services.js";
 import { type Access, type Session, withNode } from "../../common/node-session.js";

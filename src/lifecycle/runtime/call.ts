@@ -1,9 +1,11 @@
+import { clock } from "../../async/clock.js";
 import { deadline } from "../../async/deadline.js";
+import { messagesOf } from "../../async/message.js";
 import { untilAborted } from "../../async/sleep.js";
 import { createWaitFor } from "../../async/wait-for.js";
 import type { Context } from "../../define/context.js";
 import type { Definition, Handler } from "../../define/definitions.js";
-import { messagesOf, ProviderError } from "../../define/errors.js";
+import { ProviderError } from "../../define/errors.js";
 import { timeoutOf } from "../../define/timeouts.js";
 import type { Attribute } from "../../schema/attribute.js";
 import type { Value } from "../../values/value.js";
@@ -37,9 +39,9 @@ export interface Invocation {
 export const defaultGrace = 2000;
 
 /** One call from Terraform: it runs handlers, and collects what is to be said. */
-export class Operation {
+export class Call {
   readonly diagnostics: Diagnostic[] = [];
-  /** Appended to the error, if the operation throws one. */
+  /** Appended to the error, if the call throws one. */
   readonly advice: string[] = [];
   readonly secrets: Secrets = new Secrets();
 
@@ -66,7 +68,7 @@ export class Operation {
     const { session } = this;
     const timeout = timeoutOf(this.definition, name, value);
     const parent = invocation.uninterruptible ? new AbortController().signal : session.signal;
-    const limit = timeout === undefined ? undefined : deadline(parent, timeout);
+    const limit = timeout === undefined ? undefined : deadline(timeout, { signal: parent });
     const signal = limit?.signal ?? parent;
     const log = createLogger(session.host.log, (text) => this.mask(text));
     const context: Context = {
@@ -91,7 +93,8 @@ export class Operation {
       return result instanceof Promise ? await abandonAfter(result, signal, grace) : await result;
     } catch (error) {
       if (!signal.aborted) throw error;
-      if (!parent.aborted) this.advice.unshift(`To allow more time, set ${name} in the timeouts attribute.`);
+      const syntax = this.definition.timeoutsBlock ? "block" : "attribute";
+      if (!parent.aborted) this.advice.unshift(`To allow more time, set ${name} in the timeouts ${syntax}.`);
       if (!(error instanceof Error) || error.name !== "AbortError") throw error;
       const summary = `${messagesOf(signal.reason)[0]} during ${name} of ${this.definition.name}.`;
       throw new Error([summary, invocation.ifCutShort?.()].join("\n"));
@@ -120,16 +123,17 @@ export class Operation {
   }
 }
 
+/** Waits for a handler, but for no longer than `grace` once its signal is aborted. */
 function abandonAfter(work: Promise<unknown>, signal: AbortSignal, grace: () => number): Promise<unknown> {
   return new Promise((resolve, reject) => {
-    let timer: NodeJS.Timeout | undefined;
+    let cancel: (() => void) | undefined;
     const startGrace = (): void => {
-      timer = setTimeout(() => reject(signal.reason), grace());
+      cancel = clock().limit(grace(), () => reject(signal.reason));
     };
     if (signal.aborted) startGrace();
     else signal.addEventListener("abort", startGrace);
     work.then(resolve, reject).finally(() => {
-      clearTimeout(timer);
+      cancel?.();
       signal.removeEventListener("abort", startGrace);
     });
   });
@@ -137,50 +141,50 @@ function abandonAfter(work: Promise<unknown>, signal: AbortSignal, grace: () => 
 
 export interface Steps<T> {
   readonly deferralAllowed?: boolean | undefined;
-  readonly run: (operation: Operation) => T | Promise<T>;
+  readonly run: (call: Call) => T | Promise<T>;
   /** The answer when `run` throws. */
-  readonly otherwise: (operation: Operation) => T;
+  readonly otherwise: (call: Call) => T;
 }
 
 /** Runs one call. Whatever is thrown becomes a diagnostic, since a failed call would lose its state. */
-export async function operate<T extends object>(
+export async function runCall<T extends object>(
   session: Session,
   definition: Definition,
   steps: Steps<T>,
 ): Promise<T & Outcome> {
-  const operation = new Operation(session, definition);
-  session.activeSecrets.add(operation.secrets);
+  const call = new Call(session, definition);
+  session.activeSecrets.add(call.secrets);
   let result: T;
   let deferred: DeferralReason | undefined;
   try {
-    result = await steps.run(operation);
+    result = await steps.run(call);
   } catch (error) {
-    result = steps.otherwise(operation);
+    result = steps.otherwise(call);
     if (error instanceof Deferral && steps.deferralAllowed) deferred = error.reason;
-    else operation.diagnostics.push(fromError(error, operation.advice));
+    else call.diagnostics.push(fromError(error, call.advice));
     if (error instanceof Error && error.stack) session.log.debug(error.stack);
   } finally {
-    session.activeSecrets.delete(operation.secrets);
+    session.activeSecrets.delete(call.secrets);
   }
-  const diagnostics = operation.diagnostics.map((diagnostic) => ({
+  const diagnostics = call.diagnostics.map((diagnostic) => ({
     ...diagnostic,
-    summary: operation.mask(diagnostic.summary),
-    detail: operation.mask(diagnostic.detail),
+    summary: call.mask(diagnostic.summary),
+    detail: call.mask(diagnostic.detail),
   }));
   return { ...result, diagnostics, deferred };
 }
 
 /** For a call whose only answer is its diagnostics. */
-export function attempt(
+export function runForDiagnostics(
   session: Session,
   definition: Definition,
-  run: (operation: Operation) => unknown,
+  run: (call: Call) => unknown,
   deferralAllowed = false,
 ): Promise<Outcome> {
-  return operate(session, definition, {
+  return runCall(session, definition, {
     deferralAllowed,
-    async run(operation) {
-      await run(operation);
+    async run(call) {
+      await run(call);
       return {};
     },
     otherwise: () => ({}),

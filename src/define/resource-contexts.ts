@@ -1,0 +1,79 @@
+// What a resource's handlers are given. Each type takes the schema and the client, so that it can be named.
+import type { Config, Draft, Flagged, Flatten, Learned, Plan, Schema, State } from "../schema/views.js";
+import type { ClientContext, Deferrable, LazyClientContext, PrivateState } from "./context.js";
+
+/**
+ * A function whose parameter is compared both ways, as a method's is. A context that is named without its
+ * resource's identity differs from the real one only in which attributes are certain.
+ */
+export type Lenient<Parameter, Result> = { call(parameter: Parameter): Result }["call"];
+
+/** After an import or a failed create, only the identity is certain. */
+type Located<S extends Schema, Id> = [Id] extends [never]
+  ? State<S>
+  : Flatten<Pick<State<S>, Id & keyof State<S>> & Partial<Omit<State<S>, Id & keyof State<S>>>>;
+
+interface ObjectContext<Client> extends ClientContext<Client> {
+  readonly privateState: PrivateState;
+}
+
+/**
+ * What `create` is given. `Needed` names the attributes that every checkpoint must have.
+ *
+ *     async function create({ plan, client }: CreateContext<typeof schema, Client>) { ... }
+ */
+export interface CreateContext<S extends Schema, Client = unknown, Needed = never>
+  extends ObjectContext<Client> {
+  readonly plan: Plan<S>;
+  /** The configuration. It tells a value that was configured from one that the plan kept from state. */
+  readonly config: Config<S>;
+  /** Records what exists so far. It is saved even if the handler then fails. */
+  readonly checkpoint: Lenient<Learned<S, Needed>, void>;
+}
+
+/** What `update` is given. */
+export interface UpdateContext<S extends Schema, Client = unknown> extends CreateContext<S, Client> {
+  readonly state: State<S>;
+  /**
+   * Whether the plan changes any of these attributes. Null against empty, the order of a set and whatever
+   * `equals()` accepts are no change, and nor is a value that is left for the handler to compute.
+   */
+  changed(name: keyof S & string, ...others: (keyof S & string)[]): boolean;
+}
+
+/**
+ * What `delete` is given. `Id` names the identity, which is all that `state` promises. By default it is every
+ * attribute that could be part of one: those that are `replace()` or `stable()`.
+ */
+export interface DeleteContext<S extends Schema, Client = unknown, Id = Flagged<S, "stable">>
+  extends ObjectContext<Client> {
+  readonly state: Located<S, Id>;
+}
+
+/** What `read` is given. `Id` is as for `DeleteContext`. */
+export interface ReadContext<S extends Schema, Client = unknown, Id = Flagged<S, "stable">>
+  extends DeleteContext<S, Client, Id>,
+    Deferrable {
+  /** Whether this is the first read after an import or a `moveFrom`, when `state` has little but the identity. */
+  readonly importing: boolean;
+}
+
+/** What the `plan` hook is given. Any value in `config` and `plan` may be unknown. */
+export interface PlanContext<S extends Schema, Client = unknown>
+  extends LazyClientContext<Client>,
+    Deferrable {
+  readonly config: Draft<S>;
+  readonly plan: Draft<S>;
+  /** Undefined when the object is to be created. */
+  readonly state: State<S> | undefined;
+  readonly privateState: PrivateState;
+  /** Whether the schema alone already calls for the object to be replaced. */
+  readonly replacing: boolean;
+  /** Makes a change to these attributes replace the object, this time. */
+  replace(...names: (keyof S & string)[]): void;
+}
+
+export interface PlanDestroyContext<S extends Schema, Client, Id> extends LazyClientContext<Client> {
+  readonly state: Located<S, Id>;
+  readonly privateState: PrivateState;
+}
