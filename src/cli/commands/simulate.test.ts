@@ -25,3 +25,14 @@ it("runs a command with the settings, and ends with its exit code", async () => 
   expect(stdout).toMatch(/^\w+=https?:\/\/(127\.0\.0\.1|localhost):\d+/m);
   expect(code).toBe(7);
 });
+
+it.each([
+  [["ocm", "--nodes", "2"], "only for the stand-in of talos"],
+  [["talos", "--nodes", "0"], "from 1 to 100"],
+  [["talos", "--talos-version", "latest"], "a version such as"],
+])("refuses %j", async (args, message) => {
+  expect(await terrasmith(["simulate", ...args])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(message),
+  });
+});

@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { Command } from "commander";
-import { startSimulator } from "../support/bundled.js";
+import { resolve } from "node:path";
+import { Command, InvalidArgumentError } from "commander";
+import { type SimulationOptions, startSimulator } from "../support/bundled.js";
 import { examples } from "../support/help.js";
 import { interruption } from "../support/interrupt.js";
 import { shellWord } from "../support/shell.js";
@@ -16,9 +17,30 @@ async function runWith(settings: Record<string, string>, program: string, args: 
   return code ?? 1;
 }
 
-async function simulate(name: string, [program, ...args]: string[]): Promise<void> {
+const mostNodes = 100;
+
+function parseNodes(text: string): number {
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= mostNodes) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${mostNodes}.`);
+}
+
+function parseTalosVersion(text: string): string {
+  const [, minor, rest = ".0"] = /^v?(\d+\.\d+)(\.\d+(?:-[\w.]+)?)?$/i.exec(text.trim()) ?? [];
+  if (minor) return `v${minor}${rest}`;
+  throw new InvalidArgumentError("Give a version such as 1.13.0.");
+}
+
+async function simulate(
+  name: string,
+  [program, ...args]: string[],
+  options: SimulationOptions,
+  command: Command,
+): Promise<void> {
+  if (name.toLowerCase() !== "talos" && Object.keys(options).length > 0) {
+    command.error("error: --nodes, --events and --talos-version are only for the stand-in of talos.");
+  }
   const interrupted = interruption();
-  const simulation = await startSimulator(name);
+  const simulation = await startSimulator(name, options);
   const variables = Object.entries(simulation.variables).map(([name, value]) => [`TF_VAR_${name}`, value]);
   const settings: Record<string, string> = { ...simulation.env, ...Object.fromEntries(variables) };
   try {
@@ -43,5 +65,17 @@ export const simulateCommand = new Command("simulate")
   )
   .argument("<name>", "a bundled provider")
   .argument("[command...]", "after --, a command to run with those settings; the stand-in ends with it")
-  .addHelpText("after", examples("terrasmith simulate ocm", "terrasmith simulate ocm -- terraform test"))
+  .option("--nodes <count>", "talos: how many blank nodes to start (default: 3)", parseNodes)
+  .option("--events <file>", "talos: write a JSON line there for each thing that happens to a node", (file) =>
+    resolve(file),
+  )
+  .option("--talos-version <version>", "talos: what the nodes run (default: 1.12.6)", parseTalosVersion)
+  .addHelpText(
+    "after",
+    examples(
+      "terrasmith simulate ocm",
+      "terrasmith simulate ocm -- terraform test",
+      "terrasmith simulate talos --nodes 5 --events events.jsonl",
+    ),
+  )
   .action(simulate);

@@ -16,6 +16,15 @@ export interface Simulation {
   close(): Promise<void>;
 }
 
+/** What the flags of `simulate` ask of a stand-in. Only that of talos takes any. */
+export interface SimulationOptions {
+  nodes?: number;
+  /** An absolute path. */
+  events?: string;
+  /** Such as "v1.12.6". */
+  talosVersion?: string;
+}
+
 function manifest(): ManifestEntry[] {
   const path = builtFile("providers", "manifest.json");
   if (!existsSync(path)) throw new Error("The providers are not built yet. Run `npm run build`.");
@@ -41,7 +50,7 @@ export function bundledExample(name: string): string {
   return readFileSync(builtFile("providers", find(name).name, "example.tf"), "utf8");
 }
 
-export function startSimulator(name: string): Promise<Simulation> {
+export function startSimulator(name: string, options: SimulationOptions = {}): Promise<Simulation> {
   const path = builtFile("providers", find(name).name, "simulator", "index.cjs");
-  return createRequire(import.meta.url)(path).simulate();
+  return createRequire(import.meta.url)(path).simulate(options);
 }
