@@ -1,7 +1,8 @@
 import { type Context, exactlyOneOf, known, type Plan, ProviderError, type State, Unknown } from "terrasmith";
+import { decodeCredentials } from "../../common/client-configuration.js";
 import { type Access, checkCredentials, checkNode, withNode } from "../../common/node-session.js";
 import { talos } from "../../provider.js";
-import { applySchema, encodedCredentials } from "./schema.js";
+import { applySchema } from "./schema.js";
 
 type Stored = State<typeof applySchema>;
 type Learned = Pick<
@@ -26,7 +27,7 @@ export const machineConfigurationApply = talos.resource("machine_configuration_a
 
   validate({ config }) {
     if (known(config, "client_configuration", "client_configuration_wo")) {
-      checkCredentials(encodedCredentials(config), { forUse: false });
+      checkCredentials(decodeCredentials(config), { forUse: false });
     }
     if (known(config, "node", "endpoint") && (config.endpoint ?? config.node) !== config.node) {
       const problem = checkNode(config.node);
@@ -63,7 +64,7 @@ export const machineConfigurationApply = talos.resource("machine_configuration_a
     const { text, hash } = await renderConfiguration(config, state?.machine_configuration);
     const idle = state && isApplied(state, { node: config.node, endpoint, apply_mode, hash });
     if (!state && known(config, "client_configuration", "client_configuration_wo")) {
-      checkCredentials(encodedCredentials(config), { forUse: true });
+      checkCredentials(decodeCredentials(config), { forUse: true });
     }
     return {
       id: ID,
@@ -104,7 +105,7 @@ function isApplied(
 
 function accessOf(values: Plan<typeof applySchema>): Access {
   const { node, endpoint = node } = values;
-  return { endpoint, node: endpoint === node ? undefined : node, credentials: encodedCredentials(values) };
+  return { endpoint, node: endpoint === node ? undefined : node, credentials: decodeCredentials(values) };
 }
 
 async function converge(

@@ -1,23 +1,6 @@
 import { t } from "terrasmith";
-import { findPem } from "../../../shared/net/pem.js";
-import { checkEndpoint, type GivenCredentials } from "../../common/node-session.js";
-
-const decode = (text: string): string => Buffer.from(text, "base64").toString();
-
-function checkEncoded(text: string): string | undefined {
-  if (findPem(decode(text)).length > 0) return undefined;
-  const advice = text.includes("-----BEGIN") ? ", but is plain PEM. Pass it through base64encode()" : "";
-  return `must be base64 of PEM, as a talosconfig holds it${advice}`;
-}
-
-const encoded = t.string().check(checkEncoded);
-const clientConfiguration = t
-  .object({
-    ca_certificate: encoded.describe("The Talos certificate authority, as base64 of PEM."),
-    client_certificate: encoded.describe("A client certificate with the `os:admin` role, as base64 of PEM."),
-    client_key: encoded.sensitive().describe("The certificate's key, as base64 of PEM."),
-  })
-  .optional();
+import { eitherClientConfiguration } from "../../common/client-configuration.js";
+import { checkEndpoint } from "../../common/node-session.js";
 
 export const applySchema = {
   id: t.string().computed().stable().describe("Always `machine_configuration_apply`."),
@@ -35,12 +18,7 @@ export const applySchema = {
     .describe(
       "The host to connect to, with an optional port. By default `node`. A node in maintenance mode must be reached directly.",
     ),
-  client_configuration: clientConfiguration.describe(
-    "The credentials that the node accepts once it is configured.",
-  ),
-  client_configuration_wo: clientConfiguration
-    .writeOnly()
-    .describe("In place of `client_configuration`, to keep it out of plans and state."),
+  ...eitherClientConfiguration,
   machine_configuration_input: t
     .string()
     .optional()
@@ -92,23 +70,3 @@ export const applySchema = {
     .computed()
     .describe("`apply_mode`, or for `staged_if_needing_reboot` whichever of `auto` and `staged` was chosen."),
 };
-
-type Encoded = Record<"ca_certificate" | "client_certificate" | "client_key", string>;
-
-export function encodedCredentials(values: {
-  client_configuration?: Encoded | undefined;
-  client_configuration_wo?: Encoded | undefined;
-}): GivenCredentials {
-  const attribute = values.client_configuration_wo ? "client_configuration_wo" : "client_configuration";
-  const given = values[attribute];
-  return {
-    ca: decode(given?.ca_certificate ?? ""),
-    crt: decode(given?.client_certificate ?? ""),
-    key: decode(given?.client_key ?? ""),
-    paths: {
-      ca: [attribute, "ca_certificate"],
-      crt: [attribute, "client_certificate"],
-      key: [attribute, "client_key"],
-    },
-  };
-}

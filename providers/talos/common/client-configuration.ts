@@ -1,0 +1,54 @@
+// The `client_configuration` attribute, with which most types of siderolabs/talos take a node's credentials.
+import { t } from "terrasmith";
+import { findPem } from "../../shared/net/pem.js";
+import type { GivenCredentials } from "./node-session.js";
+
+const decode = (text: string): string => Buffer.from(text, "base64").toString();
+
+/** A check for a value that holds base64 of PEM. */
+export function base64Pem(text: string): string | undefined {
+  if (findPem(decode(text)).length > 0) return undefined;
+  const advice = text.includes("-----BEGIN") ? ", but is plain PEM. Pass it through base64encode()" : "";
+  return `must be base64 of PEM, as a talosconfig holds it${advice}`;
+}
+
+const encoded = t.string().check(base64Pem);
+
+/** The attribute as a required input. */
+export const clientConfiguration = t
+  .object({
+    ca_certificate: encoded.describe("The Talos certificate authority, as base64 of PEM."),
+    client_certificate: encoded.describe("A client certificate with the `os:admin` role, as base64 of PEM."),
+    client_key: encoded.sensitive().describe("The certificate's key, as base64 of PEM."),
+  })
+  .describe("The credentials that the node accepts once it is configured.");
+
+/** The attribute and its write-only twin, for a resource that takes exactly one of them. */
+export const eitherClientConfiguration = {
+  client_configuration: clientConfiguration.optional(),
+  client_configuration_wo: clientConfiguration
+    .optional()
+    .writeOnly()
+    .describe("In place of `client_configuration`, to keep it out of plans and state."),
+};
+
+export type ClientConfiguration = Record<"ca_certificate" | "client_certificate" | "client_key", string>;
+
+/** Decodes whichever of `client_configuration` and `client_configuration_wo` is set. */
+export function decodeCredentials(values: {
+  readonly client_configuration?: ClientConfiguration | undefined;
+  readonly client_configuration_wo?: ClientConfiguration | undefined;
+}): GivenCredentials {
+  const attribute = values.client_configuration_wo ? "client_configuration_wo" : "client_configuration";
+  const given = values[attribute];
+  return {
+    ca: decode(given?.ca_certificate ?? ""),
+    crt: decode(given?.client_certificate ?? ""),
+    key: decode(given?.client_key ?? ""),
+    paths: {
+      ca: [attribute, "ca_certificate"],
+      crt: [attribute, "client_certificate"],
+      key: [attribute, "client_key"],
+    },
+  };
+}
