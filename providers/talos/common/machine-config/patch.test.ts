@@ -4,7 +4,7 @@ import { describeWith } from "../../../../test/support/tools.js";
 import { clusterOptions } from "../../test/fixtures/cluster-options.js";
 import { operationLists, partialConfigs, refused } from "../../test/fixtures/patches.js";
 import { parsed, talosctlFolder } from "../../test/fixtures/talosctl.js";
-import { generateConfig } from "./generate.js";
+import { generateConfig } from "./generate/index.js";
 import { applyPatch, parseConfig } from "./patch.js";
 import { printYaml } from "./print-yaml.js";
 import { PLACEHOLDER_SECRETS } from "./secrets.js";

@@ -37,8 +37,8 @@ export const genConfig = talos.resource("gen_config", {
 
   async create({ plan, privateState }) {
     const { Recipe } = await import("./recipe.js");
-    const { generateSecrets } = await import("../../common/machine-config/pki.js");
-    const { printTalosconfig } = await import("../../common/machine-config/talosconfig.js");
+    const { generateSecrets } = await import("../../common/secrets/pki.js");
+    const { printTalosconfig } = await import("../../common/secrets/talosconfig.js");
     const recipe = await Recipe.load(plan);
     const { secrets, admin } = await generateSecrets(recipe.options.format);
     privateState.set(SPARE_SECRETS, secrets);

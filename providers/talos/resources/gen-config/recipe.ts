@@ -5,10 +5,10 @@ import {
   type ClusterOptions,
   generateConfig,
   type MachineType,
-} from "../../common/machine-config/generate.js";
+} from "../../common/machine-config/generate/index.js";
 import { printYaml } from "../../common/machine-config/print-yaml.js";
 import { type Secrets, secretsOf } from "../../common/machine-config/secrets.js";
-import { renameTalosconfig } from "../../common/machine-config/talosconfig.js";
+import { renameTalosconfig } from "../../common/secrets/talosconfig.js";
 import { applyPatches, loadPatches, type Patch, readConfig } from "../../common/patches.js";
 import { DEFAULTS, type Inputs, type Outputs } from "./schema.js";
 

@@ -2,7 +2,7 @@ import "reflect-metadata";
 import { generateKeyPair, KeyObject, randomBytes, randomInt, webcrypto } from "node:crypto";
 import { promisify } from "node:util";
 import * as x509 from "@peculiar/x509";
-import type { Secrets } from "./secrets.js";
+import type { Secrets } from "../machine-config/secrets.js";
 
 const TEN_YEARS = 3650 * 24 * 60 * 60 * 1000;
 /** So that a node whose clock is a little behind accepts a certificate at once. */

@@ -1,6 +1,6 @@
-import { writeDocument } from "./conform.js";
-import type { Secrets } from "./secrets.js";
-import type { Mapping, Tree } from "./tree.js";
+import { writeDocument } from "../conform.js";
+import type { Secrets } from "../secrets.js";
+import type { Mapping, Tree } from "../tree.js";
 
 export type MachineType = "controlplane" | "worker";
 

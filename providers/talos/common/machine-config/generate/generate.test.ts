@@ -1,10 +1,10 @@
 import { expect, it } from "vitest";
-import { describeWith } from "../../../../test/support/tools.js";
-import { clusterOptions } from "../../test/fixtures/cluster-options.js";
-import { parsed, secretsBundle, talosctlFolder } from "../../test/fixtures/talosctl.js";
-import { type ClusterOptions, generateConfig } from "./generate.js";
-import { generateSecrets } from "./pki.js";
-import { printYaml } from "./print-yaml.js";
+import { describeWith } from "../../../../../test/support/tools.js";
+import { clusterOptions } from "../../../test/fixtures/cluster-options.js";
+import { parsed, secretsBundle, talosctlFolder } from "../../../test/fixtures/talosctl.js";
+import { type ClusterOptions, generateConfig } from "./index.js";
+import { generateSecrets } from "../../secrets/pki.js";
+import { printYaml } from "../print-yaml.js";
 
 const unusual = {
   name: "1.10",

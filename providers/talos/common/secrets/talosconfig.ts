@@ -1,6 +1,6 @@
-import { parseYaml } from "./parse-yaml.js";
-import { printYaml } from "./print-yaml.js";
-import { at, spelling } from "./tree.js";
+import { parseYaml } from "../machine-config/parse-yaml.js";
+import { printYaml } from "../machine-config/print-yaml.js";
+import { at, spelling } from "../machine-config/tree.js";
 
 /** Each value is base64 of PEM. */
 export function printTalosconfig(
