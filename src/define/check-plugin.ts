@@ -96,8 +96,8 @@ function checkResource(resource: ResourceDefinition, report: Report): void {
     const problem = attribute ? identityProblem(attribute, resource) : "is not in the schema";
     if (problem) report([name], `is part of the identity, but ${problem}`);
   }
-  if (resource.import && (resource.identity.length === 0 || !resource.read)) {
-    report([], "needs an identity and a read handler to be imported");
+  if (resource.import && resource.identity.length > 0 && !resource.read) {
+    report([], "needs a read handler to be imported by its identity");
   }
   checkSteps("upgrade", resource.version, resource.upgrade, report);
   checkSteps("upgradeIdentity", resource.identityVersion, resource.upgradeIdentity, report);

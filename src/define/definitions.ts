@@ -127,6 +127,7 @@ export function membersOf<K extends MemberKind>(plugin: PluginDefinition, kind: 
 
 /** The form of an import ID, or undefined if the resource cannot be imported. */
 export function importForm(resource: ResourceDefinition): string | undefined {
+  if (resource.import) return resource.import.form;
   if (resource.import === false || resource.identity.length === 0 || !resource.read) return undefined;
-  return resource.import?.form ?? resource.identity.join(",");
+  return resource.identity.join(",");
 }

@@ -60,7 +60,10 @@ export type PlanResult<S extends Schema> = Returned<
 >;
 
 /** One step of a migration, from the stored JSON of one version to that of the next. */
-export type Upgrade = Lenient<Record<string, unknown>, Record<string, unknown>>;
+export type Upgrade = Lenient<
+  Record<string, unknown>,
+  Record<string, unknown> | Promise<Record<string, unknown>>
+>;
 
 export interface MoveSource<Result> {
   /** The type that the `moved` block comes from, with its provider's prefix. */
@@ -68,7 +71,7 @@ export interface MoveSource<Result> {
   /** That type's provider, as "namespace/name". By default, any. */
   readonly provider?: string;
   /** Turns its stored JSON into what is known of this resource. `read` then fills in the rest. */
-  readonly convert: (source: { state: Record<string, unknown>; version: number }) => Result;
+  readonly convert: (source: { state: Record<string, unknown>; version: number }) => Result | Promise<Result>;
 }
 
 /** What a type with `timeouts` may declare. */
@@ -88,7 +91,7 @@ export interface ResourceOptions<Client, S extends Schema, Id extends string, Cr
     | {
         /** The ID's form, for messages and documentation, such as "cluster/name". */
         readonly form: string;
-        /** Gives `undefined` for an ID of another form. */
+        /** Gives `undefined` for an ID of another form. Without an `identity`, it gives the whole object. */
         readonly parse: (
           context: ClientContext<Client> & { readonly id: string },
         ) => Returned<Learned<S, NoInfer<Id>>, undefined>;

@@ -244,3 +244,16 @@ it("state from a newer release is refused, not guessed at", async () => {
   );
   await expect(thing.restore({ id: "a" }, { version: 0 })).rejects.toThrow("no upgrade from version 0");
 });
+
+it("an upgrade step may be asynchronous, so that it can load a library", async () => {
+  const upgrade = { 0: async ({ key }) => ({ id: await Promise.resolve(key) }) };
+  const { thing } = setUp({ schema: { id }, version: 1, upgrade });
+  expect(await thing.restore({ key: "a" }, { version: 0 })).toEqual({ id: "a" });
+});
+
+it("a resource without an identity is imported as its parse handler gives it", async () => {
+  const parse = ({ id }) => ({ id: id.toUpperCase() });
+  const { thing } = setUp({ schema: { id }, import: { form: "path", parse } });
+  expect(await thing.import("a")).toEqual({ id: "A" });
+  expect((await thing.plan({})).action).toBe("none");
+});

@@ -23,7 +23,7 @@ export function moveResource(
   request: MoveRequest,
 ): Promise<Imported & Outcome> {
   const { provider, type, version, json } = request;
-  const run = (call: Call): Imported => {
+  const run = async (call: Call): Promise<Imported> => {
     const sources = resource.moveFrom ?? [];
     const from = (wanted: string | undefined): boolean =>
       !wanted || `/${provider}`.toLowerCase().endsWith(`/${wanted}`.toLowerCase());
@@ -39,7 +39,7 @@ export function moveResource(
     }
     const state = parseStored(json);
     watchStored(call, resource.root, state);
-    return importedState(call, resource, "moveFrom", source.convert({ state, version }));
+    return importedState(call, resource, "moveFrom", await source.convert({ state, version }));
   };
   return runCall(session, resource, { run, otherwise: nothingImported });
 }
@@ -48,8 +48,12 @@ export function moveResource(
  * Opens the state of another provider's type of the same name as if it were ours: it is this provider at
  * another address, or its origin. One that only shares the name is refused, since it would plan a replacement.
  */
-function fromNamesake(call: Call, resource: ResourceDefinition, request: MoveRequest): Imported {
-  const state = openState(call, resource, request);
+async function fromNamesake(
+  call: Call,
+  resource: ResourceDefinition,
+  request: MoveRequest,
+): Promise<Imported> {
+  const state = await openState(call, resource, request);
   const stored = parseStored(request.json);
   const [unrecorded] =
     entriesOf(resource.root).find(

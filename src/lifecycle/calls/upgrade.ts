@@ -32,14 +32,14 @@ type Upgraded = Promise<{ value: Value } & Outcome>;
 const nothing = (): { value: Value } => ({ value: null });
 
 /** Opens a stored state, through each `upgrade` step from its version on. */
-export function openState(call: Call, resource: ResourceDefinition, stored: Stored): Value {
+export function openState(call: Call, resource: ResourceDefinition, stored: Stored): Promise<Value> {
   const { root, version, upgrade: steps } = resource;
   return open(call, resource, stored, { what: "state", root, version, steps });
 }
 
 export function upgradeState(session: Session, resource: ResourceDefinition, stored: Stored): Upgraded {
   return runCall(session, resource, {
-    run: (call) => ({ value: openState(call, resource, stored) }),
+    run: async (call) => ({ value: await openState(call, resource, stored) }),
     otherwise: nothing,
   });
 }
@@ -48,7 +48,7 @@ export function upgradeIdentity(session: Session, resource: ResourceDefinition, 
   const { identityVersion: version, upgradeIdentity: steps } = resource;
   const format: Format = { what: "identity", root: identitySchema(resource), version, steps };
   return runCall(session, resource, {
-    run: (call) => ({ value: open(call, resource, stored, format) }),
+    run: async (call) => ({ value: await open(call, resource, stored, format) }),
     otherwise: nothing,
   });
 }
@@ -75,19 +75,29 @@ export function watchStored(call: Call, root: Attribute, json: unknown): void {
   );
 }
 
-function open(call: Call, { name }: ResourceDefinition, stored: Stored, format: Format): Value {
+async function open(
+  call: Call,
+  { name }: ResourceDefinition,
+  stored: Stored,
+  format: Format,
+): Promise<Value> {
   const { what, root } = format;
   let json: Record<string, unknown> = {};
   try {
     json = parseStored(stored.json);
-    return withBlocks(root, withoutWriteOnly(root, fromJson(migrate(json, stored, format), typeOf(root))));
+    const current = await migrate(json, stored, format);
+    return withBlocks(root, withoutWriteOnly(root, fromJson(current, typeOf(root))));
   } catch (cause) {
     watchStored(call, root, json);
     throw new Error(`Cannot open the stored ${what} of ${name}, of version ${stored.version}.`, { cause });
   }
 }
 
-function migrate(json: Record<string, unknown>, stored: Stored, { root, version, steps }: Format): unknown {
+async function migrate(
+  json: Record<string, unknown>,
+  stored: Stored,
+  { root, version, steps }: Format,
+): Promise<unknown> {
   if (stored.version > version) {
     throw new Error(`This provider knows versions up to ${version}. Use the newer release that wrote it.`);
   }
@@ -97,8 +107,8 @@ function migrate(json: Record<string, unknown>, stored: Stored, { root, version,
   for (let from = stored.version; from < version; from++) {
     const step = steps?.[from];
     if (!step) throw new Error(`This provider has no upgrade from version ${from}.`);
-    current = step(current);
-    if (!isRecord(current) || current instanceof Promise) {
+    current = await step(current);
+    if (!isRecord(current)) {
       throw new Error(`The upgrade from version ${from} did not return an object.`);
     }
   }

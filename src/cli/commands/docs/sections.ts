@@ -40,11 +40,12 @@ export function importSection(resource: ResourceDefinition): string {
       : blocks(
           `An import ID has the form ${code(form)}.`,
           fenced("terraform", `import {\n  to = ${address}\n  id = ${literal(form)}\n}`),
-          "Terraform 1.12 and later can also import by identity:",
-          fenced(
-            "terraform",
-            `import {\n  to = ${address}\n  identity = {\n${placeholders.join("\n")}\n  }\n}`,
-          ),
+          identity.length > 0 && "Terraform 1.12 and later can also import by identity:",
+          identity.length > 0 &&
+            fenced(
+              "terraform",
+              `import {\n  to = ${address}\n  identity = {\n${placeholders.join("\n")}\n  }\n}`,
+            ),
         ),
   );
 }
