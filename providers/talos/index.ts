@@ -1,11 +1,25 @@
+import { clientConfigurationSource } from "./data-sources/client-configuration.js";
 import { ephemeralKubeconfig, kubeconfig } from "./data-sources/kubeconfig.js";
+import { machineConfigurationSource } from "./data-sources/machine-configuration.js";
+import { ephemeralClientConfiguration } from "./ephemeral/client-configuration.js";
+import { ephemeralClusterKubeconfig } from "./ephemeral/cluster-kubeconfig.js";
+import { ephemeralMachineConfiguration } from "./ephemeral/machine-configuration.js";
+import { ephemeralMachineSecrets } from "./ephemeral/machine-secrets.js";
 import { patchConfig } from "./functions/patch-config.js";
 import { talos } from "./provider.js";
 import { bootstrap } from "./resources/bootstrap/index.js";
 import { genConfig } from "./resources/gen-config/index.js";
 import { machineConfigurationApply } from "./resources/machine-configuration-apply/index.js";
+import { machineSecretsResource } from "./resources/machine-secrets/index.js";
 
 export default talos.plugin([
+  machineSecretsResource,
+  machineConfigurationSource,
+  clientConfigurationSource,
+  ephemeralMachineSecrets,
+  ephemeralMachineConfiguration,
+  ephemeralClientConfiguration,
+  ephemeralClusterKubeconfig,
   genConfig,
   machineConfigurationApply,
   bootstrap,

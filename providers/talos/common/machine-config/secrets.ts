@@ -23,12 +23,9 @@ const PLACES = [
 export type Secrets = { readonly [Place in (typeof PLACES)[number]]?: string };
 
 /** The secrets in a control plane configuration, with those it lacks taken from `spare`. */
-export function secretsOf(config: readonly Mapping[], spare?: unknown): Secrets {
+export function secretsOf(config: readonly Mapping[], spare: Secrets = {}): Secrets {
   const main = config.find((document) => document.kind === undefined);
-  const found = PLACES.map((place) => [
-    place,
-    spelling(at(main, ...place.split("."))) || (isMapping(spare) ? spelling(spare[place]) : undefined),
-  ]);
+  const found = PLACES.map((place) => [place, spelling(at(main, ...place.split("."))) || spare[place]]);
   return Object.fromEntries(found.filter(([, value]) => value));
 }
 

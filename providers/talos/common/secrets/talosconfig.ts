@@ -1,14 +1,27 @@
+import type { Config } from "terrasmith";
 import { parseYaml } from "../machine-config/parse-yaml.js";
 import { printYaml } from "../machine-config/print-yaml.js";
 import { at, spelling } from "../machine-config/tree.js";
+import { type ClientConfiguration, tidyBase64 } from "./schema.js";
+import type { talosconfigSchema } from "./talosconfig-schema.js";
 
-/** Each value is base64 of PEM. */
+/** The file that talosctl reads, with one context. */
 export function printTalosconfig(
-  name: string,
-  credentials: { ca: string | undefined; crt: string; key: string },
+  { cluster_name, endpoints = [], nodes = [] }: Config<typeof talosconfigSchema>,
+  credentials: ClientConfiguration,
 ): string {
-  return printYaml([{ context: name, contexts: { [name]: { endpoints: ["127.0.0.1"], ...credentials } } }]);
+  const context = {
+    endpoints: addresses(endpoints),
+    ...(nodes.length > 0 && { nodes: addresses(nodes) }),
+    ca: tidyBase64(credentials.ca_certificate),
+    crt: tidyBase64(credentials.client_certificate),
+    key: tidyBase64(credentials.client_key),
+  };
+  return printYaml([{ context: cluster_name, contexts: { [cluster_name]: context } }]);
 }
+
+/** A null in a list is written as empty text, as siderolabs/talos writes it. */
+const addresses = (list: readonly (string | undefined)[]): string[] => list.map((address = "") => address);
 
 /** The same credentials under another cluster name. */
 export function renameTalosconfig(talosconfig: string, name: string): string {

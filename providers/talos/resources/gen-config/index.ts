@@ -1,12 +1,20 @@
 import { isDeepStrictEqual } from "node:util";
-import { isUnknown, known, type PrivateState, type State, Unknown } from "terrasmith";
-import { NEWEST_FORMAT, parseFormat } from "../../common/machine-config/format.js";
+import { known, type PlanContext, privateValue, t, Unknown } from "terrasmith";
+import { parseFormat } from "../../common/machine-config/format.js";
 import { talos } from "../../provider.js";
-import { DEFAULTS, type Defaulted, genConfigSchema, type Inputs, type Outputs } from "./schema.js";
+import {
+  DEFAULTS,
+  type Defaulted,
+  genConfigSchema,
+  type Inputs,
+  NEWEST_FORMAT,
+  type Outputs,
+} from "./schema.js";
 
-/** Private state. tensor5/talos wrote neither. */
-const SPARE_SECRETS = "secrets";
-const FILES_DIGEST = "patchFiles";
+// Private state. tensor5/talos wrote neither.
+/** Every secret, in case a patch removes one from the configuration. */
+const spareSecrets = privateValue("secrets", t.map(t.string()));
+const filesDigest = privateValue("patchFiles", t.string());
 
 export const genConfig = talos.resource("gen_config", {
   description:
@@ -15,48 +23,45 @@ export const genConfig = talos.resource("gen_config", {
   schema: genConfigSchema,
 
   validate({ config: { talos_version }, warn }) {
-    if (isUnknown(talos_version) || (parseFormat(talos_version) ?? 0) <= NEWEST_FORMAT) return;
+    if (typeof talos_version !== "string" || (parseFormat(talos_version) ?? 0) <= NEWEST_FORMAT) return;
     warn(
-      `The newest format that this provider writes is that of v1.${NEWEST_FORMAT}. Later versions of Talos accept it.`,
-      {
-        path: "talos_version",
-      },
+      `The newest format that talos_gen_config writes is that of v1.${NEWEST_FORMAT}. Later versions of Talos accept it.\n` +
+        "The data source talos_machine_configuration writes theirs.",
+      { path: "talos_version" },
     );
   },
 
-  async plan({ config, state, privateState }) {
-    const isFromOrigin = state !== undefined && privateState.get(SPARE_SECRETS) === undefined;
+  async plan(context) {
+    const { config, state, privateState } = context;
+    const isFromOrigin = state !== undefined && spareSecrets.get(privateState) === undefined;
     if (!known(config)) {
       return { ...(!isFromOrigin && defaulted<Unknown>(config, DEFAULTS)), ...unknownOutputs };
     }
     // In tensor5/talos an unset attribute kept its last value until something else changed.
     const inherited = isFromOrigin && sameInputs(config, state, state);
     const settings = defaulted(config, inherited ? state : DEFAULTS);
-    return { ...settings, ...(await planOutputs({ ...config, ...settings }, state, privateState)) };
+    return { ...settings, ...(await planOutputs({ ...config, ...settings }, context)) };
   },
 
   async create({ plan, privateState }) {
     const { Recipe } = await import("./recipe.js");
-    const { generateSecrets } = await import("../../common/secrets/pki.js");
-    const { printTalosconfig } = await import("../../common/secrets/talosconfig.js");
     const recipe = await Recipe.load(plan);
-    const { secrets, admin } = await generateSecrets(recipe.options.format);
-    privateState.set(SPARE_SECRETS, secrets);
-    privateState.set(FILES_DIGEST, recipe.filesDigest);
-    const talos_config = printTalosconfig(recipe.options.name, { ca: secrets["machine.ca.crt"], ...admin });
-    return { ...defaulted(plan, DEFAULTS), ...recipe.render(secrets), talos_config };
+    const { outputs, secrets } = await recipe.renderNew();
+    spareSecrets.set(privateState, secrets);
+    filesDigest.set(privateState, recipe.filesDigest);
+    return { ...defaulted(plan, DEFAULTS), ...outputs };
   },
 
-  async update({ plan, state, privateState }) {
+  async update({ plan, state, changed, privateState }) {
     const settings = defaulted(plan, DEFAULTS);
-    if (plan.control_plane_config !== undefined && sameInputs(plan, state, DEFAULTS)) {
-      return { ...settings, ...stored(state) };
-    }
+    const isKept =
+      plan.control_plane_config !== undefined && !changed("control_plane_config", "worker_config");
+    if (isKept) return { ...settings, ...stored(state) };
     const { Recipe } = await import("./recipe.js");
     const recipe = await Recipe.load(plan);
-    const { outputs, secrets } = recipe.renderAgain(state, privateState.get(SPARE_SECRETS));
-    privateState.set(SPARE_SECRETS, secrets);
-    privateState.set(FILES_DIGEST, recipe.filesDigest);
+    const { outputs, secrets } = recipe.renderAgain(state, spareSecrets.get(privateState));
+    spareSecrets.set(privateState, secrets);
+    filesDigest.set(privateState, recipe.filesDigest);
     return { ...settings, ...outputs };
   },
 });
@@ -73,11 +78,10 @@ function stored({ control_plane_config, worker_config, talos_config }: Outputs):
 
 async function planOutputs(
   inputs: Inputs,
-  state: State<typeof genConfigSchema> | undefined,
-  privateState: PrivateState,
+  { state, privateState }: PlanContext<typeof genConfigSchema, unknown>,
 ): Promise<Outputs<string | Unknown>> {
   const unchanged = state && sameInputs(inputs, state, DEFAULTS) ? stored(state) : undefined;
-  if (unchanged && privateState.get(FILES_DIGEST) === undefined) return unchanged;
+  if (unchanged && filesDigest.get(privateState) === undefined) return unchanged;
 
   const { PLACEHOLDER_SECRETS, Recipe, UnreadablePatch } = await import("./recipe.js");
   const recipe = await Recipe.load(inputs).catch((error: unknown) => {
@@ -85,12 +89,12 @@ async function planOutputs(
   });
   // Another resource may write a patch file during the apply, so a file settles nothing before then.
   if (!recipe) return unchanged ?? unknownOutputs;
-  if (unchanged && recipe.filesDigest === privateState.get(FILES_DIGEST)) return unchanged;
+  if (unchanged && recipe.filesDigest === filesDigest.get(privateState)) return unchanged;
   if (!state) {
     recipe.render(PLACEHOLDER_SECRETS);
     return unknownOutputs;
   }
-  const { outputs } = recipe.renderAgain(state, privateState.get(SPARE_SECRETS));
+  const { outputs } = recipe.renderAgain(state, spareSecrets.get(privateState));
   return recipe.filesDigest ? { ...unknownOutputs, talos_config: outputs.talos_config } : outputs;
 }
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readDocument, writeDocument } from "../../common/machine-config/conform.js";
-import { DEFAULT_FORMAT, parseFormat } from "../../common/machine-config/format.js";
+import { formatOf } from "../../common/machine-config/format.js";
 import {
   type ClusterOptions,
   generateConfig,
@@ -8,9 +8,10 @@ import {
 } from "../../common/machine-config/generate/index.js";
 import { printYaml } from "../../common/machine-config/print-yaml.js";
 import { type Secrets, secretsOf } from "../../common/machine-config/secrets.js";
-import { renameTalosconfig } from "../../common/secrets/talosconfig.js";
 import { applyPatches, loadPatches, type Patch, readConfig } from "../../common/patches.js";
-import { DEFAULTS, type Inputs, type Outputs } from "./schema.js";
+import { toMachineSecrets } from "../../common/secrets/schema.js";
+import { printTalosconfig, renameTalosconfig } from "../../common/secrets/talosconfig.js";
+import { DEFAULTS, type Inputs, NEWEST_FORMAT, type Outputs } from "./schema.js";
 
 export { PLACEHOLDER_SECRETS } from "../../common/machine-config/secrets.js";
 export { UnreadablePatch } from "../../common/patches.js";
@@ -54,8 +55,19 @@ export class Recipe {
     return { control_plane_config: render("controlplane"), worker_config: render("worker") };
   }
 
+  async renderNew(): Promise<{ outputs: Outputs; secrets: Secrets }> {
+    const { generateSecrets, issueAdmin } = await import("../../common/secrets/pki.js");
+    const secrets = await generateSecrets(this.options.format);
+    const admin = await issueAdmin(toMachineSecrets(secrets), 3650);
+    const talos_config = printTalosconfig(
+      { cluster_name: this.options.name, endpoints: ["127.0.0.1"] },
+      admin,
+    );
+    return { outputs: { ...this.render(secrets), talos_config }, secrets };
+  }
+
   /** Never makes a secret. Those in use win over `spare`, which supplies any that a patch has removed. */
-  renderAgain(previous: Outputs, spare: unknown): { outputs: Outputs; secrets: Secrets } {
+  renderAgain(previous: Outputs, spare: Secrets | undefined): { outputs: Outputs; secrets: Secrets } {
     const secrets = secretsOf(readConfig("control_plane_config", previous.control_plane_config), spare);
     const talos_config = renameTalosconfig(previous.talos_config, this.options.name);
     return { outputs: { ...this.render(secrets), talos_config }, secrets };
@@ -63,22 +75,18 @@ export class Recipe {
 }
 
 function clusterOptions(inputs: Inputs): ClusterOptions {
-  const mirrors = Object.entries(inputs.registry_mirrors ?? {}).map(([host, url]) => [
-    host.trim(),
-    url.trim(),
-  ]);
   return {
-    name: inputs.cluster_name.trim(),
-    endpoint: inputs.cluster_endpoint.trim(),
-    format: parseFormat(inputs.talos_version) ?? DEFAULT_FORMAT,
-    kubernetesVersion: (inputs.kubernetes_version ?? DEFAULTS.kubernetes_version).trim(),
-    installDisk: (inputs.install_disk ?? DEFAULTS.install_disk).trim(),
-    installImage: (inputs.install_image ?? DEFAULTS.install_image).trim(),
-    dnsDomain: (inputs.dns_domain ?? DEFAULTS.dns_domain).trim(),
+    name: inputs.cluster_name,
+    endpoint: inputs.cluster_endpoint,
+    format: Math.min(formatOf(inputs.talos_version ?? "v1.2"), NEWEST_FORMAT),
+    kubernetesVersion: inputs.kubernetes_version ?? DEFAULTS.kubernetes_version,
+    installDisk: inputs.install_disk ?? DEFAULTS.install_disk,
+    installImage: inputs.install_image ?? DEFAULTS.install_image,
+    dnsDomain: inputs.dns_domain ?? DEFAULTS.dns_domain,
     persist: inputs.persist ?? DEFAULTS.persist,
     discovery: inputs.with_cluster_discovery ?? DEFAULTS.with_cluster_discovery,
     kubespan: inputs.with_kubespan ?? DEFAULTS.with_kubespan,
-    additionalSans: (inputs.additional_sans ?? []).map((name) => name.trim()),
-    registryMirrors: Object.fromEntries(mirrors),
+    additionalSans: inputs.additional_sans ?? [],
+    registryMirrors: inputs.registry_mirrors ?? {},
   };
 }

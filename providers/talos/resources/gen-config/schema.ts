@@ -1,5 +1,10 @@
-import { type Config, t, url } from "terrasmith";
-import { parseFormat } from "../../common/machine-config/format.js";
+import { type Config, t } from "terrasmith";
+import { checkTalosVersion } from "../../common/machine-config/format.js";
+import { clusterEndpoint } from "../../common/machine-config/generate/schema.js";
+import { clusterName } from "../../common/secrets/schema.js";
+
+/** A later `talos_version` has always given this format here, and users' patches are written for it. */
+export const NEWEST_FORMAT = 12;
 
 export const DEFAULTS = {
   kubernetes_version: "1.25.1",
@@ -11,31 +16,26 @@ export const DEFAULTS = {
   with_kubespan: false,
 };
 
+const trim = (text: string): string => text.trim();
+const trimmed = t.string().normalize(trim);
+
 // The plan hook fills these in, since state from tensor5/talos may hold other values for unset ones.
-const text = t.string().optional().computed();
+const text = trimmed.optional().computed();
 const flag = t.boolean().optional().computed();
-const patches = t.list(t.string().redact()).optional();
+const patches = t.list(t.string().nullable().redact()).optional();
 const output = t.string().computed().sensitive();
 
 export const genConfigSchema = {
-  cluster_name: t
-    .string()
-    .check((name) => (name.trim() === "" ? "must not be empty" : undefined))
-    .describe("The cluster's name."),
-  cluster_endpoint: t
-    .string()
-    .check(url({ schemes: ["https"] }))
-    .describe("The URL of the Kubernetes API, such as `https://10.0.0.1:6443`."),
+  cluster_name: clusterName.normalize(trim),
+  cluster_endpoint: clusterEndpoint.normalize(trim),
   talos_version: t
     .string()
     .optional()
-    .check((version) =>
-      parseFormat(version) === undefined ? 'must be a Talos version such as "v1.12" or "v1.12.6"' : undefined,
-    )
+    .check(checkTalosVersion)
     .describe("The Talos version whose configuration format is written, up to `v1.12`. By default `v1.2`."),
   kubernetes_version: text
     .check((version) =>
-      /^(v?\d+\.\d+\.\d+\S*)?$/.test(version.trim()) ? undefined : 'must be a full version such as "1.35.2"',
+      /^(v?\d+\.\d+\.\d+\S*)?$/.test(version) ? undefined : 'must be a full version such as "1.35.2"',
     )
     .describe(`The Kubernetes version to run. By default \`${DEFAULTS.kubernetes_version}\`.`),
   install_disk: text.describe(`The disk to install Talos on. By default \`${DEFAULTS.install_disk}\`.`),
@@ -51,10 +51,16 @@ export const genConfigSchema = {
   ),
   with_kubespan: flag.describe("Whether nodes form a KubeSpan mesh. Off by default."),
   additional_sans: t
-    .list(t.string())
+    .list(trimmed)
     .optional()
     .describe("Further names and addresses for the certificates of the Talos and Kubernetes APIs."),
-  registry_mirrors: t.map(t.string()).optional().describe("The URL of a mirror, by registry host."),
+  registry_mirrors: t
+    .map(trimmed)
+    .optional()
+    .normalize((mirrors) =>
+      Object.fromEntries(Object.entries(mirrors).map(([host, url]) => [trim(host), url])),
+    )
+    .describe("The URL of a mirror, by registry host."),
   config_patch: patches.describe(
     "Patches for both configurations, applied first. Each is a partial configuration, a list of RFC 6902 operations, or `@path` of a file that holds one.",
   ),

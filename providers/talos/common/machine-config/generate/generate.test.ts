@@ -2,9 +2,9 @@ import { expect, it } from "vitest";
 import { describeWith } from "../../../../../test/support/tools.js";
 import { clusterOptions } from "../../../test/fixtures/cluster-options.js";
 import { parsed, secretsBundle, talosctlFolder } from "../../../test/fixtures/talosctl.js";
-import { type ClusterOptions, generateConfig } from "./index.js";
 import { generateSecrets } from "../../secrets/pki.js";
 import { printYaml } from "../print-yaml.js";
+import { type ClusterOptions, generateConfig } from "./index.js";
 
 const unusual = {
   name: "1.10",
@@ -38,7 +38,7 @@ describeWith(["talosctl"], "generateConfig", (program) => {
     "equals talosctl gen config in format 1.%i",
     async (format) => {
       // From 1.7 on the secrets differ only by a slow RSA key.
-      const { secrets } = await generateSecrets(format === 12 ? 12 : Math.min(format, 6));
+      const secrets = await generateSecrets(format === 12 ? 12 : Math.min(format, 6));
       for (const options of [
         { ...clusterOptions, format },
         { ...clusterOptions, ...unusual, format },

@@ -1,0 +1,96 @@
+// From the arguments of `talos_machine_configuration` to its text.
+import { type Config, type Context, type Draft, isUnknown } from "terrasmith";
+import { applyPatches, loadPatches, UnreadablePatch } from "../../patches.js";
+import { fromMachineSecrets } from "../../secrets/schema.js";
+import { readDocument, writeDocument } from "../conform.js";
+import { formatOf, NEWEST_FORMAT, parseFormat } from "../format.js";
+import { printYaml } from "../print-yaml.js";
+import { PLACEHOLDER_SECRETS, type Secrets } from "../secrets.js";
+import { DEFAULT_KUBERNETES_VERSION, DEFAULT_TALOS_VERSION, defaultInstaller } from "./defaults.js";
+import { type ClusterOptions, generateConfig } from "./index.js";
+import type { configurationSchema } from "./schema.js";
+
+type Inputs = Config<typeof configurationSchema>;
+type Rendered = Record<"talos_version" | "kubernetes_version" | "machine_configuration", string>;
+
+/** The configuration, and the two versions with their defaults. */
+export async function renderConfiguration(inputs: Inputs, { warn }: Context): Promise<Rendered> {
+  const { talos_version = DEFAULT_TALOS_VERSION, kubernetes_version = DEFAULT_KUBERNETES_VERSION } = inputs;
+  const format = formatOf(talos_version);
+  if (format > NEWEST_FORMAT) {
+    warn(`The newest format that this provider writes is that of v1.${NEWEST_FORMAT}.`, {
+      path: "talos_version",
+    });
+  }
+  const secrets = fromMachineSecrets(inputs.machine_secrets);
+  const options = clusterOptions(inputs.cluster_name, inputs.cluster_endpoint, format, kubernetes_version);
+  const generated = generateConfig(inputs.machine_type, options, withOneEncryptionKey(secrets, format));
+  const patched = applyPatches(generated, await loadPatches("config_patches", inputs.config_patches));
+  const machine_configuration = printYaml(patched.map(readDocument).map(writeDocument));
+  if (inputs.machine_type === "controlplane") warnOfDroppedKey(secrets, machine_configuration, warn);
+  return { talos_version, kubernetes_version, machine_configuration };
+}
+
+/**
+ * Applies the patches that are known to a stand-in cluster. The secrets of a new cluster are unknown at plan,
+ * and Terraform would otherwise leave a wrong patch to the middle of the apply.
+ */
+export async function tryPatches(config: Draft<typeof configurationSchema>): Promise<void> {
+  const { talos_version = DEFAULT_TALOS_VERSION, machine_type, config_patches = [] } = config;
+  if (isUnknown(talos_version) || isUnknown(machine_type) || isUnknown(config_patches)) return;
+  const texts: (string | undefined)[] = [];
+  // A later patch may depend on one that is unknown.
+  for (const text of config_patches) {
+    if (isUnknown(text)) break;
+    texts.push(text);
+  }
+  const format = parseFormat(talos_version);
+  if (format === undefined || texts.length === 0) return;
+  const options = clusterOptions("cluster", "https://cluster:6443", format, DEFAULT_KUBERNETES_VERSION);
+  try {
+    const generated = generateConfig(machine_type, options, PLACEHOLDER_SECRETS);
+    applyPatches(generated, await loadPatches("config_patches", texts));
+  } catch (error) {
+    // Another resource may write the file during the apply.
+    if (!(error instanceof UnreadablePatch)) throw error;
+  }
+}
+
+function clusterOptions(name: string, endpoint: string, format: number, kubernetes: string): ClusterOptions {
+  return {
+    name,
+    endpoint: endpoint.trim().replace(/^https/i, "https"),
+    format,
+    // From 1.14 a node no longer chooses a version when it is given none.
+    kubernetesVersion: kubernetes.trim() || (format < 14 ? "" : DEFAULT_KUBERNETES_VERSION),
+    installDisk: "/dev/sda",
+    installImage: defaultInstaller(format),
+    dnsDomain: "cluster.local",
+    persist: true,
+    discovery: true,
+    kubespan: false,
+    additionalSans: [],
+    registryMirrors: {},
+  };
+}
+
+/** Up to 1.13 Talos writes only the kind of key that the format prefers, whichever the cluster has. */
+function withOneEncryptionKey(secrets: Secrets, format: number): Secrets {
+  if (format >= 14) return secrets;
+  return {
+    ...secrets,
+    [format >= 3 ? "cluster.aescbcEncryptionSecret" : "cluster.secretboxEncryptionSecret"]: "",
+  };
+}
+
+function warnOfDroppedKey(secrets: Secrets, configuration: string, warn: Context["warn"]): void {
+  for (const kind of ["aescbc", "secretbox"] as const) {
+    const key = secrets[`cluster.${kind}EncryptionSecret`];
+    if (!key || configuration.includes(key)) continue;
+    warn(
+      `The configuration leaves out the cluster's ${kind} key, so Kubernetes cannot read what was encrypted with it.\n` +
+        `If the cluster has ever used that key, add a patch that sets cluster.${kind}EncryptionSecret to machine_secrets.secrets.${kind}_encryption_secret.`,
+      { path: "talos_version" },
+    );
+  }
+}

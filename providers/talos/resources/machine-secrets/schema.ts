@@ -1,0 +1,11 @@
+import { t } from "terrasmith";
+import { clientConfiguration, machineSecrets, secretsVersion } from "../../common/secrets/schema.js";
+
+export const ID = "machine_secrets";
+
+export const schema = {
+  id: t.string().computed().stable().describe(`Always \`${ID}\`.`),
+  talos_version: secretsVersion.stable(),
+  machine_secrets: machineSecrets.computed().stable(),
+  client_configuration: clientConfiguration.computed().stable(),
+};
