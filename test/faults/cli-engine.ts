@@ -7,7 +7,7 @@ import type { Step } from "./scenario.js";
 import type { StartEngine } from "./trial.js";
 
 /** Terraform reads each string of a JSON configuration as a template. */
-function literal(_key: string, value: unknown): unknown {
+export function literal(_key: string, value: unknown): unknown {
   return typeof value === "string" ? value.replace(/([$%])\{/g, "$1$1{") : value;
 }
 

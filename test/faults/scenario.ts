@@ -30,12 +30,19 @@ export interface Scenario {
   readonly entry: URL;
   start(): Promise<World>;
   /** What `objects` must equal after each step. Asymmetric matchers work. */
-  readonly expected: { readonly create: unknown; readonly update?: unknown; readonly delete: unknown };
+  readonly expected: {
+    readonly create: unknown;
+    readonly update?: unknown;
+    readonly delete: unknown;
+    /** After a second `create` and then after the destroy, where the service keeps a trace of each. */
+    readonly createdAgain?: unknown;
+    readonly deletedAgain?: unknown;
+  };
   /** Kinds that mean nothing to this service, such as a 429 over SSH. */
   readonly without?: readonly FaultKind[];
   /** Trials in the quick run, in process. */
   readonly sample?: number;
-  /** Has the quick run try Ctrl-C and kill -9 under the real CLI, as the full run always does. */
+  /** Has `npm run test:full` try Ctrl-C and kill -9 under the real CLI, as `npm run faults` always does. */
   readonly sampleCli?: boolean;
   /** How much faster pauses pass. Lower it if the provider waits for a real server's own work. */
   readonly speed?: number;

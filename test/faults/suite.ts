@@ -3,8 +3,9 @@
 import fc from "fast-check";
 import { expect, inject, test } from "vitest";
 import type { FaultKind } from "../../providers/shared/simulator/faults.js";
-import { describeWith } from "../support/tools.js";
+import { describeSlowWith, describeWith } from "../support/tools.js";
 import { cliEngine } from "./cli-engine.js";
+import { edits, orders, tryEdit, tryOrder } from "./edits.js";
 import { harnessEngine } from "./harness-engine.js";
 import type { Scenario, Step } from "./scenario.js";
 import { runTrial, type Trial } from "./trial.js";
@@ -44,6 +45,24 @@ export function faultSuite(scenario: Scenario): void {
   const share = inject("share");
   if (share) everyTrial(scenario, title, steps, share);
   else sampleOfTrials(scenario, title, steps);
+  if (!share || share.index === 0) editsOfAddress(scenario, title);
+}
+
+function editsOfAddress(scenario: Scenario, title: string): void {
+  const provider = scenario.plugin.name;
+  test.for(orders)(
+    `${title} ends as configured when it changes address, with %s`,
+    async (order, { task }) => {
+      await tryOrder(scenario, order);
+      task.meta.trials = { provider, engine: "in process", count: 1 };
+    },
+  );
+  describeSlowWith(["terraform"], `${title} under the CLI`, (cli) => {
+    test.for(edits)("ends as configured after %s", async (edit, { task }) => {
+      await tryEdit(scenario, edit, cli);
+      task.meta.trials = { provider, engine: "under Terraform", count: 1 };
+    });
+  });
 }
 
 function sampleOfTrials(scenario: Scenario, title: string, steps: Step[]): void {
@@ -59,7 +78,7 @@ function sampleOfTrials(scenario: Scenario, title: string, steps: Step[]): void 
   });
 
   if (!scenario.sampleCli) return;
-  describeWith(["terraform"], `${title} under the CLI`, (cli) => {
+  describeSlowWith(["terraform"], `${title} under the CLI`, (cli) => {
     test.for(processFaults)("survives %s", async (kind) => {
       const { hit } = await runTrial(scenario, { step: "create", kind, at: "first change" }, cliEngine(cli));
       expect(hit).toBe(true);

@@ -138,7 +138,8 @@ export class Instance {
     return { action, before, config, planned, private: result.private, replace: result.replace };
   }
 
-  private async carryOut(session: Session, first: Change, config: unknown): Promise<void> {
+  /** Applies a planned change, in the session of the apply. */
+  async carryOut(session: Session, first: Change, config: unknown): Promise<void> {
     const { root } = this.resource;
     const checked = await this.runner.check(session, this.resource, config);
     // The private state is the plan's, so that of a tainted object does not reach its delete.
@@ -172,7 +173,8 @@ export class Instance {
     );
   }
 
-  private async remove(session: Session, privateState: Uint8Array | undefined): Promise<void> {
+  /** Deletes the object, in the session of the apply. */
+  async remove(session: Session, privateState: Uint8Array | undefined): Promise<void> {
     const request = { prior: this.stored.state, planned: null, config: null, private: privateState };
     const result = await applyResource(session, this.resource, request);
     this.store(result);
