@@ -1,5 +1,8 @@
-import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { afterEach, beforeEach, expect, it, onTestFinished, vi } from "vitest";
+import { useClock } from "./clock.js";
+import { deadline } from "./deadline.js";
 import { retry } from "./retry.js";
+import { sleep } from "./sleep.js";
 import { createWaitFor } from "./wait-for.js";
 
 beforeEach(() => vi.useFakeTimers());
@@ -41,4 +44,30 @@ it("retry waits as long as it is told, and gives up with the last failure", asyn
   expect(await outcome(retry(attempt, { when: () => false }))).toBe("Attempt 4");
   expect(await outcome(retry(attempt, { when: (error) => error.retryAfter }))).toBe("Attempt 5");
   expect(await outcome(retry(attempt, { when: () => 0 }))).toBe("Attempt 8");
+});
+
+it("a deadline longer than Node's timers can be is kept in full", async () => {
+  const day = 24 * 3600_000;
+  const { signal } = deadline(40 * day);
+  await vi.advanceTimersByTimeAsync(40 * day - 1);
+  expect(signal.aborted).toBe(false);
+  await vi.advanceTimersByTimeAsync(1);
+  expect(signal.reason.message).toBe("Timed out after 960h");
+});
+
+it("every pause and limit is asked of the clock in use", async () => {
+  const asked = [];
+  const pause = (milliseconds, wake) => {
+    asked.push(`pause ${milliseconds > 100 ? milliseconds : "short"}`);
+    wake();
+    return () => {};
+  };
+  onTestFinished(
+    useClock({ pause, limit: (milliseconds) => asked.push(`limit ${milliseconds}`) && (() => {}) }),
+  );
+  const answers = [false, true];
+  await sleep(5000);
+  await retry(() => Promise.reject(new Error("No")), { when: () => 7000, attempts: 2 }).catch(() => {});
+  await waitFor("it", () => answers.shift(), { timeout: 9000, interval: 10 });
+  expect(asked).toEqual(["pause 5000", "pause 7000", "limit 9000", "pause short"]);
 });

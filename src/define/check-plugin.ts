@@ -1,12 +1,20 @@
-import { type Attribute, entriesOf, isComputedOnly, isPrimitive, isSecret } from "../schema/attribute.js";
+import {
+  type Attribute,
+  entriesOf,
+  holdsWriteOnly,
+  isComputedOnly,
+  isPrimitive,
+  isSecret,
+} from "../schema/attribute.js";
 import { checkSchema, namePattern, type Place } from "../schema/check-schema.js";
 import { durationForms, tryParseDuration } from "../schema/duration.js";
 import { childAt } from "../schema/walk.js";
-import { formatPath, type Report } from "../values/path.js";
+import { formatPath, type Path, type Report } from "../values/path.js";
 import {
   definitionOf,
   kindNames,
   type MemberDefinition,
+  membersOf,
   type Plugin,
   type PluginDefinition,
   type ProviderDefinition,
@@ -24,8 +32,11 @@ const metaArguments = [
   "provisioner",
 ];
 
-/** Throws an error that lists everything wrong with a provider's declarations, each with its path. */
-export function checkPlugin(plugin: Plugin): void {
+/**
+ * Throws an error that lists everything wrong with a provider's declarations, each with its path.
+ * Returns warnings, of what is allowed but cannot work as its author must have meant.
+ */
+export function checkPlugin(plugin: Plugin): string[] {
   const definition = definitionOf(plugin);
   const problems: string[] = [];
   if (!/^[a-z][a-z0-9]*(-[a-z0-9]+)*$/.test(definition.name)) {
@@ -46,6 +57,21 @@ export function checkPlugin(plugin: Plugin): void {
       `The schema of provider ${definition.name} is wrong. This is a bug in the provider.\n${problems.join("\n")}`,
     );
   }
+  return membersOf(definition, "resource").flatMap(({ name, root }) =>
+    idleReplaceMarks(root, []).map(
+      (path) =>
+        `resource ${name}: ${formatPath(path)} is write-only, so a change to it is never seen and replace() does nothing. Put replace() on a version attribute that is unreadable().`,
+    ),
+  );
+}
+
+/** The paths of the `replace()` attributes that are write-only, or inside one that is. */
+function idleReplaceMarks(attribute: Attribute, path: Path, inWriteOnly = false): Path[] {
+  const writeOnly = inWriteOnly || attribute.writeOnly;
+  if (writeOnly && attribute.replace) return [path];
+  if (!writeOnly && !holdsWriteOnly(attribute)) return [];
+  if (attribute.element) return idleReplaceMarks(attribute.element, path, writeOnly);
+  return entriesOf(attribute).flatMap(([name, child]) => idleReplaceMarks(child, [...path, name], writeOnly));
 }
 
 function checkPart(

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { createSecureServer, createServer, type Http2Server } from "node:http2";
 import type { AddressInfo, Server } from "node:net";
@@ -51,17 +52,23 @@ const longestSocketFolder = 70;
 /** On a socket in a folder that only this user can enter, or where that cannot be, on loopback. */
 export async function listen(server: Server): Promise<Address> {
   const parent = process.env.PLUGIN_UNIX_SOCKET_DIR || tmpdir();
-  const listening = new Promise((resolve, reject) => server.once("listening", resolve).once("error", reject));
-  if (process.platform === "win32" || Buffer.byteLength(parent) > longestSocketFolder) {
-    server.listen(0, "127.0.0.1");
-    await listening;
-    return { network: "tcp", address: `127.0.0.1:${(server.address() as AddressInfo).port}` };
+  if (process.platform !== "win32" && Buffer.byteLength(parent) <= longestSocketFolder) {
+    try {
+      return await listenInFolder(server, parent);
+    } catch {
+      // The folder is missing or read-only, or its file system takes no sockets. Loopback serves as well.
+    }
   }
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { network: "tcp", address: `127.0.0.1:${(server.address() as AddressInfo).port}` };
+}
+
+async function listenInFolder(server: Server, parent: string): Promise<Address> {
   const folder = mkdtempSync(join(parent, "terrasmith-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
   const address = join(folder, "socket");
   listenOnPath(server, address);
-  await listening;
+  await once(server, "listening");
   return { network: "unix", address };
 }
 

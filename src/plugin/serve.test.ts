@@ -166,3 +166,9 @@ it("defers, where that is allowed, what needs an unknown configuration or an abs
     diagnostics: [{ severity: 1, summary: "The cluster does not exist yet." }],
   });
 });
+
+it("listens on loopback when it cannot make a socket in the temporary folder", async () => {
+  // A file in the folder's place fails for every user, as a read-only folder does for all but root.
+  const { line } = await start("env", [`TMPDIR=${main}`, process.execPath, main]);
+  expect(line).toMatch(/^1\|6\|tcp\|127\.0\.0\.1:\d+\|grpc\|/);
+});

@@ -142,8 +142,8 @@ export function encodeSchemas(plugin: PluginDefinition): wire.SchemaResponse {
     actions: byName(plugin, "action", (action) => ({ schema: unplanned(action) })),
     functions: encodeFunctions(plugin),
     serverCapabilities: {
-      // Planning a destroy is one more call for each object, so it is asked for only where it is used.
-      planDestroy: membersOf(plugin, "resource").some(({ planDestroy }) => planDestroy !== undefined),
+      // Planning a destroy is one more call for each object, so it is asked for only where something can be deleted.
+      planDestroy: membersOf(plugin, "resource").some((resource) => resource.planDestroy ?? resource.delete),
       getProviderSchemaOptional: true,
       moveResourceState: true,
     },

@@ -76,10 +76,15 @@ function isSet(attribute: Attribute | undefined, given: Value): boolean | undefi
 
 function checkNumber({ kind }: Attribute, value: number | ExactNumber, path: Path, refuse: Report): void {
   if (Number.isSafeInteger(value)) return;
-  const whole = toBigInt(value) !== undefined;
-  if (kind !== "number" && !whole) {
+  const whole = toBigInt(value);
+  const isRounded = (exact: bigint): boolean =>
+    !Number.isFinite(Number(value)) || BigInt(Number(value)) !== exact;
+  if (kind !== "number" && whole === undefined) {
     refuse(path, "must be a whole number");
-  } else if (kind === "integer" || (kind === "number" && whole && value instanceof ExactNumber)) {
+  } else if (
+    kind === "integer" ||
+    (kind === "number" && whole !== undefined && value instanceof ExactNumber && isRounded(whole))
+  ) {
     refuse(path, `is too large to be held exactly; the limit is ${Number.MAX_SAFE_INTEGER}`);
   }
 }

@@ -42,3 +42,14 @@ it.each([
   expect(stderr).toMatch(message);
   expect(code).toBe(1);
 });
+
+it("warns that a write-only attribute can never force a replacement", async () => {
+  const index = `import { provider, t } from "terrasmith";
+    const acme = provider("acme");
+    export default acme.plugin([acme.resource("user", { schema: { key: t.string().writeOnly().replace() }, create() {} })]);`;
+  const { code, stderr } = await terrasmith(["build"], {
+    cwd: await folderWith(greeter({ "src/index.ts": index })),
+  });
+  expect(stderr).toMatch(/warning: resource acme_user: key is write-only.*replace\(\) does nothing/);
+  expect(code).toBe(0);
+});

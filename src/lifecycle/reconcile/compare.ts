@@ -66,7 +66,7 @@ function sameParts(attribute: Attribute, left: Value, right: Value, how: Compari
       dynamicHash(left, how.emptyKeysCount) === dynamicHash(right, how.emptyKeysCount)
     );
   }
-  if (isNumber(left) && isNumber(right)) return numberHash(left) === numberHash(right);
+  if (isNumber(left) && isNumber(right)) return numberHash(left, kind) === numberHash(right, kind);
   if (isValues(left) && isValues(right)) {
     if (left.length !== right.length) return false;
     if (kind === "set" && element) return !matchElements(element, left, right, how).includes(undefined);

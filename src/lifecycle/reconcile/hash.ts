@@ -1,4 +1,4 @@
-import type { Attribute } from "../../schema/attribute.js";
+import type { Attribute, Kind } from "../../schema/attribute.js";
 import { toHandler } from "../../schema/to-handler.js";
 import { everyPart } from "../../schema/walk.js";
 import { canonicalNumber, type ExactNumber, toBigInt } from "../../values/number.js";
@@ -6,10 +6,13 @@ import { Unknown } from "../../values/unknown.js";
 import { bare, Dynamic, field, isFields, isNumber, isValues, type Value } from "../../values/value.js";
 import type { Blank } from "./comparison.js";
 
-/** Whole numbers count exactly, and fractions as far as a handler's `number` can tell them apart. */
-export function numberHash(value: number | ExactNumber): string {
+/**
+ * Tells numbers apart as far as a handler can: those of `t.number()` and all fractions as doubles, and other whole
+ * numbers exactly.
+ */
+export function numberHash(value: number | ExactNumber, kind?: Kind): string {
   if (Number.isSafeInteger(value)) return String(value);
-  return toBigInt(value) === undefined ? String(Number(value)) : canonicalNumber(value);
+  return kind === "number" || toBigInt(value) === undefined ? String(Number(value)) : canonicalNumber(value);
 }
 
 /**
@@ -46,6 +49,7 @@ export function hash(attribute: Attribute, given: Value, blank: Blank, loose: bo
   }
   if (value === null) return loose ? "" : "null";
   if (loose && attribute.shape) return undefined;
+  if (isNumber(value)) return numberHash(value, attribute.kind);
   if (value instanceof Dynamic || !(isValues(value) || isFields(value))) return dynamicHash(value);
 
   const parts: string[] = [];

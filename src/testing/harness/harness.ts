@@ -48,12 +48,14 @@ export interface Harness {
   interrupt(): void;
 }
 
+/** Makes a `Harness` for a provider. It needs no CLI, and takes a resource through its life in milliseconds. */
 export function harness<Settings extends Schema>(
   plugin: Plugin<Settings>,
   options: HarnessOptions<NoInfer<Settings>> = {},
 ): Harness {
-  checkPlugin(plugin);
+  const schemaWarnings = checkPlugin(plugin);
   const runner = new Runner(definitionOf(plugin), options.config, options.env);
+  runner.warnings.push(...schemaWarnings);
   const find = <K extends MemberKind>({ kind, name }: Member<K>): DefinitionOf<K> => {
     const found = membersOf(runner.plugin, kind).find((member) => member.name === name);
     if (!found) throw new Error(`The plugin does not list the ${kindNames[kind]} ${name}.`);
