@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { messageOf, ProviderError } from "terrasmith";
-import { applyPatch, parseConfig } from "./machine-config/patch.js";
+import { parseYaml } from "./machine-config/parse-yaml.js";
+import { Draft, parseConfig } from "./machine-config/patch.js";
 import type { Mapping } from "./machine-config/tree.js";
 
 export interface Patch {
@@ -37,11 +38,15 @@ export function applyPatches(
   patches: readonly Patch[],
   target = "the configuration",
 ): Mapping[] {
-  return patches.reduce(
-    (patched, { path, text }) =>
-      explained(`Cannot apply ${path[0]}[${path[1]}] to ${target}`, path, () => applyPatch(patched, text)),
-    [...config],
-  );
+  return patches
+    .reduce(
+      (draft, { path, text }) =>
+        explained(`Cannot apply ${path[0]}[${path[1]}] to ${target}`, path, () =>
+          draft.patched(parseYaml(text)),
+        ),
+      new Draft(config),
+    )
+    .result();
 }
 
 export function readConfig(attribute: string, text: string): Mapping[] {

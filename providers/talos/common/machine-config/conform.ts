@@ -1,5 +1,7 @@
-import { documentShape } from "./document.js";
-import { type Shape, shapeAt } from "./shape.js";
+import { compareKeys } from "./key-order.js";
+import { resolve, spellFloat } from "./plain-scalars.js";
+import { documentShape } from "./shapes/index.js";
+import { type SectionShape, type Shape, shapeAt } from "./shapes/shape.js";
 import {
   at,
   Bare,
@@ -7,8 +9,8 @@ import {
   isList,
   isMapping,
   type Mapping,
+  mapScalars,
   mapValues,
-  resolveAll,
   spelling,
   type Tree,
 } from "./tree.js";
@@ -18,7 +20,7 @@ export function readDocument(document: Mapping): Mapping {
   return readMapping(document, documentShape(document), spelling(at(document, "kind")) ?? "");
 }
 
-/** Spells a document as Talos does: in field order, with most empty values left out. */
+/** Spells a document as Talos does: fields in their order, maps sorted, and most empty values left out. */
 export function writeDocument(document: Mapping): Mapping {
   return writeMapping(document, documentShape(document));
 }
@@ -28,7 +30,9 @@ function readMapping(mapping: Mapping, shape: Shape, path: string): Mapping {
     const place = path === "" ? key : `${path}.${key}`;
     const inner = shapeAt(shape, key);
     if (!inner) throw new Error(`Talos has no setting ${place}${suggestion(shape, key)}`);
-    return value === null && shape.kind === "section" ? undefined : read(value, inner, place);
+    if (value !== null) return read(value, inner, place);
+    // Null leaves a field unset, but makes an entry of a map.
+    return shape.kind === "section" ? undefined : inner.kind === "scalar" ? inner.zero : null;
   });
 }
 
@@ -46,23 +50,9 @@ function read(value: Tree, shape: Shape, path: string): Tree {
     case "verbatim":
       return value;
     case "free":
-      return isMapping(value) ? resolveAll(value) : refuse("a mapping");
-    case "text":
-      return spelling(value ?? "") ?? refuse("text");
-    case "custom":
-      return shape.read(value ?? "") ?? refuse(shape.expected);
-    case "integer": {
-      const number = resolveAll(value);
-      return typeof number === "bigint" || Number.isInteger(number)
-        ? number
-        : refuse("a whole number, without quotes");
-    }
-    case "flag": {
-      const word = spelling(value) ?? "";
-      if (/^(y|yes|on|n|no|off)$/i.test(word)) return /^(y|on)/i.test(word);
-      const truth = value instanceof Bare ? resolveAll(value) : value;
-      return typeof truth === "boolean" ? truth : refuse("true or false, without quotes");
-    }
+      return isMapping(value) ? mapScalars(value, readUntyped) : refuse("a mapping");
+    case "scalar":
+      return shape.read(value) ?? refuse(shape.expected);
     case "list":
       if (!isList(value)) return refuse("a list");
       return value.flatMap((item, index) =>
@@ -70,31 +60,56 @@ function read(value: Tree, shape: Shape, path: string): Tree {
       );
     case "map":
     case "section":
-      if (value === null) return null;
       return isMapping(value) ? readMapping(value, shape, path) : refuse("a mapping");
   }
 }
 
+/** Floats and timestamps stay unquoted scalars, since JavaScript would take them for integers and text. */
+function readUntyped(scalar: Tree): Tree {
+  if (!(scalar instanceof Bare)) return scalar;
+  const { type, value } = resolve(scalar.source);
+  return type === "float" ? new Bare(spellFloat(value)) : type === "timestamp" ? new Bare(value) : value;
+}
+
 function writeMapping(mapping: Mapping, shape: Shape): Mapping {
-  if (shape.kind !== "section") return mapValues(mapping, (value, key) => write(value, shapeAt(shape, key)));
+  if (shape.kind === "section") return writeSection(mapping, shape);
+  const sorted = Object.fromEntries(entries(mapping).sort(([left], [right]) => compareKeys(left, right)));
+  return mapValues(sorted, (value, key) => write(value, shapeAt(shape, key) ?? shape));
+}
+
+function writeSection(mapping: Mapping, shape: SectionShape): Mapping {
   const keys = new Set([...Object.keys(shape.fields), ...Object.keys(mapping)]);
-  const fields = [...keys].map((key) => {
+  const fields = [...keys].flatMap((key) => {
     const field = shapeAt(shape, key);
     const value = at(mapping, key);
-    const written = value === undefined ? undefined : write(value, field);
-    return [key, written === undefined || (field && isOmitted(written, field)) ? field?.fallback : written];
+    if (!field) return [[key, value]];
+    if (!field.always && isUnset(value, field)) return [];
+    return [[key, write(value ?? zeroOf(field), field)]];
   });
-  return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
+  return Object.fromEntries(fields);
 }
 
-function write(value: Tree, shape: Shape | undefined): Tree {
-  if (isList(value) && shape?.kind === "list") return value.map((item) => write(item, shape.of));
-  return isMapping(value) && shape ? writeMapping(value, shape) : value;
+function write(value: Tree, shape: Shape): Tree {
+  if (value === null || shape.kind === "verbatim") return value;
+  if (shape.kind === "scalar") return shape.write ? shape.write(value) : value;
+  if (isList(value)) return value.map((item) => write(item, shape.kind === "list" ? shape.of : shape));
+  return isMapping(value) ? writeMapping(value, shape) : value;
 }
 
-function isOmitted(value: Tree, shape: Shape): boolean {
-  const kept = shape.kind === "section" || shape.kind === "flag" || shape.kind === "verbatim";
-  if (kept && !shape.droppedWhenEmpty) return false;
-  if (isList(value)) return value.length === 0;
-  return isMapping(value) ? entries(value).length === 0 : !value;
+/** What a field holds while it is unset. */
+export function zeroOf(shape: Shape): Tree {
+  if (shape.optional) return null;
+  return shape.kind === "scalar" ? shape.zero : shape.kind === "list" ? [] : {};
+}
+
+function isUnset(value: Tree | undefined, shape: Shape): boolean {
+  if (value === undefined || value === null) return true;
+  if (shape.optional) return false;
+  if (shape.kind === "scalar") return value === shape.zero;
+  if (!isMapping(value)) return isList(value) && value.length === 0;
+  if (shape.kind !== "section") return entries(value).length === 0;
+  return (
+    shape.isEmpty?.(value) ??
+    Object.entries(shape.fields).every(([key, field]) => isUnset(at(value, key), field))
+  );
 }

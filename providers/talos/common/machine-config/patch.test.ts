@@ -82,6 +82,12 @@ describe("applyPatch", () => {
     expect(ours(base(12), patch)).toBe(ours(base(12), clean));
   });
 
+  it("takes a document twice in a patch, as Talos 1.14 does, but not in a configuration", () => {
+    const twice = "debug: false\n---\ndebug: true";
+    expect(ours(base(12), twice)).toBe(ours(base(12), "debug: true"));
+    expect(() => parseConfig(twice)).toThrow("it has two v1alpha1 documents");
+  });
+
   it("passes over a patch that holds nothing", () => {
     expect(ours(base(12), ["", "# none\n"])).toBe(base(12));
   });

@@ -1,30 +1,79 @@
-import { readDocument } from "./conform.js";
-import { asDocuments } from "./document.js";
-import { applyJsonPatch } from "./json-patch.js";
+import { readDocument, writeDocument } from "./conform.js";
+import { asDocument, asDocuments, documentId, MAIN_DOCUMENT } from "./document.js";
 import { parseYaml } from "./parse-yaml.js";
-import { applyStrategicPatch } from "./strategic-patch.js";
-import { isList, type Mapping } from "./tree.js";
+import { applyJsonPatch } from "./patches/json-patch.js";
+import { applyStrategicPatch } from "./patches/strategic-patch.js";
+import { printYaml } from "./print-yaml.js";
+import { isList, type Mapping, type Tree } from "./tree.js";
 
+/** The documents of a machine configuration, as they are spelled. */
 export function parseConfig(text: string): Mapping[] {
   return asDocuments(parseYaml(text));
 }
 
-/** Applies one patch: a list is RFC 6902 operations, anything else a partial configuration. */
-export function applyPatch(config: readonly Mapping[], patch: string): Mapping[] {
-  const trees = parseYaml(patch);
-  const [operations] = trees;
-  // A template whose condition is false leaves an empty patch.
-  if (operations === undefined) return [...config];
-  if (!isList(operations) || trees.length > 1) return applyStrategicPatch(config, asDocuments(trees));
+/** Respells documents as Talos's encoder does, with the main one first. Throws if Talos could not read one. */
+export function normalize(config: readonly Mapping[]): Mapping[] {
+  return writeConfig(config.map(readDocument));
+}
 
-  const [document] = config;
-  if (!document || config.length > 1) {
-    throw new Error(
-      "RFC 6902 patches are not supported for a multi-document machine configuration, as every one in " +
-        "the 1.12 format is. Write it as a partial configuration instead",
-    );
+function writeConfig(config: readonly Mapping[]): Mapping[] {
+  const rank = (document: Mapping): number => (documentId(document) === MAIN_DOCUMENT ? 0 : 1);
+  return config.toSorted((left, right) => rank(left) - rank(right)).map(writeDocument);
+}
+
+/** Whether Talos reads the same from two texts, however each is spelled. */
+export function isSameConfig(left: string, right: string): boolean {
+  if (left === right) return true;
+  const [first, second] = [left, right].map(parseConfig).map((config) => {
+    try {
+      return printYaml(normalize(config));
+    } catch {
+      // A later Talos may know the setting that is refused here.
+      return printYaml(config);
+    }
+  });
+  return first === second;
+}
+
+/**
+ * A configuration on its way through a series of patches. Talos spells it out only at the end and for
+ * RFC 6902 operations, which matters because spelling drops some half-set sections.
+ */
+export class Draft {
+  constructor(
+    private readonly documents: readonly Mapping[],
+    private readonly stage: "given" | "merged" | "edited" = "given",
+  ) {}
+
+  /** Applies one parsed patch: a list is RFC 6902 operations, anything else a partial configuration. */
+  patched(trees: readonly Tree[]): Draft {
+    const [operations] = trees;
+    // A template whose condition is false leaves an empty patch.
+    if (operations === undefined) return this;
+    if (!isList(operations) || trees.length > 1) {
+      return new Draft(applyStrategicPatch(this.documents, trees.map(asDocument)), "merged");
+    }
+    const [document, second] = this.stage === "merged" ? writeConfig(this.documents) : this.documents;
+    if (!document || second) {
+      throw new Error(
+        "RFC 6902 patches are not supported for a multi-document machine configuration, as every one " +
+          "from the 1.12 format on is. Write it as a partial configuration instead",
+      );
+    }
+    const edited = asDocument(applyJsonPatch(document, operations));
+    // Read now, so that a refusal names this patch.
+    readDocument(edited);
+    return new Draft([edited], "edited");
   }
-  const patched = asDocuments([applyJsonPatch(document, operations)]);
-  for (const result of patched) readDocument(result);
-  return patched;
+
+  /** The documents as Talos writes them, or as they were given if nothing was patched. */
+  result(): Mapping[] {
+    if (this.stage === "given") return [...this.documents];
+    return this.stage === "merged" ? writeConfig(this.documents) : normalize(this.documents);
+  }
+}
+
+/** Applies one patch, given as YAML or JSON. */
+export function applyPatch(config: readonly Mapping[], patch: string): Mapping[] {
+  return new Draft(config).patched(parseYaml(patch)).result();
 }

@@ -1,3 +1,5 @@
+import { resolve } from "./plain-scalars.js";
+
 /** An unquoted YAML scalar. Whether `1.10` is text or a number depends on the field that holds it. */
 export class Bare {
   constructor(readonly source: string) {}
@@ -41,22 +43,13 @@ export function spelling(tree: Tree | undefined): string | undefined {
   return tree === undefined || typeof tree === "object" ? undefined : String(tree);
 }
 
-/** What Talos's YAML library makes of an unquoted scalar: YAML 1.2, with the numbers of 1.1. */
-export function resolve(source: string): Scalar {
-  if (/^(true|True|TRUE|false|False|FALSE)$/.test(source)) return source.toLowerCase() === "true";
-  if (!/^[-+.\d]/.test(source)) return source;
-  const digits = source.replaceAll("_", "");
-  const [, sign, integer] = /^([-+]?)(0x[\da-f]+|0o?[0-7]+|0b[01]+|0|[1-9]\d*)$/i.exec(digits) ?? [];
-  if (integer !== undefined) {
-    const value = BigInt(integer.replace(/^0(?=\d)/, "0o")) * (sign === "-" ? -1n : 1n);
-    return Number.isSafeInteger(Number(value)) ? Number(value) : value;
-  }
-  return /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i.test(digits) ? Number(digits) : source;
+/** Changes every scalar of a tree. */
+export function mapScalars(tree: Tree, change: (scalar: Scalar | Bare) => Tree): Tree {
+  if (isList(tree)) return tree.map((item) => mapScalars(item, change));
+  return isMapping(tree) ? mapValues(tree, (value) => mapScalars(value, change)) : change(tree);
 }
 
 /** Gives every unquoted scalar the type it has where no field says otherwise. */
 export function resolveAll(tree: Tree): Tree {
-  if (tree instanceof Bare) return resolve(tree.source);
-  if (isList(tree)) return tree.map(resolveAll);
-  return isMapping(tree) ? mapValues(tree, resolveAll) : tree;
+  return mapScalars(tree, (scalar) => (scalar instanceof Bare ? resolve(scalar.source).value : scalar));
 }

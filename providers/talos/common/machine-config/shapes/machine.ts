@@ -1,29 +1,31 @@
-import { networkShape } from "./network-shape.js";
-import { argument, diskSize, duration } from "./scalar-shapes.js";
+import { url } from "./addresses.js";
+import { networkShape } from "./machine-network.js";
+import { duration, partitionSize, sizeCondition } from "./quantities.js";
 import {
-  always,
+  acceptedCAs,
+  base64,
+  extraArgs,
+  fileMode,
   flag,
-  free,
   integer,
-  keptInteger,
   keptText,
   keptTexts,
   keyPair,
-  list,
-  map,
-  section,
   text,
   textMap,
   texts,
-} from "./shape.js";
+  uint32,
+  uint64,
+} from "./scalars.js";
+import { always, each, free, group, list, map, optional, type Shape, section } from "./shape.js";
 
-const idMappings = list(section({ containerID: keptInteger, hostID: keptInteger, size: keptInteger }));
+const idMappings = list(section(each(always(uint32), "containerID hostID size")));
 const switchedOff = section({ disabled: flag });
 
 const kubelet = section({
   image: text,
   clusterDNS: texts,
-  extraArgs: map(argument),
+  extraArgs,
   extraMounts: list(
     section({
       destination: keptText,
@@ -46,7 +48,7 @@ const kubelet = section({
 const install = section({
   disk: text,
   diskSelector: section({
-    size: text,
+    size: sizeCondition,
     name: text,
     model: text,
     serial: text,
@@ -60,16 +62,16 @@ const install = section({
   image: text,
   extensions: list(section({ image: keptText })),
   bootloader: flag,
-  wipe: always(flag, null),
+  wipe: always(flag),
   legacyBIOSSupport: flag,
   grubUseUKICmdline: flag,
 });
 
-const registries = section({
+const registries = group({
   mirrors: map(section({ endpoints: keptTexts, overridePath: flag, skipFallback: flag })),
   config: map(
     section({
-      tls: section({ clientIdentity: keyPair, ca: text, insecureSkipVerify: flag }),
+      tls: section({ clientIdentity: keyPair, ca: base64, insecureSkipVerify: flag }),
       auth: section({ username: text, password: text, auth: text, identityToken: text }),
     }),
   ),
@@ -79,16 +81,16 @@ const encryptionKey = section({
   static: section({ passphrase: text }),
   nodeID: section({}),
   kms: section({ endpoint: keptText }),
-  slot: keptInteger,
+  slot: always(integer),
   tpm: section({ checkSecurebootStatusOnEnroll: flag }),
 });
 
 const encryption = section({
   provider: keptText,
-  keys: always(list(encryptionKey), []),
+  keys: always(list(encryptionKey)),
   cipher: text,
-  keySize: integer,
-  blockSize: integer,
+  keySize: uint64,
+  blockSize: uint64,
   options: texts,
 });
 
@@ -108,33 +110,35 @@ const features = section({
   nodeAddressSortAlgorithm: text,
 });
 
-const logDestination = section({ endpoint: always(text, null), format: keptText, extraTags: textMap });
+const logDestination = section({ endpoint: always(optional(url)), format: keptText, extraTags: textMap });
 
 /** `machine` */
-export const machineShape = section({
+export const machineShape: Shape = section({
   type: keptText,
   token: keptText,
   ca: keyPair,
-  acceptedCAs: list(section({ crt: keptText })),
+  acceptedCAs,
   certSANs: keptTexts,
   controlPlane: section({ controllerManager: switchedOff, scheduler: switchedOff }),
   kubelet,
   pods: list(free),
   network: networkShape,
-  disks: list(section({ device: text, partitions: list(section({ size: diskSize, mountpoint: text })) })),
+  disks: list(
+    section({ device: text, partitions: list(section({ size: partitionSize, mountpoint: text })) }),
+  ),
   install,
-  files: list(section({ content: keptText, permissions: keptInteger, path: keptText, op: keptText })),
+  files: list(section({ content: keptText, permissions: fileMode, path: keptText, op: keptText })),
   env: textMap,
   time: section({ disabled: flag, servers: texts, bootTimeout: duration }),
   sysctls: textMap,
   sysfs: textMap,
-  registries: { ...registries, droppedWhenEmpty: true },
+  registries,
   systemDiskEncryption: section({ state: encryption, ephemeral: encryption }),
   features,
   udev: section({ rules: texts }),
-  logging: section({ destinations: always(list(logDestination), []) }),
+  logging: section({ destinations: always(list(logDestination)) }),
   kernel: section({ modules: list(section({ name: keptText, parameters: texts })) }),
-  seccompProfiles: list(section({ name: keptText, value: always(free, {}) })),
+  seccompProfiles: list(section({ name: keptText, value: always(free) })),
   baseRuntimeSpecOverrides: free,
   nodeLabels: textMap,
   nodeAnnotations: textMap,

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { at, isList, isMapping, resolveAll, spelling, type Tree, without } from "./tree.js";
+import { at, isList, isMapping, resolveAll, spelling, type Tree, without } from "../tree.js";
 
 const MAX_COPIES = 10;
 

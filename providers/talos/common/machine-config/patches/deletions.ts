@@ -1,4 +1,4 @@
-import { type Shape, shapeAt } from "./shape.js";
+import { type Shape, shapeAt } from "../shapes/shape.js";
 import {
   at,
   entries,
@@ -9,7 +9,7 @@ import {
   spelling,
   type Tree,
   without,
-} from "./tree.js";
+} from "../tree.js";
 
 /** One `$patch: delete`: of the key at `path`, or of the element of that list whose `key` has `value`. */
 export interface Deletion {
@@ -53,6 +53,7 @@ export function splitDeletions(document: Mapping): { rest: Mapping; deletions: D
   return { rest: mapValues(document, (value, key) => sift(value, [key])), deletions };
 }
 
+/** Removes what a deletion names. As in Talos, it is an error if that is not there. */
 export function applyDeletion(document: Mapping, shape: Shape, { path, element }: Deletion): Mapping {
   const missing = (): Error => new Error(`${path.join(".")} has nothing that matches its $patch: delete`);
 
@@ -64,7 +65,9 @@ export function applyDeletion(document: Mapping, shape: Shape, { path, element }
     const inner = outer && shapeAt(outer, key);
     if (!isMapping(tree) || !inner) throw missing();
     const value = at(tree, key);
-    if (rest.length > 0) return { ...tree, [key]: remove(value, inner, rest) };
+    // A group exists even when nothing in it is set.
+    const inside = inner.kind === "section" && !inner.optional ? (value ?? {}) : value;
+    if (rest.length > 0) return { ...tree, [key]: remove(inside, inner, rest) };
     if (!element) {
       // A setting exists even when unset; an entry of a map does not.
       if (value === undefined && outer.kind !== "section") throw missing();
