@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
-import { isDeepStrictEqual } from "node:util";
 import { tidy } from "../../common/machine-config/parse-yaml.js";
-import { parseConfig } from "../../common/machine-config/patch.js";
+import { isSameConfig } from "../../common/machine-config/patch.js";
 import { printYaml } from "../../common/machine-config/print-yaml.js";
 import { secretValues } from "../../common/machine-config/secrets.js";
 import { applyPatches, loadPatches, readConfig } from "../../common/patches.js";
@@ -29,10 +28,6 @@ export async function renderConfiguration(sources: Sources, previous: string | u
   const documents = applyPatches(readConfig(attribute, input), patches);
 
   const fresh = patches.length > 0 ? printYaml(documents) : tidy(input);
-  const text = previous !== undefined && sameMeaning(previous, fresh) ? previous : fresh;
+  const text = previous !== undefined && isSameConfig(previous, fresh) ? previous : fresh;
   return { text, hash: createHash("sha256").update(text).digest("hex"), secrets: secretValues(documents) };
-}
-
-function sameMeaning(left: string, right: string): boolean {
-  return left === right || isDeepStrictEqual(parseConfig(left), parseConfig(right));
 }
