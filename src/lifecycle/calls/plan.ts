@@ -158,8 +158,9 @@ function amendedValues(
 /** Warns when one plan destroys an object through one address and keeps it through another. */
 function noteClaim(call: Call, resource: ResourceDefinition, value: Value, fate: keyof Claims): void {
   const claim = resource.delete && claimOf(resource, value);
-  const claims = call.session.claims.plan;
-  if (claim === undefined || claims[fate].has(claim)) return;
+  const { plan: claims, apply } = call.session.claims;
+  // During an apply, Terraform plans the destroy of a replaced object again, and the delete then says what it did.
+  if (claim === undefined || claims[fate].has(claim) || apply.kept.has(claim)) return;
   claims[fate].add(claim);
   if (!claims.kept.has(claim) || !claims.destroyed.has(claim)) return;
   call.diagnostics.push({
