@@ -1,9 +1,11 @@
-import { readdirSync } from "node:fs";
-import { expect, it } from "vitest";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
 import { describeWith } from "../../../test/support/tools.js";
 import { folderWith } from "../../bundle/fixtures/folders.js";
-import { startTerrasmith, succeed, terrasmith } from "../fixtures/run.js";
-import { bundledExample } from "../support/bundled.js";
+import { createSandbox } from "../../distribute/sandbox.js";
+import { start, startTerrasmith, succeed, terrasmith } from "../fixtures/run.js";
+import { bundledExample, startSimulator } from "../support/bundled.js";
 
 describeWith(["terraform"], "simulate", (cli) => {
   it("prints settings that a shell can read, and stops cleanly", async () => {
@@ -17,6 +19,36 @@ describeWith(["terraform"], "simulate", (cli) => {
     expect(await succeed("sh", ["-c", script, cli], { cwd })).toContain("1 added");
     expect((await simulator.stop()).code).toBe(0);
     expect(readdirSync(temporary)).toEqual([]);
+  });
+
+  it("refuses a state that it did not make, however its settings reach the provider", async () => {
+    const cwd = await folderWith({ "main.tf": bundledExample("ocm") });
+    const { mirror, env } = await createSandbox(await folderWith());
+    await terrasmith(["install", "ocm", "--dir", mirror]);
+    await succeed(cli, ["init"], { cwd, env });
+    const apply = [`-chdir=${cwd}`, "apply", "-auto-approve", "-no-color"];
+    const stored = () => JSON.parse(readFileSync(join(cwd, "terraform.tfstate"), "utf8")).resources;
+
+    // Without the command, a stand-in passes for the real service.
+    const real = await startSimulator("ocm");
+    onTestFinished(real.close);
+    await succeed(cli, apply, { env: { ...env, ...real.env } });
+    const before = stored();
+
+    const [printed] = await startTerrasmith(["simulate", "ocm"]).next(/^[\s\S]*\n(?=# )/);
+    const pasted = (lines: string) =>
+      start("sh", ["-c", `${lines}\n"$0" "$@"`, cli, ...apply], { env }).result;
+    for (const run of [
+      () => terrasmith(["simulate", "ocm", "--", cli, ...apply], { env }),
+      () => pasted(printed),
+      () => pasted(printed.match(/^export OCM_.*/gm).join("\n")),
+    ]) {
+      expect(await run()).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining("this stand-in did not make"),
+      });
+      expect(stored()).toEqual(before);
+    }
   });
 });
 

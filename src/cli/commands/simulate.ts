@@ -1,7 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { resolve } from "node:path";
+import { mkdtemp, rm, symlink } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
+import { standInLinks, standInVariable } from "../../lifecycle/runtime/stand-in.js";
 import { type SimulationOptions, startSimulator } from "../support/bundled.js";
 import { examples } from "../support/help.js";
 import { interruption } from "../support/interrupt.js";
@@ -42,18 +45,29 @@ async function simulate(
   const interrupted = interruption();
   const simulation = await startSimulator(name, options);
   const variables = Object.entries(simulation.variables).map(([name, value]) => [`TF_VAR_${name}`, value]);
-  const settings: Record<string, string> = { ...simulation.env, ...Object.fromEntries(variables) };
+  const folder = await mkdtemp(join(tmpdir(), "terrasmith-stand-in-"));
+  const links = standInLinks(Object.values(simulation.env));
+  const settings: Record<string, string> = {
+    [standInVariable(name)]: folder,
+    ...simulation.env,
+    ...Object.fromEntries(variables),
+  };
   try {
+    for (const link of links) {
+      // The port is this stand-in's now, so a link for it was left by one that was killed.
+      await rm(link, { force: true });
+      await symlink(folder, link);
+    }
     if (program) {
       process.exitCode = await runWith(settings, program, args);
     } else {
       const lines = Object.entries(settings).map(([name, value]) => `export ${name}=${shellWord(value)}`);
       const note = `# The ${name} stand-in is running. Paste the above into another shell; Ctrl-C stops it.`;
-      const caution = "# Keep that shell away from real state: a refresh would drop what the stand-in lacks.";
-      console.log([...lines, note, caution].join("\n"));
+      console.log([...lines, note].join("\n"));
       await interrupted;
     }
   } finally {
+    await Promise.all([...links, folder].map((path) => rm(path, { recursive: true, force: true })));
     await simulation.close();
   }
 }

@@ -32,6 +32,9 @@ export async function applyResource(
 
   async function run(call: Call): Promise<Applied> {
     call.watch(resource.root, config, prior);
+    if (prior === null) session.standIn.markAsOwn(privateState);
+    else if (planned === null) session.standIn.assertDeletable(resource, privateState, prior);
+    else session.standIn.assertOwn(resource, privateState);
     const claim = claimOf(resource, planned ?? prior);
     if (claim !== undefined && planned === null) destroyed.add(claim);
     const wasDestroyed = claim !== undefined && destroyed.has(claim);
@@ -58,6 +61,7 @@ export async function applyResource(
       return { state: steps.left() };
     },
   });
+  session.standIn.record(resource, privateState, outcome.state);
   return { ...outcome, private: privateState.bytes() };
 }
 

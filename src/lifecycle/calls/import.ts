@@ -41,6 +41,8 @@ export function importedState(
   const privateState = new PrivateData();
   privateState.imported = true;
   privateState.importing = true;
+  call.session.standIn.markAsOwn(privateState);
+  call.session.standIn.record(resource, privateState, state);
   return call.failed ? nothingImported() : { state, private: privateState.bytes() };
 }
 

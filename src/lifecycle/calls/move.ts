@@ -3,6 +3,7 @@ import { entriesOf } from "../../schema/attribute.js";
 import { field } from "../../values/value.js";
 import { missingIdentity } from "../reconcile/identity.js";
 import { type Call, type Outcome, runCall } from "../runtime/call.js";
+import { PrivateData } from "../runtime/private-state.js";
 import type { Session } from "../runtime/session.js";
 import { type Imported, importedState, nothingImported } from "./import.js";
 import { openState, parseStored, watchStored } from "./upgrade.js";
@@ -24,6 +25,7 @@ export function moveResource(
 ): Promise<Imported & Outcome> {
   const { provider, type, version, json } = request;
   const run = async (call: Call): Promise<Imported> => {
+    session.standIn.assertOwn(resource, new PrivateData(request.private));
     const sources = resource.moveFrom ?? [];
     const from = (wanted: string | undefined): boolean =>
       !wanted || `/${provider}`.toLowerCase().endsWith(`/${wanted}`.toLowerCase());

@@ -59,6 +59,8 @@ export async function planResource(
 
   const run = async (call: Call): Promise<Planned> => {
     call.watch(root, config, prior);
+    if (prior === null) session.standIn.assertCreatable(resource);
+    else session.standIn.assertOwn(resource, privateState);
     if (config === null) {
       noteClaim(call, resource, prior, "destroyed");
       if (prior === null || !resource.planDestroy) return declared;

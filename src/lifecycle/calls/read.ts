@@ -28,6 +28,7 @@ export async function readResource(
   const outcome = await runCall<{ state: Value }>(session, resource, {
     deferralAllowed,
     async run(call) {
+      if (state !== null) session.standIn.assertOwn(resource, privateState);
       if (!handler || state === null) return { state };
       // An import that is not read would be saved with nothing but its identity.
       if (resource.skipReadWhileUnknown && !privateState.imported && session.unknownSettings().length > 0) {
@@ -61,6 +62,7 @@ export async function readResource(
     },
     otherwise: () => ({ state }),
   });
+  session.standIn.record(resource, privateState, outcome.state);
   return { ...outcome, private: privateState.bytes() };
 }
 

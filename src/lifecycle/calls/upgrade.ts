@@ -39,7 +39,11 @@ export function openState(call: Call, resource: ResourceDefinition, stored: Stor
 
 export function upgradeState(session: Session, resource: ResourceDefinition, stored: Stored): Upgraded {
   return runCall(session, resource, {
-    run: async (call) => ({ value: await openState(call, resource, stored) }),
+    async run(call) {
+      const value = await openState(call, resource, stored);
+      session.standIn.noteStored(resource, value);
+      return { value };
+    },
     otherwise: nothing,
   });
 }

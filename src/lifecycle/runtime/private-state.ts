@@ -3,6 +3,7 @@ import { isRecord } from "../../values/record.js";
 
 const importedKey = ".imported";
 const importingKey = ".importing";
+const standInKey = ".stand-in";
 
 function parse(bytes: Uint8Array): unknown {
   try {
@@ -48,6 +49,16 @@ export class PrivateData implements PrivateState {
 
   set importing(importing: boolean) {
     this.write(importingKey, importing || undefined);
+  }
+
+  /** The mark of the stand-in that made the object. A real object has none. */
+  get standIn(): string | undefined {
+    const mark = this.get(standInKey);
+    return typeof mark === "string" ? mark : undefined;
+  }
+
+  set standIn(mark: string | undefined) {
+    this.write(standInKey, mark);
   }
 
   bytes(): Uint8Array {

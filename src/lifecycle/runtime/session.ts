@@ -10,6 +10,7 @@ import { Claims } from "./claims.js";
 import { createLogger, type LogEntry } from "./logger.js";
 import { mask, Secrets } from "./secrets.js";
 import { type Environment, resolveSettings, withEnvironment } from "./settings.js";
+import { StandInGuard } from "./stand-in.js";
 
 export interface Host {
   readonly env: Environment;
@@ -27,6 +28,7 @@ export class Session {
   readonly locks: Locks;
   /** Of the plan and of the apply under way. */
   claims: Record<"plan" | "apply", Claims> = { plan: new Claims(), apply: new Claims() };
+  standIn: StandInGuard;
   private readonly stopper = new AbortController();
   private config: Value = null;
   private terraformVersion = "";
@@ -37,6 +39,7 @@ export class Session {
     readonly host: Host,
   ) {
     this.locks = host.locks ?? new Locks();
+    this.standIn = new StandInGuard(plugin.name, host.env);
     this.log = createLogger(host.log, (text) => mask(text, this.activeSecrets));
   }
 
@@ -56,7 +59,9 @@ export class Session {
     this.pendingClient = undefined;
     // A provider under a debugger outlives a run, and is configured again for the next.
     this.claims = { plan: new Claims(), apply: new Claims() };
-    this.secrets.watch(root, withEnvironment(root, config, this.host.env));
+    const settings = withEnvironment(root, config, this.host.env);
+    this.standIn = new StandInGuard(this.plugin.name, this.host.env, settings);
+    this.secrets.watch(root, settings);
   }
 
   /** The provider's attributes that are not known yet. */
