@@ -1,5 +1,5 @@
 import { t } from "terrasmith";
-import { clientConfiguration } from "../common/secrets/schema.js";
+import { clientConfiguration } from "../common/client-configuration.js";
 import { talosconfigSchema } from "../common/secrets/talosconfig-schema.js";
 import { talos } from "../provider.js";
 
@@ -7,7 +7,7 @@ export const clientConfigurationSource = talos.dataSource("client_configuration"
   description: "Writes credentials as a talosconfig, the file that talosctl reads. It calls no node.",
   schema: {
     id: t.string().computed().describe("The cluster's name."),
-    client_configuration: clientConfiguration,
+    client_configuration: clientConfiguration.describe("The credentials to write."),
     ...talosconfigSchema,
   },
   async read({ config }) {

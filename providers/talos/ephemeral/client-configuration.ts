@@ -1,4 +1,4 @@
-import { clientConfiguration, machineSecrets } from "../common/secrets/schema.js";
+import { issuedClient, machineSecrets } from "../common/secrets/schema.js";
 import { talosconfigSchema } from "../common/secrets/talosconfig-schema.js";
 import { validateValidity, validitySchema } from "../common/secrets/validity-schema.js";
 import { talos } from "../provider.js";
@@ -11,7 +11,7 @@ export const ephemeralClientConfiguration = talos.ephemeral("client_configuratio
     machine_secrets: machineSecrets,
     ...validitySchema,
     ...talosconfigSchema,
-    client_configuration: clientConfiguration.computed().sensitive(),
+    client_configuration: issuedClient.sensitive(),
   },
   validate: validateValidity,
   async open({ config, warn }) {

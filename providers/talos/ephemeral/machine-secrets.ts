@@ -1,6 +1,6 @@
 import { formatOf } from "../common/machine-config/format.js";
 import { DEFAULT_TALOS_VERSION } from "../common/machine-config/generate/defaults.js";
-import { clientConfiguration, machineSecrets, secretsVersion } from "../common/secrets/schema.js";
+import { issuedClient, machineSecrets, secretsVersion } from "../common/secrets/schema.js";
 import { talos } from "../provider.js";
 
 export const ephemeralMachineSecrets = talos.ephemeral("machine_secrets", {
@@ -10,7 +10,7 @@ export const ephemeralMachineSecrets = talos.ephemeral("machine_secrets", {
   schema: {
     talos_version: secretsVersion,
     machine_secrets: machineSecrets.computed(),
-    client_configuration: clientConfiguration.computed(),
+    client_configuration: issuedClient,
   },
   async open({ config: { talos_version = DEFAULT_TALOS_VERSION } }) {
     const { newCluster } = await import("../common/secrets/pki.js");

@@ -2,9 +2,10 @@
 // The labels and the order of the derived bytes are those of siderolabs/talos, whose results these must equal.
 import { hkdfSync } from "node:crypto";
 import { type Context, parseDuration } from "terrasmith";
+import type { ClientConfiguration } from "../client-configuration.js";
 import { type Authority, certifyClient, type Validity } from "./certificates.js";
 import { encodeKey, type KeyPair, keyFromSeed, readAuthority } from "./keys.js";
-import { type ClientConfiguration, type MachineSecrets, tidyBase64 } from "./schema.js";
+import { type MachineSecrets, tidyBase64 } from "./schema.js";
 import { DEFAULT_TTL, parseTimestamp } from "./validity-schema.js";
 
 export interface Derivation {

@@ -1,10 +1,11 @@
 // A new cluster's secrets, and certificates for its administrator.
 import { generateKeyPair, type KeyObject, randomBytes, randomInt } from "node:crypto";
 import { promisify } from "node:util";
+import type { ClientConfiguration } from "../client-configuration.js";
 import type { Secrets } from "../machine-config/secrets.js";
 import { certifyAuthority, certifyClient, type Validity } from "./certificates.js";
 import { encodeKey, type KeyPair, readAuthority } from "./keys.js";
-import { type ClientConfiguration, type MachineSecrets, toMachineSecrets } from "./schema.js";
+import { type MachineSecrets, toMachineSecrets } from "./schema.js";
 
 const DAY = 24 * 60 * 60 * 1000;
 /** So that a node whose clock is a little behind accepts a certificate at once. */

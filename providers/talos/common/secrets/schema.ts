@@ -1,5 +1,6 @@
 // The attributes in which the types of siderolabs/talos pass a cluster's secrets around.
 import { type State, t } from "terrasmith";
+import { clientConfiguration } from "../client-configuration.js";
 import { checkTalosVersion } from "../machine-config/format.js";
 import { DEFAULT_TALOS_VERSION } from "../machine-config/generate/defaults.js";
 import type { Secrets } from "../machine-config/secrets.js";
@@ -54,18 +55,12 @@ const secretsAttributes = {
     .describe("The certificate authorities."),
 };
 
-const clientAttributes = {
-  ca_certificate: encoded.describe("The Talos certificate authority, as base64 of PEM."),
-  client_certificate: encoded.describe("A certificate with the `os:admin` role, as base64 of PEM."),
-  client_key: encoded.sensitive().describe("The certificate's key, as base64 of PEM."),
-};
-
 export const machineSecrets = t
   .object(secretsAttributes)
   .describe("The cluster's certificate authorities, keys and tokens.");
 
-export const clientConfiguration = t
-  .object(clientAttributes)
+export const issuedClient = clientConfiguration
+  .computed()
   .describe("An administrator's credentials for the Talos API.");
 
 export const secretsVersion = t
@@ -83,7 +78,6 @@ export const clusterName = t
   .describe("The cluster's name.");
 
 export type MachineSecrets = State<typeof secretsAttributes>;
-export type ClientConfiguration = State<typeof clientAttributes>;
 
 /** Lays secrets out as the attribute does. One that is absent is empty, but for the AES-CBC key, which is null. */
 export function toMachineSecrets(secrets: Secrets): MachineSecrets {

@@ -1,8 +1,9 @@
 import type { Config } from "terrasmith";
+import type { ClientConfiguration } from "../client-configuration.js";
 import { parseYaml } from "../machine-config/parse-yaml.js";
 import { printYaml } from "../machine-config/print-yaml.js";
 import { at, spelling } from "../machine-config/tree.js";
-import { type ClientConfiguration, tidyBase64 } from "./schema.js";
+import { tidyBase64 } from "./schema.js";
 import type { talosconfigSchema } from "./talosconfig-schema.js";
 
 /** The file that talosctl reads, with one context. */

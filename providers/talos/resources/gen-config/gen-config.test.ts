@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Unknown } from "terrasmith";
 import { harness } from "terrasmith/testing";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { describeWith } from "../../../../test/support/tools.js";
+import { describeSlowWith } from "../../../../test/support/tools.js";
 import plugin from "../../index.js";
 import { parsed, secretsBundle, talosctlFolder } from "../../test/fixtures/talosctl.js";
 import { genConfig } from "./index.js";
@@ -14,7 +14,7 @@ const base = { cluster_name: "lab", cluster_endpoint: "https://127.0.0.1:6443" }
 const secrets = (state) => secretsBundle(state.control_plane_config);
 const machine = (text: string) => parsed(text)[0].machine;
 
-describeWith(["talosctl"], "with talosctl as the oracle", (program) => {
+describeSlowWith(["talosctl"], "with talosctl as the oracle", (program) => {
   const talosctl = talosctlFolder(program);
 
   it("has the origin's defaults, and applies common patches before a type's own", async () => {
@@ -183,4 +183,21 @@ it("writes its newest format for a later Talos, and says so", async () => {
     "HostnameConfig",
   );
   expect(JSON.stringify(h.warnings)).toContain("newest format");
+});
+
+it("takes a null patch, and pasted white space, for nothing", async () => {
+  const cluster = resource();
+  const { state: first } = await cluster.apply({ ...base, registry_mirrors: { "docker.io": "http://a" } });
+  const { state } = await cluster.apply({
+    cluster_name: " lab\n",
+    cluster_endpoint: `${base.cluster_endpoint}\r\n`,
+    registry_mirrors: { "docker.io ": "http://a\n" },
+    install_disk: "/dev/sda\n",
+    config_patch: [null],
+    config_patch_worker: ["", null],
+  });
+  expect([state.control_plane_config, state.worker_config]).toEqual([
+    first.control_plane_config,
+    first.worker_config,
+  ]);
 });

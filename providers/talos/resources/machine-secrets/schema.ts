@@ -1,5 +1,5 @@
 import { t } from "terrasmith";
-import { clientConfiguration, machineSecrets, secretsVersion } from "../../common/secrets/schema.js";
+import { issuedClient, machineSecrets, secretsVersion } from "../../common/secrets/schema.js";
 
 export const ID = "machine_secrets";
 
@@ -7,5 +7,5 @@ export const schema = {
   id: t.string().computed().stable().describe(`Always \`${ID}\`.`),
   talos_version: secretsVersion.stable(),
   machine_secrets: machineSecrets.computed().stable(),
-  client_configuration: clientConfiguration.computed().stable(),
+  client_configuration: issuedClient.stable(),
 };

@@ -1,8 +1,13 @@
-import { expect, it } from "vitest";
-import { describeWith } from "../../../../../test/support/tools.js";
+import { existsSync, readFileSync } from "node:fs";
+import { harness } from "terrasmith/testing";
+import { describe, expect, it } from "vitest";
+import { describeSlowWith } from "../../../../../test/support/tools.js";
+import plugin from "../../../index.js";
+import { machineSecretsResource } from "../../../resources/machine-secrets/index.js";
 import { clusterOptions } from "../../../test/fixtures/cluster-options.js";
 import { parsed, secretsBundle, talosctlFolder } from "../../../test/fixtures/talosctl.js";
 import { generateSecrets } from "../../secrets/pki.js";
+import { fromMachineSecrets } from "../../secrets/schema.js";
 import { printYaml } from "../print-yaml.js";
 import { type ClusterOptions, generateConfig } from "./index.js";
 
@@ -31,7 +36,7 @@ const flags = (options: ClusterOptions) => [
   ...Object.entries(options.registryMirrors).map(([host, url]) => `--registry-mirror=${host}=${url}`),
 ];
 
-describeWith(["talosctl"], "generateConfig", (program) => {
+describeSlowWith(["talosctl"], "generateConfig", (program) => {
   const talosctl = talosctlFolder(program);
 
   it.each([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12])(
@@ -64,3 +69,48 @@ describeWith(["talosctl"], "generateConfig", (program) => {
     },
   );
 });
+
+// Talos's folder pkg/machinery/config/types/v1alpha1/testdata/stability, of 1.14 or later.
+const stability = process.env.TALOS_STABILITY ?? "";
+
+describe.skipIf(!existsSync(stability)).each(["controlplane", "worker"])(
+  "a %s in TALOS_STABILITY",
+  (type) => {
+    const expected = (name: string) => readFileSync(`${stability}/${name}-${type}.yaml`, "utf8");
+    const base = {
+      ...clusterOptions,
+      name: "base",
+      endpoint: "https://base:6443",
+      kubernetesVersion: "1.28.0",
+    };
+
+    async function ours(options: Partial<ClusterOptions>) {
+      const imported = await harness(plugin)
+        .resource(machineSecretsResource)
+        .import(`${stability}/secrets.yaml`);
+      const all = { ...base, installDisk: "", installImage: "", ...options };
+      return printYaml(generateConfig(type, all, fromMachineSecrets(imported.machine_secrets)));
+    }
+
+    it.each([3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14])(
+      "has the same bytes in format 1.%i",
+      async (format) => {
+        expect(await ours({ format })).toBe(expected(`v1.${format}/base`));
+      },
+    );
+
+    it("has the same documents in format 1.14 for the options that we have", async () => {
+      const text = await ours({
+        format: 14,
+        installDisk: "/dev/vda",
+        dnsDomain: "example.com",
+        additionalSans: ["foo", "bar"],
+        registryMirrors: { "ghcr.io": "https://ghcr.io.my-mirror.com" },
+      });
+      const chosen = (config: string) =>
+        config.split("---\n").filter((part) => /^version|kind: (Unattended|Registry|KubeNetwork)/.test(part));
+      expect(chosen(text)).toEqual(chosen(expected("v1.14/overrides")));
+      expect(chosen(text)).toHaveLength(4);
+    });
+  },
+);

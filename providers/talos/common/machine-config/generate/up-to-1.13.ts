@@ -78,7 +78,8 @@ function cluster(options: ClusterOptions, secrets: Secrets): Mapping {
 function controlPlane(options: ClusterOptions, secrets: Secrets): Mapping {
   const { format } = options;
   // Not through URL, which would respell the host.
-  const [, ipv6, endpointHost = ipv6 ?? ""] = /\/\/(?:\[(.*?)\]|([^:/?#]*))/.exec(options.endpoint) ?? [];
+  const [, ipv6, endpointHost = ipv6 ?? ""] =
+    /\/\/(?:[^/?#]*@)?(?:\[(.*?)\]|([^:/?#]*))/.exec(options.endpoint) ?? [];
   return {
     clusterName: options.name,
     aescbcEncryptionSecret: secrets["cluster.aescbcEncryptionSecret"],
