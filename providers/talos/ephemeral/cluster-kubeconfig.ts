@@ -29,6 +29,7 @@ export const ephemeralClusterKubeconfig = talos.ephemeral("cluster_kubeconfig", 
   validate: validateValidity,
   async open({ config, warn }) {
     const { deriveKubernetesAdmin } = await import("../common/secrets/derived.js");
+    const { isAmbiguous } = await import("../common/machine-config/plain-scalars.js");
     const { stringify } = await import("yaml");
     const { cluster_name: name, endpoint: host } = config;
     const { crt, key } = deriveKubernetesAdmin(config, warn);
@@ -43,8 +44,9 @@ export const ephemeralClusterKubeconfig = talos.ephemeral("cluster_kubeconfig", 
       kind: "Config",
       users: [{ name: admin, user: { "client-certificate-data": crt, "client-key-data": key } }],
     };
+    const layout = { indentSeq: false, lineWidth: 0, singleQuote: !isAmbiguous(name) };
     return {
-      kubeconfig_raw: stringify(kubeconfig, { compat: "yaml-1.1", indentSeq: false, lineWidth: 0 }),
+      kubeconfig_raw: stringify(kubeconfig, { compat: "yaml-1.1", ...layout }),
       kubernetes_client_configuration: { host, ca_certificate: ca, client_certificate: crt, client_key: key },
     };
   },

@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { readDocument, writeDocument } from "../../common/machine-config/conform.js";
 import { formatOf } from "../../common/machine-config/format.js";
 import {
   type ClusterOptions,
@@ -50,7 +49,7 @@ export class Recipe {
         this.patches[type],
         `the ${type} configuration`,
       );
-      return printYaml(patched.map(readDocument).map(writeDocument));
+      return printYaml(patched);
     };
     return { control_plane_config: render("controlplane"), worker_config: render("worker") };
   }

@@ -71,10 +71,10 @@ describeSlowWith(["talosctl"], "generateConfig", (program) => {
 });
 
 // Talos's folder pkg/machinery/config/types/v1alpha1/testdata/stability, of 1.14 or later.
-const stability = process.env.TALOS_STABILITY ?? "";
+const stability = process.env.STABILITY_SAMPLES ?? "";
 
 describe.skipIf(!existsSync(stability)).each(["controlplane", "worker"])(
-  "a %s in TALOS_STABILITY",
+  "a %s in STABILITY_SAMPLES",
   (type) => {
     const expected = (name: string) => readFileSync(`${stability}/${name}-${type}.yaml`, "utf8");
     const base = {

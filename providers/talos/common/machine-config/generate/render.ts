@@ -2,10 +2,11 @@
 import { type Config, type Context, type Draft, isUnknown } from "terrasmith";
 import { applyPatches, loadPatches, UnreadablePatch } from "../../patches.js";
 import { fromMachineSecrets } from "../../secrets/schema.js";
-import { readDocument, writeDocument } from "../conform.js";
 import { formatOf, NEWEST_FORMAT, parseFormat } from "../format.js";
 import { printYaml } from "../print-yaml.js";
 import { PLACEHOLDER_SECRETS, type Secrets } from "../secrets.js";
+import { url } from "../shapes/addresses.js";
+import { spelling } from "../tree.js";
 import { DEFAULT_KUBERNETES_VERSION, DEFAULT_TALOS_VERSION, defaultInstaller } from "./defaults.js";
 import { type ClusterOptions, generateConfig } from "./index.js";
 import type { configurationSchema } from "./schema.js";
@@ -26,7 +27,7 @@ export async function renderConfiguration(inputs: Inputs, { warn }: Context): Pr
   const options = clusterOptions(inputs.cluster_name, inputs.cluster_endpoint, format, kubernetes_version);
   const generated = generateConfig(inputs.machine_type, options, withOneEncryptionKey(secrets, format));
   const patched = applyPatches(generated, await loadPatches("config_patches", inputs.config_patches));
-  const machine_configuration = printYaml(patched.map(readDocument).map(writeDocument));
+  const machine_configuration = printYaml(patched);
   if (inputs.machine_type === "controlplane") warnOfDroppedKey(secrets, machine_configuration, warn);
   return { talos_version, kubernetes_version, machine_configuration };
 }
@@ -59,7 +60,7 @@ export async function tryPatches(config: Draft<typeof configurationSchema>): Pro
 function clusterOptions(name: string, endpoint: string, format: number, kubernetes: string): ClusterOptions {
   return {
     name,
-    endpoint: endpoint.trim().replace(/^https/i, "https"),
+    endpoint: spelling(url.read(endpoint.trim())) ?? endpoint.trim(),
     format,
     // From 1.14 a node no longer chooses a version when it is given none.
     kubernetesVersion: kubernetes.trim() || (format < 14 ? "" : DEFAULT_KUBERNETES_VERSION),

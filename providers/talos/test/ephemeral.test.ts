@@ -4,12 +4,12 @@ import { describe, expect, it } from "vitest";
 import { expectNoSecrets } from "../../../test/support/secrets.js";
 import { certifyAuthority } from "../common/secrets/certificates.js";
 import { encodeKey } from "../common/secrets/keys.js";
+import { ephemeralClientConfiguration } from "../ephemeral/client-configuration.js";
+import { ephemeralClusterKubeconfig } from "../ephemeral/cluster-kubeconfig.js";
+import { ephemeralMachineSecrets } from "../ephemeral/machine-secrets.js";
 import plugin from "../index.js";
-import { failure } from "../test/fixtures/lab.js";
-import { recorded, secretsWith, sha256 } from "../test/fixtures/recorded.js";
-import { ephemeralClientConfiguration } from "./client-configuration.js";
-import { ephemeralClusterKubeconfig } from "./cluster-kubeconfig.js";
-import { ephemeralMachineSecrets } from "./machine-secrets.js";
+import { failure } from "./fixtures/lab.js";
+import { recorded, secretsWith, sha256 } from "./fixtures/recorded.js";
 
 const { machine_secrets } = recorded;
 
