@@ -147,7 +147,8 @@ describe("a credential plugin", () => {
     const pidFile = join(folder, "helper");
     const helper = `sleep 600 >/dev/null & echo $! >> "${pidFile}"`;
     onTestFinished(() => {
-      for (const pid of readFileSync(pidFile, "utf8").trim().split("\n")) process.kill(Number(pid));
+      // An empty line must not become pid 0, which is the whole process group.
+      for (const pid of readFileSync(pidFile, "utf8").match(/^[1-9]\d*$/gm) ?? []) process.kill(Number(pid));
     });
     expect(await authorization(plugin(`${helper}; echo '{"status":{"token":"t"}}'`))).toBe("Bearer t");
     await expect(plugin(`${helper}; echo 'Log in first.' >&2; exit 3`).credentials()).rejects.toThrow(
