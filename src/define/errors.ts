@@ -17,6 +17,8 @@ export interface AlreadyExistsOptions {
   readonly identity?: Readonly<Record<string, string | number | bigint | boolean>>;
   /** The import ID, where it is not made of the identity. */
   readonly importId?: string;
+  /** `false` leaves out the import command, for an object that this resource could not manage. */
+  readonly importable?: boolean;
   /** The object only may exist, as after a lost reply. */
   readonly uncertain?: boolean;
   readonly cause?: unknown;

@@ -195,6 +195,13 @@ describe("AlreadyExistsError", () => {
     expect(message).toContain(advice);
     expect(thing.state).toBeUndefined();
   });
+
+  it("offers no import of an object that the resource could not manage", async () => {
+    const create = () =>
+      Promise.reject(new AlreadyExistsError("A disk has it.", { ...known, importable: false }));
+    const { thing } = setUp({ schema, identity: ["cluster", "id"], read() {}, create });
+    await expect(thing.apply({ cluster: "c1" })).rejects.toThrow(/^A disk has it\.$/);
+  });
 });
 
 describe("an upgrade", () => {

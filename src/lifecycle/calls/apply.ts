@@ -53,7 +53,9 @@ export async function applyResource(
   const outcome = await runCall(session, resource, {
     run: (call) =>
       run(call).catch((error: unknown) => {
-        if (error instanceof AlreadyExistsError) call.advice.push(importAdvice(resource, planned, error));
+        if (error instanceof AlreadyExistsError && error.options.importable !== false) {
+          call.advice.push(importAdvice(resource, planned, error));
+        }
         throw error;
       }),
     otherwise(call) {
