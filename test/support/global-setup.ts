@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TestProject } from "vitest/node";
 import { installPrograms } from "./install-programs.js";
+import { hostKubeApiserver } from "./kube-apiserver/host.js";
 import { type ProgramName, programs } from "./programs.js";
 
 declare module "vitest" {
@@ -28,7 +29,7 @@ function findPrograms(quick: boolean): Partial<Record<ProgramName, string>> {
   return paths;
 }
 
-export default function setup(project: TestProject): () => void {
+export default async function setup(project: TestProject): Promise<() => Promise<void>> {
   const quick = project.config.tags.some(({ name, skip }) => name === "slow" && skip);
   project.provide("quick", quick);
   project.provide("programs", findPrograms(quick));
@@ -43,5 +44,6 @@ export default function setup(project: TestProject): () => void {
     remove();
     mkdirSync(folder);
   });
-  return remove;
+  const stopKubeApiserver = await hostKubeApiserver(project);
+  return () => stopKubeApiserver().finally(remove);
 }

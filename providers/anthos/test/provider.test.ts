@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { harness, workspace } from "terrasmith/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { expectNoSecrets, marker } from "../../../test/support/secrets.js";
-import { describeWith } from "../../../test/support/tools.js";
+import { describeSlowWith } from "../../../test/support/tools.js";
 import { loopbackCertificates } from "../../shared/simulator/certificates.js";
 import { serveConnectProxy } from "../../shared/simulator/connect-proxy.js";
 import { serveHttp } from "../../shared/simulator/http-server.js";
@@ -195,7 +195,7 @@ test.each([
   expect(elsewhere.requests).toEqual([]);
 });
 
-describeWith(["terraform"], "under the CLI", (cli) => {
+describeSlowWith(["terraform"], "under the CLI", (cli) => {
   test("uses default credentials, a proxy and a private CA, and shows no secret, even in failures", async () => {
     const [key, pull, password, subject, token, clusterToken] = [
       "key",

@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
-import { type KubeApiserver, startKubeApiserver } from "../../../test/support/kube-apiserver.js";
+import { type KubeApiserver, sharedKubeApiserver } from "../../../test/support/kube-apiserver/index.js";
 import { describeWith } from "../../../test/support/tools.js";
 import { ClusterAccess, parseKubeconfig } from "../../shared/kubernetes/index.js";
 import { serveConnectProxy } from "../../shared/simulator/connect-proxy.js";
 import { call, run } from "../test/fixtures/api.js";
-import { apiserverFlags, joinKubelet } from "../test/fixtures/kubelet.js";
+import { joinKubelet } from "../test/fixtures/kubelet.js";
 import { serveRelay } from "../test/fixtures/relay.js";
 import { behavesAsATarget } from "../test/fixtures/target-suite.js";
 import { KubernetesTarget } from "./kubernetes-target.js";
@@ -14,13 +14,10 @@ describeWith(["etcd", "kube-apiserver"], "exec through a real kube-apiserver", (
   let kube: KubeApiserver;
   let kubelet: Awaited<ReturnType<typeof joinKubelet>>;
   beforeAll(async () => {
-    kube = await startKubeApiserver({ flags: apiserverFlags, users: ["guest"] });
+    kube = await sharedKubeApiserver();
     kubelet = await joinKubelet(kube);
   });
-  afterAll(async () => {
-    await kube?.stop();
-    await kubelet?.close();
-  });
+  afterAll(() => kubelet?.close());
   const podAt = (pod = {}, kubeconfig = kube.kubeconfig(), timing = {}) =>
     new KubernetesTarget(
       new ClusterAccess(parseKubeconfig(kubeconfig), "test"),

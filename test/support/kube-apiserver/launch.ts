@@ -5,32 +5,16 @@ import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { stringify } from "yaml";
-import { HttpClient } from "../../providers/shared/http/client.js";
-import type { HttpReply } from "../../providers/shared/http/reply.js";
-import { loopbackCertificates } from "../../providers/shared/simulator/certificates.js";
-import { tool } from "./tools.js";
+import { loopbackCertificates } from "../../../providers/shared/simulator/certificates.js";
+import { clientOf, type KubeAddress } from "./client.js";
 
-export interface KubeApiserverOptions {
-  /** More flags for kube-apiserver. */
-  flags?: string[];
-  /** Users who start with no rights. Each one's token is `<name>-token`. */
-  users?: string[];
-}
+export type KubePrograms = Partial<Record<"etcd" | "kube-apiserver", string>>;
 
-export interface KubeApiserver {
-  url: string;
-  /** The CA signs the server's certificate, and `client`, which the server accepts. */
-  certificates: Awaited<ReturnType<typeof loopbackCertificates>>;
-  /** A kubeconfig whose only context is "test". The user "admin" may do anything. */
-  kubeconfig(user?: string): string;
-  /** Sends JSON as the administrator. PATCH is a merge patch. */
-  request(method: string, path: string, body?: unknown): Promise<HttpReply>;
-  stop(): Promise<void>;
-}
+/** They start with no rights. Each one's token is `<name>-token`. */
+const users = ["limited", "guest"];
 
 /** Starts a real etcd and kube-apiserver on loopback. No controller runs, so a deleted namespace stays. */
-export async function startKubeApiserver(options: KubeApiserverOptions = {}): Promise<KubeApiserver> {
+export async function launch(programs: KubePrograms): Promise<KubeAddress & { stop(): Promise<void> }> {
   const directory = mkdtempSync(join(tmpdir(), "terrasmith-kube-"));
   const write = (name: string, text: string): string => {
     writeFileSync(join(directory, name), text);
@@ -40,7 +24,7 @@ export async function startKubeApiserver(options: KubeApiserverOptions = {}): Pr
   const log = join(directory, "log");
   const start = (program: "etcd" | "kube-apiserver", args: string[]): void => {
     const output = openSync(log, "a");
-    children.push(spawn(tool(program) ?? program, args, { stdio: ["ignore", output, output] }));
+    children.push(spawn(programs[program] ?? program, args, { stdio: ["ignore", output, output] }));
   };
   const running = (child: ChildProcess): boolean => child.exitCode === null && child.signalCode === null;
   const kill = (): void => {
@@ -58,30 +42,9 @@ export async function startKubeApiserver(options: KubeApiserverOptions = {}): Pr
   const certificates = await loopbackCertificates();
   const [etcd, peer, port] = await freePorts(3);
   const url = `https://127.0.0.1:${port}`;
-  const kubeconfig = (user = "admin"): string =>
-    stringify({
-      apiVersion: "v1",
-      kind: "Config",
-      "current-context": "test",
-      contexts: [{ name: "test", context: { cluster: "test", user } }],
-      clusters: [
-        { name: "test", cluster: { server: url, "certificate-authority-data": btoa(certificates.ca) } },
-      ],
-      users: [{ name: user, user: { token: `${user}-token` } }],
-    });
-  const http = new HttpClient({ tls: { ca: certificates.ca } });
-  const request = (method: string, path: string, body?: unknown): Promise<HttpReply> =>
-    http.request({
-      method,
-      url: url + path,
-      headers: {
-        authorization: "Bearer admin-token",
-        "content-type": method === "PATCH" ? "application/merge-patch+json" : "application/json",
-      },
-      body: body === undefined ? undefined : JSON.stringify(body),
-    });
+  const { request } = clientOf({ url, certificates });
 
-  const tokens = (options.users ?? []).map((name) => `${name}-token,${name},${name}`);
+  const tokens = users.map((name) => `${name}-token,${name},${name}`);
   const cert = write("server.crt", certificates.server.cert);
   const key = write("server.key", certificates.server.key);
   start("etcd", [
@@ -90,6 +53,7 @@ export async function startKubeApiserver(options: KubeApiserverOptions = {}): Pr
     `--advertise-client-urls=http://127.0.0.1:${etcd}`,
     `--listen-peer-urls=http://127.0.0.1:${peer}`,
     `--initial-advertise-peer-urls=http://127.0.0.1:${peer}`,
+    "--unsafe-no-fsync",
     `--initial-cluster=default=http://127.0.0.1:${peer}`,
   ]);
   start("kube-apiserver", [
@@ -107,7 +71,8 @@ export async function startKubeApiserver(options: KubeApiserverOptions = {}): Pr
     `--service-account-signing-key-file=${key}`,
     `--token-auth-file=${write("tokens.csv", ["admin-token,admin,admin,system:masters", ...tokens].join("\n"))}`,
     "--authorization-mode=RBAC",
-    ...(options.flags ?? []),
+    // Lets it hold pods, though no controller makes their service account.
+    "--disable-admission-plugins=ServiceAccount",
   ]);
 
   // The system namespaces appear a moment after the server says that it is ready.
@@ -122,7 +87,7 @@ export async function startKubeApiserver(options: KubeApiserverOptions = {}): Pr
       await sleep(200);
     }
   }
-  return { url, certificates, kubeconfig, request, stop };
+  return { url, certificates, stop };
 }
 
 async function freePorts(count: number): Promise<number[]> {

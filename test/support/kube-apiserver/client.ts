@@ -1,0 +1,45 @@
+import { stringify } from "yaml";
+import { HttpClient } from "../../../providers/shared/http/client.js";
+import type { HttpReply } from "../../../providers/shared/http/reply.js";
+import type { loopbackCertificates } from "../../../providers/shared/simulator/certificates.js";
+
+/** All that another process needs to use a server. */
+export interface KubeAddress {
+  url: string;
+  /** The CA signs the server's certificate, and `client`, which the server accepts. */
+  certificates: Awaited<ReturnType<typeof loopbackCertificates>>;
+}
+
+export interface KubeApiserver extends KubeAddress {
+  /** A kubeconfig whose only context is "test". "admin" may do anything; "limited" and "guest", nothing. */
+  kubeconfig(user?: string): string;
+  /** Sends JSON as the administrator. PATCH is a merge patch. */
+  request(method: string, path: string, body?: unknown): Promise<HttpReply>;
+}
+
+export function clientOf({ url, certificates }: KubeAddress): KubeApiserver {
+  const kubeconfig = (user = "admin"): string =>
+    stringify({
+      apiVersion: "v1",
+      kind: "Config",
+      "current-context": "test",
+      contexts: [{ name: "test", context: { cluster: "test", user } }],
+      clusters: [
+        { name: "test", cluster: { server: url, "certificate-authority-data": btoa(certificates.ca) } },
+      ],
+      users: [{ name: user, user: { token: `${user}-token` } }],
+    });
+  const http = new HttpClient({ tls: { ca: certificates.ca } });
+  const request = (method: string, path: string, body?: unknown): Promise<HttpReply> =>
+    http.request({
+      method,
+      url: url + path,
+      headers: {
+        authorization: "Bearer admin-token",
+        "content-type": method === "PATCH" ? "application/merge-patch+json" : "application/json",
+      },
+      body: body === undefined ? undefined : JSON.stringify(body),
+    });
+
+  return { url, certificates, kubeconfig, request };
+}
