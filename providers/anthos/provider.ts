@@ -7,6 +7,7 @@ export const anthos = provider("anthos", {
       .string()
       .default("https://gkehub.googleapis.com")
       .env("ANTHOS_HUB_URL")
+      .normalize((text) => text.trim())
       .check(url())
       .describe("The base URL of the GKE Hub API."),
     access_token: t
@@ -14,17 +15,14 @@ export const anthos = provider("anthos", {
       .optional()
       .sensitive()
       .env("GOOGLE_OAUTH_ACCESS_TOKEN", "CLOUDSDK_AUTH_ACCESS_TOKEN")
-      .check(matches(/^\s*(?:[\w.~+/=-]+\s*)?$/, "a token as `gcloud auth print-access-token` prints it"))
+      .normalize((text) => text.trim())
+      .check(matches(/^[\w.~+/=-]*$/, "a token as `gcloud auth print-access-token` prints it"))
       .describe(
         "An OAuth 2.0 access token for the Hub. Without one, Application Default Credentials are used.",
       ),
   },
   async configure({ config, redact }) {
     const { AnthosClient } = await import("./api/client.js");
-    return new AnthosClient({
-      hubUrl: config.hub_url.trim(),
-      accessToken: config.access_token?.trim(),
-      redact,
-    });
+    return new AnthosClient({ hubUrl: config.hub_url, accessToken: config.access_token, redact });
   },
 });

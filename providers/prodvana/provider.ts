@@ -1,30 +1,28 @@
-import { ProviderError, provider, t } from "terrasmith";
+import { matches, ProviderError, provider, t } from "terrasmith";
 import { pemCertificates } from "../shared/net/pem.js";
 import { type Endpoint, endpointForms, parseEndpoint } from "./api/endpoint.js";
 
 const defaultDomain = "runprodvana.com";
+const trimmed = t.string().normalize((text) => text.trim());
 
 export const prodvana = provider("prodvana", {
   description: "Links Kubernetes and Amazon ECS clusters to Prodvana as runtimes.",
   schema: {
-    org_slug: t
-      .string()
+    org_slug: trimmed
       .optional()
       .env("PVN_ORG_SLUG")
-      .check(shapedLike(/^[\w-]*$/, "the first label of the organisation's address, such as my-org"))
+      .check(matches(/^[\w-]*$/, "the first label of the organisation's address, such as my-org"))
       .describe("The organisation: `my-org` in `my-org.runprodvana.com`. Needed unless `endpoint` is set."),
-    api_token: t
-      .string()
+    api_token: trimmed
       .optional()
       .sensitive()
       .env("PVN_API_TOKEN")
-      .check(shapedLike(/^[!-~]*$/, "the token alone, without spaces or line breaks inside it"))
+      .check(matches(/^[!-~]*$/, "the token alone, without spaces or line breaks inside it"))
       .describe("An API token of the organisation. Needed unless `endpoint` is set."),
-    base_domain: t
-      .string()
+    base_domain: trimmed
       .optional()
       .env("PVN_BASE_DOMAIN")
-      .check(shapedLike(/^[\w.-]*$/, `a domain name such as ${defaultDomain}; endpoint takes a port`))
+      .check(matches(/^[\w.-]*$/, `a domain name such as ${defaultDomain}; endpoint takes a port`))
       .describe(`The domain of the service, \`${defaultDomain}\` by default.`),
     endpoint: t
       .string()
@@ -44,7 +42,7 @@ export const prodvana = provider("prodvana", {
 
   async configure({ config, redact }) {
     const endpoint = locate(config);
-    const token = config.api_token?.trim();
+    const token = config.api_token;
     if (!token && !config.endpoint) {
       throw new ProviderError("Prodvana needs an API token. Set api_token or PVN_API_TOKEN.", {
         path: "api_token",
@@ -59,18 +57,15 @@ export const prodvana = provider("prodvana", {
   },
 });
 
-function shapedLike(pattern: RegExp, form: string): (text: string) => string | undefined {
-  return (text) => (pattern.test(text.trim()) ? undefined : `must be ${form}`);
-}
-
+/** The API server's address, from the provider's settings. */
 export function locate(config: { endpoint?: string; org_slug?: string; base_domain?: string }): Endpoint {
-  const slug = config.org_slug?.trim();
+  const slug = config.org_slug;
   if (!slug && !config.endpoint) {
     throw new ProviderError("Prodvana needs to know the organisation. Set org_slug or PVN_ORG_SLUG.", {
       path: "org_slug",
     });
   }
-  const address = config.endpoint || `${slug}.grpc.${config.base_domain?.trim() || defaultDomain}`;
+  const address = config.endpoint || `${slug}.grpc.${config.base_domain || defaultDomain}`;
   const endpoint = parseEndpoint(address);
   if (!endpoint) throw new ProviderError(`The API server's address must be ${endpointForms}.`);
   return endpoint;

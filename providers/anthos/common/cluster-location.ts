@@ -1,17 +1,14 @@
-import { type Context, type Draft, known, messageOf, type State, t } from "terrasmith";
+import { type Draft, known, messageOf, type PlanContext, type State } from "terrasmith";
 import type { AnthosClient, ClusterLocation } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
+import { trimmed } from "./names.js";
 
 export const locationSchema = {
-  k8s_config_file: t
-    .string()
+  k8s_config_file: trimmed
     .optional()
-    .check((path) =>
-      /\n|^\{/.test(path.trim()) ? "must be the path of a kubeconfig, not its content" : undefined,
-    )
+    .check((path) => (/\n|^\{/.test(path) ? "must be the path of a kubeconfig, not its content" : undefined))
     .describe("The path of a kubeconfig. By default, the files in `KUBECONFIG`, or else `~/.kube/config`."),
-  k8s_context: t
-    .string()
+  k8s_context: trimmed
     .default("current")
     .describe("The kubeconfig's context. `current` stands for its current context."),
 };
@@ -20,9 +17,14 @@ type LocationSchema = typeof locationSchema;
 
 export function locationOf(settings: Partial<State<LocationSchema>>): ClusterLocation {
   return {
-    file: settings.k8s_config_file?.trim() || undefined,
-    context: settings.k8s_context?.trim() || "current",
+    file: settings.k8s_config_file || undefined,
+    context: settings.k8s_context || "current",
   };
+}
+
+/** The key under which changes to one cluster wait for each other, since they share its cluster-wide objects. */
+export function clusterKey(settings: Partial<State<LocationSchema>>): string {
+  return JSON.stringify(locationOf(settings));
 }
 
 export const anotherCluster = "the kubeconfig reaches another cluster";
@@ -33,17 +35,13 @@ export function mayHaveMoved(
   state: State<LocationSchema> & { readonly status?: string | undefined },
 ): boolean {
   if (state.status === anotherCluster || !known(plan, "k8s_config_file", "k8s_context")) return true;
-  const [before, after] = [locationOf(state), locationOf(plan)];
-  return before.file !== after.file || before.context !== after.context;
-}
-
-interface Planning extends Context {
-  readonly plan: Draft<LocationSchema>;
-  readonly client: () => Promise<AnthosClient | undefined>;
+  return clusterKey(state) !== clusterKey(plan);
 }
 
 /** The cluster that an apply would act on, unless an earlier step has yet to write the file or build it. */
-export async function plannedCluster(context: Planning): Promise<Cluster | undefined> {
+export async function plannedCluster(
+  context: PlanContext<LocationSchema, AnthosClient>,
+): Promise<Cluster | undefined> {
   const { plan, log } = context;
   if (!known(plan, "k8s_config_file", "k8s_context")) return undefined;
   const client = await context.client();

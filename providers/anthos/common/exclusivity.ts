@@ -13,14 +13,15 @@ const definitionRef: ObjectRef = {
 };
 const objectRef: ObjectRef = { apiVersion: "hub.gke.io/v1", kind: "Membership", name: "membership" };
 
-export interface Claim {
+/** What a cluster holds of the CRD and its one object. */
+export interface Exclusivity {
   readonly definition: unknown;
   readonly object: unknown;
   /** The membership that the object names, if that is not this one. */
-  readonly rival: string | undefined;
+  readonly otherOwner: string | undefined;
 }
 
-export async function readClaim(hub: Hub, cluster: Cluster): Promise<Claim> {
+export async function readExclusivity(hub: Hub, cluster: Cluster): Promise<Exclusivity> {
   const definition = await cluster.get(definitionRef);
   const object =
     definition === undefined || isTerminating(definition) ? undefined : await cluster.get(objectRef);
@@ -28,37 +29,54 @@ export async function readClaim(hub: Hub, cluster: Cluster): Promise<Claim> {
   return {
     definition,
     object,
-    rival: taken ? (stringAt(object, "spec", "owner", "id") ?? "another Hub") : undefined,
+    otherOwner: taken ? (stringAt(object, "spec", "owner", "id") ?? "another Hub") : undefined,
   };
 }
 
-export function refuseRival(hub: Hub, { rival }: Claim): void {
-  if (rival === undefined) return;
+/** Refuses to register a cluster that another membership has. */
+export function assertNoOtherOwner(hub: Hub, { otherOwner }: Exclusivity): void {
+  if (otherOwner === undefined) return;
   throw new Error(
-    `The cluster cannot become ${hub.label}, because it belongs to ${rival}.\nUnregister it there first. ` +
+    `The cluster cannot become ${hub.label}, because it belongs to ${otherOwner}.\nUnregister it there first. ` +
       "If that membership no longer exists, run `kubectl delete memberships.hub.gke.io membership`.",
   );
 }
 
-/** A rebuilt cluster belongs to nobody. If this one has an owner, the cluster `uid` is probably alive and well. */
-export function refuseStranger({ rival }: Claim, uid: string, otherwise: string): void {
-  if (rival === undefined) return;
+/**
+ * Stops a destroy whose kubeconfig reaches a cluster of another membership: the recorded one is then probably
+ * alive and well. A cluster that belongs to nobody passes, as the recorded one rebuilt.
+ */
+export async function assertSameCluster(
+  hub: Hub,
+  reached: Cluster,
+  recordedUid: string,
+  advice: string,
+): Promise<void> {
+  if (reached.uid === recordedUid) return;
+  const { otherOwner } = await readExclusivity(hub, reached);
+  if (otherOwner === undefined) return;
   throw new Error(
     "Nothing was destroyed, because the kubeconfig reaches another cluster.\n" +
-      `That one belongs to ${rival}. Point the kubeconfig at the cluster ${uid} again. ${otherwise}`,
+      `That one belongs to ${otherOwner}. Point the kubeconfig at the cluster ${recordedUid} again. ${advice}`,
   );
 }
 
-export async function writeClaim(hub: Hub, cluster: Cluster, claim: Claim, context: Context): Promise<void> {
-  const leaving = isTerminating(claim.definition);
+/** Installs the CRD and the Membership object, as the Hub generates them. */
+export async function writeExclusivity(
+  hub: Hub,
+  cluster: Cluster,
+  exclusivity: Exclusivity,
+  context: Context,
+): Promise<void> {
+  const leaving = isTerminating(exclusivity.definition);
   if (leaving) {
     await context.waitFor(`the old CRD ${definitionRef.name} to be deleted`, async ({ notYet }) =>
       isTerminating(await cluster.get(definitionRef)) ? notYet("It is still terminating.") : true,
     );
   }
   for (const manifest of await hub.exclusivityManifest(
-    leaving ? undefined : claim.definition,
-    claim.object,
+    leaving ? undefined : exclusivity.definition,
+    exclusivity.object,
   )) {
     if (manifest.kind === definitionRef.kind) await cluster.apply(manifest);
     else await applyOnceServed(cluster, manifest, context);
@@ -85,7 +103,7 @@ function applyOnceServed(cluster: Cluster, manifest: Manifest, { waitFor }: Cont
   );
 }
 
-export async function removeClaim(cluster: Cluster, claim: Claim): Promise<void> {
-  if (claim.object !== undefined) await cluster.delete(objectRef);
-  if (claim.definition !== undefined) await cluster.delete(definitionRef);
+export async function removeExclusivity(cluster: Cluster, exclusivity: Exclusivity): Promise<void> {
+  if (exclusivity.object !== undefined) await cluster.delete(objectRef);
+  if (exclusivity.definition !== undefined) await cluster.delete(definitionRef);
 }

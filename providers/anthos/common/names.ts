@@ -1,4 +1,7 @@
-import { type Check, matches } from "terrasmith";
+import { type Check, matches, t } from "terrasmith";
+
+/** Text without the white space around it, such as the newline that `file()` or a heredoc keeps. */
+export const trimmed = t.string().normalize((text) => text.trim());
 
 /** The rule for both membership ids and namespaces. */
 export const dnsLabel: Check<string> = matches(

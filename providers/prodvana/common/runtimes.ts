@@ -1,14 +1,12 @@
 // What the ECS and Kubernetes types have in common: runtimes of all kinds share one set of names.
-import { ProviderError, t } from "terrasmith";
+import { AlreadyExistsError, type Context, ProviderError, t } from "terrasmith";
 import type { ProdvanaClient } from "../api/client.js";
 import type { Agent, Runtime } from "../api/runtime.js";
 
 export type RuntimeType = "ECS" | "K8S";
 
-export interface Access {
-  readonly client: ProdvanaClient;
-  readonly signal: AbortSignal;
-}
+/** What the handlers of every kind of type have in common. */
+type ClientContext = Context & { readonly client: ProdvanaClient };
 
 export const runtimeName = t
   .string()
@@ -21,13 +19,18 @@ export const runtimeName = t
 
 export const runtimeId = t.string().computed().describe("The runtime's identifier.");
 
+/** The `claim` of both resources, so that one apply can pass a name from one kind of runtime to the other. */
+export function runtimeClaim({ name }: { name: string }): string {
+  return `runtime ${name}`;
+}
+
 /** The runtime of that name, which must be of that type. */
 export async function findRuntime(
   type: RuntimeType,
   name: string,
-  access: Access,
+  context: ClientContext,
 ): Promise<Runtime | undefined> {
-  const runtime = await runtimeNamed(name, access);
+  const runtime = await runtimeNamed(name, context);
   if (runtime === undefined || runtime.type === type) return runtime;
   throw new ProviderError(
     `Runtime "${name}" is of type ${runtime.type}, not ${type}. Check the name. ` +
@@ -36,8 +39,12 @@ export async function findRuntime(
   );
 }
 
-export async function requireRuntime(type: RuntimeType, name: string, access: Access): Promise<Runtime> {
-  const runtime = await findRuntime(type, name, access);
+export async function requireRuntime(
+  type: RuntimeType,
+  name: string,
+  context: ClientContext,
+): Promise<Runtime> {
+  const runtime = await findRuntime(type, name, context);
   if (runtime) return runtime;
   throw new ProviderError(`Prodvana has no runtime named "${name}".`, { path: "name" });
 }
@@ -46,21 +53,16 @@ export async function requireRuntime(type: RuntimeType, name: string, access: Ac
 export async function linkNewRuntime(
   type: RuntimeType,
   name: string,
-  context: Access & { checkpoint(identity: { name: string }): void },
+  context: ClientContext & { checkpoint(identity: { name: string }): void },
   link: () => Promise<Agent>,
 ): Promise<Agent> {
   const existing = await runtimeNamed(name, context);
   if (existing) {
-    const address = `prodvana_${type.toLowerCase()}_runtime.<label>`;
-    const remedy =
-      existing.type === type
-        ? `To manage it here, run "terraform import ${address} ${name}", or else choose another name.`
-        : "Choose another name.";
-    throw new ProviderError(
-      `Prodvana already has a runtime named "${name}", of type ${existing.type}. ${remedy}`,
-      {
-        path: "name",
-      },
+    const taken = `Prodvana already has a runtime named "${name}", of type ${existing.type}.`;
+    const importable = existing.type === type;
+    throw new AlreadyExistsError(
+      `${taken} Choose another name${importable ? ", unless it is this one" : ""}.`,
+      { importable },
     );
   }
 
@@ -80,23 +82,23 @@ export async function linkNewRuntime(
 export async function confirmRuntime(
   type: RuntimeType,
   { name, id }: { name: string; id?: string },
-  access: Access,
+  context: ClientContext,
 ): Promise<void> {
-  if ((await findRuntime(type, name, access))?.id === id) return;
+  if ((await findRuntime(type, name, context))?.id === id) return;
   throw new ProviderError(`Runtime "${name}" was removed or replaced after the plan was made. Plan again.`);
 }
 
 export async function removeRuntime(
   type: RuntimeType,
   { name, id }: { name: string; id?: string },
-  access: Access,
+  context: ClientContext,
 ): Promise<void> {
-  const runtime = await findRuntime(type, name, access);
+  const runtime = await findRuntime(type, name, context);
   // Under another id, the runtime in the state is gone already and this one is somebody else's.
-  if (runtime && runtime.id === (id ?? runtime.id)) await access.client.removeRuntime(name, access.signal);
+  if (runtime && runtime.id === (id ?? runtime.id)) await context.client.removeRuntime(name, context.signal);
 }
 
-async function runtimeNamed(name: string, { client, signal }: Access): Promise<Runtime | undefined> {
+async function runtimeNamed(name: string, { client, signal }: ClientContext): Promise<Runtime | undefined> {
   const runtime = await client.getRuntime(name, signal);
   if (runtime === undefined || runtime.name === name) return runtime;
   // The service looks up ids as well as names.

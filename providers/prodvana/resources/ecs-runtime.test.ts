@@ -30,7 +30,7 @@ describeEachCli("prodvana_ecs_runtime", (cli) => {
     });
 
     await tf.run(["state", "rm", address]);
-    await expect(tf.apply(hcl())).rejects.toThrow("terraform import prodvana_ecs_runtime.<label> main");
+    await expect(tf.apply(hcl())).rejects.toThrow("terraform import prodvana_ecs_runtime.<name> main");
     await tf.import(address, "main");
     expect(await tf.apply()).toEqual({ [address]: "update" });
     expect(await tf.state(address)).toMatchObject({

@@ -5,33 +5,36 @@ import {
   findRuntime,
   linkNewRuntime,
   removeRuntime,
+  runtimeClaim,
   runtimeId,
   runtimeName,
 } from "../common/runtimes.js";
 import { prodvana } from "../provider.js";
 
 // White space around a value, such as the newline that file() keeps, is neither sent nor a change.
-const trimmed = t.string().equals((a, b) => a.trim() === b.trim());
+const trimmed = t.string().normalize((text) => text.trim());
 const word = (text: string): string | undefined =>
-  /^\S+$/.test(text.trim()) ? undefined : "must not be empty or have spaces or line breaks inside it";
+  /^\S+$/.test(text) ? undefined : "must not be empty or have spaces or line breaks inside it";
 const arn =
   (example: string) =>
   (text: string): string | undefined =>
-    /^arn:\S+$/.test(text.trim()) ? undefined : `must be an ARN, such as ${example}`;
+    /^arn:\S+$/.test(text) ? undefined : `must be an ARN, such as ${example}`;
 const roleArn = arn("arn:aws:iam::123456789012:role/prodvana");
 
 const schema = {
   id: runtimeId.stable(),
   name: runtimeName.replace(),
-  access_key: trimmed.check(word).describe("The ID of an AWS access key with rights to the cluster."),
+  access_key: trimmed
+    .keepIfOmitted("")
+    .check(word)
+    .describe("The ID of an AWS access key with rights to the cluster."),
   secret_key: trimmed
     .optional()
     .sensitive()
     .unreadable()
     .check(word)
     .describe("The access key's secret, which is kept in the state. Set this or `secret_key_wo`."),
-  secret_key_wo: t
-    .string()
+  secret_key_wo: trimmed
     .optional()
     .sensitive()
     .writeOnly()
@@ -42,12 +45,14 @@ const schema = {
     .optional()
     .unreadable()
     .describe("Change this to send a new `secret_key_wo` when nothing else changes."),
-  region: trimmed.check(word).describe("The cluster's AWS region."),
+  region: trimmed.keepIfOmitted("").check(word).describe("The cluster's AWS region."),
   cluster_arn: trimmed
+    .keepIfOmitted("")
     .check(arn("arn:aws:ecs:us-east-1:123456789012:cluster/main"))
     .describe("The ARN of the ECS cluster."),
   assume_role_arn: trimmed
     .optional()
+    .keepIfOmitted()
     .check((text) => (text === "" ? undefined : roleArn(text)))
     .describe("The ARN of a role for Prodvana to assume."),
   agent_api_token: t
@@ -68,6 +73,7 @@ export const ecsRuntime = prodvana.resource("ecs_runtime", {
     alsoRequires("secret_key_wo_version", "secret_key_wo"),
   ],
   identity: ["name"],
+  claim: runtimeClaim,
 
   async create(context) {
     const { plan, client, signal } = context;
@@ -85,10 +91,10 @@ export const ecsRuntime = prodvana.resource("ecs_runtime", {
     return {
       id: runtime.id,
       name: runtime.name,
-      access_key: accessKey ?? state.access_key ?? "",
-      region: region ?? state.region ?? "",
-      cluster_arn: clusterArn ?? state.cluster_arn ?? "",
-      assume_role_arn: assumeRoleArn ?? state.assume_role_arn,
+      access_key: accessKey,
+      region: region,
+      cluster_arn: clusterArn,
+      assume_role_arn: assumeRoleArn,
     };
   },
 
@@ -103,10 +109,10 @@ export const ecsRuntime = prodvana.resource("ecs_runtime", {
 
 function credentials(plan: Plan<typeof schema>): EcsAuth {
   return {
-    accessKey: plan.access_key.trim(),
-    secretKey: (plan.secret_key ?? plan.secret_key_wo ?? "").trim(),
-    region: plan.region.trim(),
-    clusterArn: plan.cluster_arn.trim(),
-    assumeRoleArn: plan.assume_role_arn?.trim() ?? "",
+    accessKey: plan.access_key,
+    secretKey: plan.secret_key ?? plan.secret_key_wo ?? "",
+    region: plan.region,
+    clusterArn: plan.cluster_arn,
+    assumeRoleArn: plan.assume_role_arn ?? "",
   };
 }

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { FastClock } from "../../../test/faults/fast-clock.js";
-import { describeWith } from "../../../test/support/tools.js";
+import { describeSlowWith } from "../../../test/support/tools.js";
 import { block, inProcess, underCli } from "../test/fixtures/service.js";
 import { runtimeLink } from "./runtime-link.js";
 
@@ -16,7 +16,7 @@ async function start() {
   return { sim, link: h.resource(runtimeLink), id, beat };
 }
 
-describeWith(["terraform"], "prodvana_runtime_link", (cli) => {
+describeSlowWith(["terraform"], "prodvana_runtime_link", (cli) => {
   test("to an ECS runtime settles", async () => {
     const { sim, tf } = await underCli(cli);
     const id = sim.addEcs("main").clusterId;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { harness } from "terrasmith/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { FastClock } from "../../../test/faults/fast-clock.js";
-import { describeWith } from "../../../test/support/tools.js";
+import { describeSlowWith } from "../../../test/support/tools.js";
 import { loopbackCertificates } from "../../shared/simulator/certificates.js";
 import { serveConnectProxy } from "../../shared/simulator/connect-proxy.js";
 import { ecsRuntimeData } from "../data-sources/ecs-runtime.js";
@@ -22,7 +22,7 @@ async function start() {
 
 test.each([
   [{ org_slug: "acme" }, "acme.grpc.runprodvana.com", 443],
-  [{ org_slug: "Acme\n", base_domain: "" }, "acme.grpc.runprodvana.com", 443],
+  [{ org_slug: "Acme", base_domain: "" }, "acme.grpc.runprodvana.com", 443],
   [{ org_slug: "acme", base_domain: "pvn.example" }, "acme.grpc.pvn.example", 443],
   [{ org_slug: "acme", endpoint: "api.example:8443" }, "api.example", 8443],
 ])("%j names the server %s", (config, host, port) => {
@@ -34,6 +34,7 @@ test("attributes beat variables, and may be saved as on Windows", async () => {
   const saved = (text) => `\ufeff${text}\n`.replaceAll("\n", "\r\n  ");
   const config = {
     endpoint: saved(sim.env.PVN_APISERVER_URL),
+    org_slug: saved("Acme"),
     api_token: saved(sim.env.PVN_API_TOKEN),
     ca_certificate: saved(sim.env.PVN_CA_CERTIFICATE),
   };
@@ -71,7 +72,7 @@ test("sends no token to a server that it does not trust", async () => {
 });
 
 // Node reads NODE_EXTRA_CA_CERTS only at start, so this takes a process.
-describeWith(["terraform"], "the prodvana provider", (cli) => {
+describeSlowWith(["terraform"], "the prodvana provider", (cli) => {
   test("goes through an https:// proxy", async () => {
     const { ca, server: tls } = await loopbackCertificates();
     const proxy = await serveConnectProxy({ tls });

@@ -1,10 +1,16 @@
 import type { MembershipName } from "../../api/hub.js";
-import { identityChanged, locationOf, mayHaveMoved, plannedCluster } from "../../common/cluster-location.js";
-import { readClaim, refuseRival } from "../../common/exclusivity.js";
+import {
+  clusterKey,
+  identityChanged,
+  locationOf,
+  mayHaveMoved,
+  plannedCluster,
+} from "../../common/cluster-location.js";
+import { assertNoOtherOwner, readExclusivity } from "../../common/exclusivity.js";
 import { parseImportId } from "../../common/names.js";
 import { anthos } from "../../provider.js";
 import { membershipStatus, registered } from "./refresh.js";
-import { register, settled, unregister } from "./register.js";
+import { register, settledMembership, unregister } from "./register.js";
 import { releaseCluster } from "./release.js";
 import { membershipSchema } from "./schema.js";
 
@@ -18,6 +24,7 @@ export const clusterMembership = anthos.resource("cluster_membership", {
   description: "A Kubernetes cluster's registration with the GKE Hub.",
   schema: membershipSchema,
   identity: ["hub_project_id", "cluster_name"],
+  lock: clusterKey,
   timeouts: { create: "10m", read: "5m", update: "10m", delete: "10m" },
   import: {
     form: importForm,
@@ -39,9 +46,9 @@ export const clusterMembership = anthos.resource("cluster_membership", {
 
     // A replacement unregisters first, so none is planned where registering is bound to fail. An error
     // would block a destroy too, since that plans first; so it is the update that fails.
-    const { rival } = await readClaim(client.hub(nameOf(state), context), cluster);
-    if (rival !== undefined) {
-      warn(`${identityChanged(state.id, uid)} That one belongs to ${rival}, so applying will fail.`);
+    const { otherOwner } = await readExclusivity(client.hub(nameOf(state), context), cluster);
+    if (otherOwner !== undefined) {
+      warn(`${identityChanged(state.id, uid)} That one belongs to ${otherOwner}, so applying will fail.`);
       return { status };
     }
     warn(`${identityChanged(state.id, uid)} Applying unregisters the old cluster and registers this one.`);
@@ -74,7 +81,7 @@ export const clusterMembership = anthos.resource("cluster_membership", {
     const cluster = await client.cluster(locationOf(plan), context);
     const hub = client.hub(nameOf(plan), context);
     if (cluster.uid !== state.id) {
-      refuseRival(hub, await readClaim(hub, cluster));
+      assertNoOtherOwner(hub, await readExclusivity(hub, cluster));
       throw new Error(`${identityChanged(state.id, cluster.uid)} Nothing was changed. Plan again.`);
     }
     await register(hub, cluster, context);
@@ -84,7 +91,7 @@ export const clusterMembership = anthos.resource("cluster_membership", {
   async delete(context) {
     const { state, client, warn } = context;
     const hub = client.hub(nameOf(state), context);
-    const membership = await settled(hub, context);
+    const membership = await settledMembership(hub, context);
     // The cluster goes first: once the membership is gone, a refresh forgets this resource.
     if (state.id !== undefined && state.delete_artifacts_on_destroy !== false) {
       await releaseCluster(hub, state.id, context);

@@ -1,15 +1,9 @@
-import type { Context, State } from "terrasmith";
-import { messageOf } from "terrasmith";
+import { messageOf, type ReadContext } from "terrasmith";
 import type { AnthosClient } from "../../api/client.js";
 import type { Hub, Membership } from "../../api/hub.js";
 import { anotherCluster, locationOf } from "../../common/cluster-location.js";
-import { readClaim } from "../../common/exclusivity.js";
-import type { MembershipSchema } from "./schema.js";
-
-export interface Stored extends Context {
-  readonly client: AnthosClient;
-  readonly state: Partial<State<MembershipSchema>>;
-}
+import { readExclusivity } from "../../common/exclusivity.js";
+import type { MembershipIdentity, MembershipSchema } from "./schema.js";
 
 export const registered = "registered";
 
@@ -18,7 +12,7 @@ export async function membershipStatus(
   hub: Hub,
   membership: Membership,
   uid: string,
-  context: Stored,
+  context: ReadContext<MembershipSchema, AnthosClient, MembershipIdentity>,
 ): Promise<string> {
   const { client, state, warn, signal } = context;
   const inHub =
@@ -30,8 +24,8 @@ export async function membershipStatus(
   try {
     const cluster = await client.cluster(locationOf(state), context);
     if (cluster.uid !== uid) return anotherCluster;
-    const { object, rival } = await readClaim(hub, cluster);
-    if (rival !== undefined) return `the cluster belongs to ${rival}`;
+    const { object, otherOwner } = await readExclusivity(hub, cluster);
+    if (otherOwner !== undefined) return `the cluster belongs to ${otherOwner}`;
     return inHub ?? (object === undefined ? "the cluster's Membership object is missing" : registered);
   } catch (error) {
     signal.throwIfAborted();

@@ -2,7 +2,7 @@ import { type Context, ProviderError } from "terrasmith";
 import type { Cluster } from "../../api/cluster.js";
 import { ServiceError } from "../../api/errors.js";
 import type { Hub, Membership, Operation } from "../../api/hub.js";
-import { readClaim, refuseRival, writeClaim } from "../../common/exclusivity.js";
+import { assertNoOtherOwner, readExclusivity, writeExclusivity } from "../../common/exclusivity.js";
 
 /** The Hub finished an operation, and it had no effect. */
 class OperationError extends Error {}
@@ -17,9 +17,10 @@ export async function register(
   context: Context,
   onCreated?: () => void,
 ): Promise<void> {
-  const claim = await readClaim(hub, cluster);
-  refuseRival(hub, claim);
-  const existing = (await settled(hub, context)) ?? (await create(hub, cluster, context, onCreated));
+  const exclusivity = await readExclusivity(hub, cluster);
+  assertNoOtherOwner(hub, exclusivity);
+  const existing =
+    (await settledMembership(hub, context)) ?? (await create(hub, cluster, context, onCreated));
   if (existing && existing.externalId !== cluster.uid) {
     throw new ProviderError(
       `The ${hub.label} already exists for another cluster.\n` +
@@ -27,7 +28,7 @@ export async function register(
       { path: "cluster_name" },
     );
   }
-  await writeClaim(hub, cluster, claim, context);
+  await writeExclusivity(hub, cluster, exclusivity, context);
 }
 
 /** Gives the membership that got there first, if one did. */
@@ -47,7 +48,7 @@ async function create(
     const refused = !accepted && error instanceof ServiceError && error.status < 500;
     if (!refused && !(error instanceof OperationError)) onCreated?.();
     // It can be this very request's: the Hub promises to ignore a repeat only once the first has completed.
-    const first = refused && error.reason === "ALREADY_EXISTS" && (await settled(hub, context));
+    const first = refused && error.reason === "ALREADY_EXISTS" && (await settledMembership(hub, context));
     if (first) return first;
     throw error;
   }
@@ -61,7 +62,7 @@ export async function unregister(hub: Hub, context: Context): Promise<void> {
 }
 
 /** The membership once an earlier run's create or delete is over. */
-export async function settled(hub: Hub, { waitFor }: Context): Promise<Membership | undefined> {
+export async function settledMembership(hub: Hub, { waitFor }: Context): Promise<Membership | undefined> {
   const { membership } = await waitFor(`the ${hub.label} to settle`, async ({ notYet }) => {
     const membership = await hub.get();
     const busy = membership?.state === "CREATING" || membership?.state === "DELETING";

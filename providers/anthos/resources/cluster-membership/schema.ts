@@ -23,3 +23,5 @@ export const membershipSchema = {
 };
 
 export type MembershipSchema = typeof membershipSchema;
+
+export type MembershipIdentity = "hub_project_id" | "cluster_name";

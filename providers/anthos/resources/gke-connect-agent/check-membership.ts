@@ -1,7 +1,7 @@
 import { ProviderError } from "terrasmith";
 import type { Cluster } from "../../api/cluster.js";
 import type { Hub } from "../../api/hub.js";
-import { readClaim } from "../../common/exclusivity.js";
+import { readExclusivity } from "../../common/exclusivity.js";
 
 const correctIt = "Correct k8s_config_file or k8s_context.";
 
@@ -24,10 +24,10 @@ export async function checkMembership(hub: Hub, cluster: Cluster, { moving = fal
   }
 
   // The Hub does not say which cluster it means, so only the cluster itself can.
-  const { object, rival } = await readClaim(hub, cluster);
-  if (rival !== undefined) {
+  const { object, otherOwner } = await readExclusivity(hub, cluster);
+  if (otherOwner !== undefined) {
     throw new Error(
-      `The kubeconfig reaches a cluster that belongs to ${rival}, not to ${hub.label}.\n${correctIt}`,
+      `The kubeconfig reaches a cluster that belongs to ${otherOwner}, not to ${hub.label}.\n${correctIt}`,
     );
   }
   if (moving && object === undefined) {

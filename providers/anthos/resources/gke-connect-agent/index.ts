@@ -1,12 +1,19 @@
 import { alsoRequires, exactlyOneOf, Unknown } from "terrasmith";
-import { identityChanged, locationOf, mayHaveMoved, plannedCluster } from "../../common/cluster-location.js";
-import { readClaim, refuseStranger } from "../../common/exclusivity.js";
+import {
+  clusterKey,
+  identityChanged,
+  locationOf,
+  mayHaveMoved,
+  plannedCluster,
+} from "../../common/cluster-location.js";
+import { assertSameCluster } from "../../common/exclusivity.js";
 import { parseImportId } from "../../common/names.js";
 import { anthos } from "../../provider.js";
 import { checkMembership } from "./check-membership.js";
-import { install, prune, unfinishedKey } from "./install.js";
+import { install, prune } from "./install.js";
 import { recorded } from "./inventory.js";
-import { agentStatus, forgetAdvice, homeCluster, installed, noDeployment } from "./refresh.js";
+import { unfinished } from "./private-state.js";
+import { agentStatus, forgetAdvice, installed, installedClusterUid, noDeployment } from "./refresh.js";
 import { agentSchema } from "./schema.js";
 import { type AgentNames, membershipOf, siteOf } from "./site.js";
 import { uninstall } from "./uninstall.js";
@@ -26,6 +33,7 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
     alsoRequires("gcp_sa_key_wo_version", "gcp_sa_key_wo"),
   ],
   identity: ["project", "cluster_name", "namespace"],
+  lock: clusterKey,
   timeouts: { create: "10m", read: "5m", update: "10m", delete: "10m" },
   import: {
     form: importForm,
@@ -58,22 +66,21 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
     const learned = { id: idOf(plan), cluster_uid: site.cluster.uid, status: installed };
     await checkMembership(hub, site.cluster);
     await prune(site, await install(hub, site, context, () => checkpoint(learned)), context);
-    privateState.set(unfinishedKey, undefined);
+    unfinished.set(privateState, undefined);
     return learned;
   },
 
   async read(context) {
-    const { state } = context;
-    const cluster_uid = await homeCluster(context);
-    const isImport = state.id === undefined;
-    if (isImport && cluster_uid === undefined) {
+    const { state, importing } = context;
+    const cluster_uid = await installedClusterUid(context);
+    if (importing && cluster_uid === undefined) {
       throw new Error(
         `The agent ${idOf(state)} cannot be imported: the Hub has no such membership that names its cluster.\n` +
           "If the membership only lacks an external ID, apply the resource instead, which takes over the agent.",
       );
     }
     const status = await agentStatus(context, cluster_uid);
-    if (isImport && status === noDeployment) return undefined;
+    if (importing && status === noDeployment) return undefined;
     return { ...state, id: state.id ?? idOf(state), cluster_uid, status };
   },
 
@@ -81,7 +88,7 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
 
   async delete(context) {
     const { state, client, privateState, warn } = context;
-    const home = await homeCluster(context);
+    const home = await installedClusterUid(context);
     if (home === undefined) {
       return warn(
         "The Connect Agent was left in place: without its membership, nothing says which cluster it is in.",
@@ -91,7 +98,7 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
       throw new Error(`Could not uninstall the Connect Agent.\n${forgetAdvice}`, { cause });
     });
     if (cluster.uid === home) return uninstall(siteOf(cluster, state), recorded(privateState), context);
-    refuseStranger(await readClaim(client.hub(membershipOf(state), context), cluster), home, forgetAdvice);
+    await assertSameCluster(client.hub(membershipOf(state), context), cluster, home, forgetAdvice);
     return warn(`${identityChanged(home, cluster.uid)} Nothing was deleted there.`);
   },
 });

@@ -1,4 +1,4 @@
-import { type Context, type Plan, type PrivateState, ProviderError } from "terrasmith";
+import { type CreateContext, type Plan, ProviderError } from "terrasmith";
 import type { Hub } from "../../api/hub.js";
 import type { Manifest } from "../../api/objects.js";
 import { applyOrRecreate } from "./apply.js";
@@ -6,39 +6,35 @@ import { awaitAvailable } from "./deployment.js";
 import { findObjects, isSameObject, record, recorded } from "./inventory.js";
 import { keyDigest, keySecretRef, writeKey } from "./key-secret.js";
 import { applyNamespace, awaitNamespace } from "./namespace.js";
+import { unfinished, writtenKeyDigest } from "./private-state.js";
 import type { AgentSchema } from "./schema.js";
 import type { Site } from "./site.js";
 
-export interface Installing extends Context {
-  readonly plan: Plan<AgentSchema>;
-  readonly privateState: PrivateState;
-}
-
-/** Set while the cluster may hold parts of two releases. */
-export const unfinishedKey = "unfinished";
-export const digestKey = "key_sha256";
-
-export async function installKey(site: Site, { plan, privateState }: Installing): Promise<void> {
+/** Writes the configured key to its Secret. */
+export async function installKey(
+  site: Site,
+  { plan, privateState }: CreateContext<AgentSchema>,
+): Promise<void> {
   const key = plan.gcp_sa_key ?? plan.gcp_sa_key_wo;
   if (key === undefined) {
     throw new ProviderError("The agent needs gcp_sa_key or gcp_sa_key_wo.", { path: "gcp_sa_key" });
   }
   await writeKey(site, key);
-  privateState.set(digestKey, keyDigest(key));
+  writtenKeyDigest.set(privateState, keyDigest(key));
 }
 
 /** Installs or upgrades. `onStart` is called before the first change to the cluster. */
 export async function install(
   hub: Hub,
   site: Site,
-  context: Installing,
+  context: CreateContext<AgentSchema>,
   onStart?: () => void,
 ): Promise<Manifest[]> {
   const { plan, privateState } = context;
   const { own } = await awaitNamespace(site, context);
   const manifests = await fetchManifests(hub, site, plan);
   record(privateState, [...recorded(privateState), ...manifests]);
-  privateState.set(unfinishedKey, true);
+  unfinished.set(privateState, true);
   onStart?.();
 
   const deployments = manifests.filter(({ kind }) => kind === "Deployment");
@@ -59,7 +55,7 @@ export async function install(
 export async function prune(
   site: Site,
   manifests: Manifest[],
-  { plan, privateState }: Installing,
+  { plan, privateState }: CreateContext<AgentSchema>,
 ): Promise<void> {
   // A manifest for an upgrade leaves out Secrets that are still needed.
   const kept = [
@@ -76,12 +72,12 @@ async function fetchManifests(hub: Hub, site: Site, plan: Plan<AgentSchema>): Pr
   const proxySecret = { ...keySecretRef(site), name: "http-proxy" };
   const all = await hub.agentManifest({
     namespace: site.namespace,
-    proxy: plan.proxy.trim(),
-    version: plan.version.trim(),
+    proxy: plan.proxy,
+    version: plan.version,
     // An upgrade's manifest leaves out the Secrets, which a new namespace or cluster does not have yet.
     isUpgrade: plan.is_upgrade && (await site.cluster.get(proxySecret)) !== undefined,
-    registry: plan.registry.trim(),
-    imagePullSecret: plan.image_pull_secret_content.trim(),
+    registry: plan.registry,
+    imagePullSecret: plan.image_pull_secret_content,
   });
   if (!all.some(({ kind }) => kind === "Deployment")) {
     throw new Error(`The manifest for ${hub.label} has no Deployment.`);

@@ -1,28 +1,23 @@
 import type { PrivateState } from "terrasmith";
-import { at, listAt, stringAt, stringsAt } from "../../../shared/http/json.js";
+import { at, listAt, stringAt } from "../../../shared/http/json.js";
 import type { Collection, ObjectRef } from "../../api/objects.js";
 import { agentSelector, deploymentKind } from "./deployment.js";
+import { appliedObjects } from "./private-state.js";
 import { projectLabel, type Site } from "./site.js";
 
 const rbac = "rbac.authorization.k8s.io/v1";
-const recordKey = "objects";
 
 /** Which objects this resource has applied, in order. */
 export function recorded(privateState: PrivateState): ObjectRef[] {
-  return listAt(privateState.get(recordKey)).map((entry) => {
-    const [apiVersion = "", kind = "", namespace, name = ""] = stringsAt(entry);
-    return { apiVersion, kind, namespace, name };
-  });
+  const entries = appliedObjects.get(privateState) ?? [];
+  return entries.map(([apiVersion, kind, namespace, name]) => ({ apiVersion, kind, namespace, name }));
 }
 
 export function record(privateState: PrivateState, refs: readonly ObjectRef[]): void {
-  const entries = distinct(refs).map(({ apiVersion, kind, namespace = "", name }) => [
-    apiVersion,
-    kind,
-    namespace,
-    name,
-  ]);
-  privateState.set(recordKey, entries);
+  appliedObjects.set(
+    privateState,
+    distinct(refs).map(({ apiVersion, kind, namespace = "", name }) => [apiVersion, kind, namespace, name]),
+  );
 }
 
 export function isSameObject(a: ObjectRef, b: ObjectRef): boolean {

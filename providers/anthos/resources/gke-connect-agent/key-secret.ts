@@ -25,8 +25,7 @@ export async function writeKey(site: Site, key: string): Promise<void> {
     labels: { [projectLabel]: site.project },
     annotations: { [ownerAnnotation]: ownerOf(site) },
   };
-  // Go, which the agent is written in, does not take a byte order mark before JSON.
-  const data = { [entry]: Buffer.from(key.trimStart()).toString("base64") };
+  const data = { [entry]: Buffer.from(key).toString("base64") };
   const secret = await applyOrRecreate(site.cluster, manifestOf(ref, metadata, { data }));
   if (at(secret, "data", legacyEntry) !== undefined) {
     await site.cluster.patch(ref, { data: { [legacyEntry]: null } });

@@ -1,27 +1,22 @@
-import type { Context, PrivateState, State } from "terrasmith";
-import { messageOf } from "terrasmith";
+import { type DeleteContext, messageOf, type PrivateState, type ReadContext } from "terrasmith";
 import type { AnthosClient } from "../../api/client.js";
 import { KubeconfigError } from "../../api/errors.js";
 import { isTerminating, namespaceRef } from "../../api/objects.js";
 import { anotherCluster, locationOf } from "../../common/cluster-location.js";
 import { hasDeployment } from "./deployment.js";
-import { digestKey, unfinishedKey } from "./install.js";
 import { keyDigest, keyProblem } from "./key-secret.js";
+import { unfinished, writtenKeyDigest } from "./private-state.js";
 import type { AgentSchema } from "./schema.js";
 import { type AgentNames, membershipOf, type Site, siteOf } from "./site.js";
-
-export interface Stored extends Context {
-  readonly client: AnthosClient;
-  readonly state: Partial<State<AgentSchema>> & AgentNames;
-  readonly privateState: PrivateState;
-}
 
 export const installed = "installed";
 export const noDeployment = "the Deployment is missing";
 export const forgetAdvice = "If the cluster no longer exists, forget the agent with `terraform state rm`.";
 
 /** An imported agent, or one from the MayaraCloud provider, has no UID in state. Its membership knows it. */
-export async function homeCluster(context: Stored): Promise<string | undefined> {
+export async function installedClusterUid(
+  context: DeleteContext<AgentSchema, AnthosClient, keyof AgentNames>,
+): Promise<string | undefined> {
   const { client, state } = context;
   if (state.cluster_uid !== undefined) return state.cluster_uid;
   return (await client.hub(membershipOf(state), context).get())?.externalId;
@@ -33,11 +28,14 @@ export async function installProblem(site: Site, privateState: PrivateState): Pr
   if (isTerminating(await site.cluster.get(namespaceRef(site.namespace)))) {
     return "the namespace is being deleted";
   }
-  return privateState.get(unfinishedKey) ? "the last apply did not finish" : undefined;
+  return unfinished.get(privateState) ? "the last apply did not finish" : undefined;
 }
 
 /** A damaged agent stays in state, so that a destroy still removes what is left of it. */
-export async function agentStatus(context: Stored, home: string | undefined): Promise<string> {
+export async function agentStatus(
+  context: ReadContext<AgentSchema, AnthosClient, keyof AgentNames>,
+  home: string | undefined,
+): Promise<string> {
   const { client, state, privateState, signal, warn } = context;
   const cluster = await client.cluster(locationOf(state), context).catch((error: unknown) => {
     signal.throwIfAborted();
@@ -55,11 +53,6 @@ export async function agentStatus(context: Stored, home: string | undefined): Pr
   if (!cluster) return state.status === anotherCluster ? installed : (state.status ?? installed);
   if (home !== undefined && cluster.uid !== home) return anotherCluster;
   const site = siteOf(cluster, state);
-  const written = privateState.get(digestKey);
-  const digest = state.gcp_sa_key
-    ? keyDigest(state.gcp_sa_key)
-    : typeof written === "string"
-      ? written
-      : undefined;
+  const digest = state.gcp_sa_key ? keyDigest(state.gcp_sa_key) : writtenKeyDigest.get(privateState);
   return (await installProblem(site, privateState)) ?? (await keyProblem(site, digest)) ?? installed;
 }

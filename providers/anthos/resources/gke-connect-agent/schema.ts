@@ -1,11 +1,11 @@
 import { sameJson, t, url } from "terrasmith";
 import { isRecord, parseJson } from "../../../shared/http/json.js";
 import { locationSchema } from "../../common/cluster-location.js";
-import { dnsLabel, projectId } from "../../common/names.js";
+import { dnsLabel, projectId, trimmed } from "../../common/names.js";
 
 function serviceAccountKey(text: string): string | undefined {
   if (isRecord(parseJson(text))) return undefined;
-  if (text.trim().startsWith("{")) {
+  if (text.startsWith("{")) {
     return "is not valid JSON. Use the key's file unedited: a line break in private_key, a comment or a stray comma spoils it";
   }
   return isRecord(parseJson(Buffer.from(text, "base64").toString()))
@@ -33,25 +33,22 @@ export const agentSchema = {
     .describe("The namespace to install into."),
   description: t.string().optional().local().describe("A note, which is kept only in state."),
   ...locationSchema,
-  gcp_sa_key: t
-    .string()
+  gcp_sa_key: trimmed
     .optional()
     .sensitive()
-    .equals((left, right) => sameJson(left.trim(), right.trim()))
+    .equals(sameJson)
     .check(serviceAccountKey)
     .describe(
       "The JSON key of the service account that the agent connects as. A change rotates it in place.",
     ),
-  gcp_sa_key_wo: t
-    .string()
+  gcp_sa_key_wo: trimmed
     .optional()
     .sensitive()
     .writeOnly()
     .check(serviceAccountKey)
     .describe("The same key, kept out of plans and state."),
   gcp_sa_key_wo_version: t.integer().optional().describe("Change this number to rotate `gcp_sa_key_wo`."),
-  version: t
-    .string()
+  version: trimmed
     .default("")
     .describe(
       "The version to install. By default, the Hub's choice. Google may upgrade the agent afterwards.",
@@ -60,18 +57,15 @@ export const agentSchema = {
     .boolean()
     .default(false)
     .describe("Keeps the proxy and image pull Secrets that the cluster already has, whatever is configured."),
-  proxy: t
-    .string()
+  proxy: trimmed
     .default("")
     .redact()
-    .check((text) => (text.trim() === "" ? undefined : url().test(text)))
+    .check((text) => (text === "" ? undefined : url().test(text)))
     .describe("The URL of an HTTP or HTTPS proxy through which the agent reaches Google."),
-  registry: t
-    .string()
+  registry: trimmed
     .default("")
     .describe("The registry of the agent's image. By default, `gcr.io/gkeconnect`."),
-  image_pull_secret_content: t
-    .string()
+  image_pull_secret_content: trimmed
     .default("")
     .sensitive()
     .describe("The image pull secret for `registry`."),

@@ -6,6 +6,7 @@ import {
   linkNewRuntime,
   removeRuntime,
   requireRuntime,
+  runtimeClaim,
   runtimeId,
   runtimeName,
 } from "../../common/runtimes.js";
@@ -38,6 +39,7 @@ export const k8sRuntime = prodvana.resource("k8s_runtime", {
       .describe("The arguments of the agent's container."),
   },
   identity: ["name"],
+  claim: runtimeClaim,
 
   import: {
     form: "<name>",

@@ -13,7 +13,7 @@ async function start() {
 const labelled = (record) => ({ name: "main", labels: labels(record) });
 
 describeEachCli("prodvana_k8s_runtime", (cli) => {
-  test("is linked, relabelled, imported and removed, and no plan writes", async () => {
+  test("is linked, relabelled, imported and removed, and no plan writes", { tags: ["slow"] }, async () => {
     const { sim, tf } = await underCli(cli);
     const address = "prodvana_k8s_runtime.it";
     const hcl = (record) => block('resource "prodvana_k8s_runtime" "it"', labelled(record));
@@ -120,7 +120,7 @@ test("a name in use is refused, and its labels are kept", async () => {
   const { sim, runtime } = await start();
   sim.addK8s("main", { a: "1" });
   await expect(runtime.apply({ name: "main" })).rejects.toThrow(
-    "terraform import prodvana_k8s_runtime.<label> main",
+    "terraform import prodvana_k8s_runtime.<name> main",
   );
   expect(sim.writes()).toEqual([]);
 });
