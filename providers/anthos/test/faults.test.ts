@@ -1,3 +1,4 @@
+import { inject } from "vitest";
 import { faultSuite } from "../../../test/faults/suite.js";
 import { stringAt } from "../../shared/http/json.js";
 import plugin from "../index.js";
@@ -12,6 +13,8 @@ import {
   newVersion,
   version,
 } from "./fixtures/configurations.js";
+
+const sample = inject("quick") ? 3 : 12;
 
 const contents = ({ store }) =>
   [...store.objects.keys()].filter((key) => key !== "namespaces//kube-system").sort();
@@ -34,7 +37,7 @@ faultSuite({
   plugin,
   resource: connectAgent,
   entry,
-  sample: 12,
+  sample,
   sampleCli: true,
   async start() {
     const { faults, env, variables, registered, close } = await simulate();
@@ -75,7 +78,7 @@ faultSuite({
   plugin,
   resource: clusterMembership,
   entry,
-  sample: 12,
+  sample,
   async start() {
     const { faults, env, variables, hub, unregistered, close } = await simulate();
     const create = membershipConfig({ k8s_config_file: variables.kubeconfig, k8s_context: "unregistered" });

@@ -1,9 +1,12 @@
+import { inject } from "vitest";
 import { faultSuite } from "../../../test/faults/suite.js";
 import plugin from "../index.js";
 import { ecsRuntime } from "../resources/ecs-runtime.js";
 import { k8sRuntime } from "../resources/k8s-runtime/index.js";
 import { runtimeLink } from "../resources/runtime-link.js";
 import { ecs, ecsAuth, entry, labels, role, service } from "./fixtures/service.js";
+
+const sample = inject("quick") ? 6 : 20;
 
 async function world(configurations, describe, prepare = () => {}) {
   const sim = await service();
@@ -18,6 +21,7 @@ faultSuite({
   plugin,
   resource: ecsRuntime,
   entry,
+  sample,
   sampleCli: true,
   start: () =>
     world(
@@ -36,6 +40,7 @@ faultSuite({
   plugin,
   resource: k8sRuntime,
   entry,
+  sample,
   start: () =>
     world(
       {
@@ -54,7 +59,7 @@ faultSuite({
   plugin,
   resource: runtimeLink,
   entry,
-  sample: 10,
+  sample,
   start: () =>
     world(
       { create: { name: "main" }, update: { name: "main", timeout: "1m" } },
