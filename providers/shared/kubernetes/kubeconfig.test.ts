@@ -79,7 +79,7 @@ test.each([
 const aliases = Array.from({ length: 9 }, (_, i) => `k${i + 1}: &k${i + 1} [${`*k${i},`.repeat(9)}]`);
 
 test.each([
-  [config("a").replace("MARKER-a", '"MARKER-a'), /not valid YAML: missing char on line 13/],
+  [config("a").replace("MARKER-a", '"MARKER-a'), /not valid YAML: a quoted text is not closed.* on line 13/],
   [config("a").replace("MARKER-a", "*MARKER"), /alias that cannot be resolved/],
   [`k0: &k0 x\n${aliases.join("\n")}`, /more than 1000 aliases/],
   [`${config("a")}- name: a\n`, /two users named "a"/],

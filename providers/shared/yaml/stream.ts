@@ -8,6 +8,7 @@ import {
   type ParseOptions,
   Parser,
   type SchemaOptions,
+  type YAMLError,
 } from "yaml";
 
 export const maxYamlDepth = 100;
@@ -33,8 +34,19 @@ export function parseYamlStream(
   const composer = new Composer({ merge: true, logLevel: "silent", ...options });
   const documents = [...composer.compose(tokensOf(text, lines))];
   const [error] = documents.flatMap(({ errors }) => errors);
-  if (error) throw invalid(error.code.toLowerCase().replaceAll("_", " "), error.pos[0]);
+  if (error) throw invalid(causeOf(error), error.pos[0]);
   return { documents, invalid };
+}
+
+/** In words of our own, since the library's may quote the text. */
+function causeOf({ code, message }: YAMLError): string {
+  const indented = "is not closed, or is indented no deeper than its key,";
+  if (/^Flow (map|sequence) in block collection/.test(message))
+    return `a list in [ ] or a mapping in { } ${indented}`;
+  if (/^Missing closing .quote/.test(message)) return `a quoted text ${indented}`;
+  if (code === "BLOCK_AS_IMPLICIT_KEY")
+    return 'a value with ": " in it has no quotes, or a key is indented too far,';
+  return code.toLowerCase().replaceAll("_", " ");
 }
 
 /** The library keeps some hundred bytes for each token, so the limits cannot wait until it has finished. */

@@ -9,7 +9,7 @@ const laughs = Array.from(
 
 it.each([
   ["a text over 4 MiB", `a: ${"x".repeat(4 * 2 ** 20)}`, "larger than the limit of 4 MiB"],
-  ["aliases that multiply", ["a0: &a0 x", ...laughs].join("\n"), "more than 1000 uses of aliases"],
+  ["aliases that multiply", ["a0: &a0 x", ...laughs].join("\n"), "more than 1000 aliases"],
   [
     "a few aliases of a large value",
     `a: &a ${"x".repeat(100_000)}\nb: [${"*a,".repeat(500)}]`,
@@ -19,8 +19,9 @@ it.each([
   ["deep nesting", `${"[".repeat(300)}${"]".repeat(300)}`, "nested more than 100 levels"],
   ["nesting deeper than the stack", "[".repeat(20_000), "nested more than 100 levels"],
   ["deep block nesting", `${"- ".repeat(300)}a`, "nested more than 100 levels"],
-  ["many aliases", `a: &a x\nb: [${"*a,".repeat(1001)}]`, "more than 1000 uses of aliases"],
-  ["a tag that it would misread", "a: !!binary QQ==", "unsupported tag on line 1"],
+  ["many aliases", `a: &a x\nb: [${"*a,".repeat(1001)}]`, "more than 1000 aliases"],
+  ["a tag that it would misread", "a: !!set {b}", "unsupported tag on line 1"],
+  ["bytes that are no text", "a: !!binary /w==", "!!binary data that is not UTF-8 text on line 1"],
   ["a key that is a list", "? [a]\n: b", "a key that is not text"],
 ])("refuses %s", (_, text, reason) => {
   expect(() => parseYaml(text)).toThrow(reason);

@@ -1,9 +1,11 @@
-import { type Document, isAlias, isMap, isScalar, visit } from "yaml";
-import { maxYamlDepth, parseYamlStream, tooDeep, type YamlStream } from "../../../shared/yaml/stream.js";
-import { Bare, entries, isList, isMapping, type Tree } from "./tree.js";
+import { isUtf8 } from "node:buffer";
+import { type Document, isMap, isScalar, type Scalar, visit } from "yaml";
+import { expandAliases } from "../../../shared/yaml/aliases.js";
+import { parseYamlStream, type YamlStream } from "../../../shared/yaml/stream.js";
+import { Bare, type Tree } from "./tree.js";
 
-const MAX_CHARACTERS = 4 * 1024 * 1024;
-const MAX_ALIASES = 1000;
+export const MAX_SIZE: number = 4 * 2 ** 20;
+export const tooLarge = (): Error => new Error("it is larger than the limit of 4 MiB");
 
 /** Undoes what editors and heredocs add: a byte order mark, CRLF and a common indentation. */
 export function tidy(text: string): string {
@@ -18,60 +20,40 @@ export function tidy(text: string): string {
 
 /** The non-empty documents of a YAML stream. An error gives a position, never the text, which may be secret. */
 export function parseYaml(text: string): Tree[] {
-  if (text.length > MAX_CHARACTERS) throw new Error("it is larger than the limit of 4 MiB");
-  // The library's own check for duplicate keys takes quadratic time.
-  const { documents, invalid } = parseYamlStream(tidy(text), { uniqueKeys: false });
-  return documents.flatMap((document) => {
-    checkNodes(document, invalid);
-    const tree = toTree(document);
-    return tree === null ? [] : [tree];
-  });
+  if (text.length > MAX_SIZE) throw tooLarge();
+  // The library's own check for duplicate keys takes quadratic time, and Talos's library is not strict.
+  const { documents, invalid } = parseYamlStream(tidy(text), { uniqueKeys: false, strict: false });
+  for (const document of documents) prepare(document, invalid);
+  return expandAliases<Tree>(documents, 8).filter((tree) => tree !== null);
 }
 
-function checkNodes(document: Document, invalid: YamlStream["invalid"]): void {
-  let aliases = 0;
+/** Refuses what a tree cannot hold, and keeps the spelling of unquoted scalars. */
+function prepare(document: Document, invalid: YamlStream["invalid"]): void {
   visit(document, {
-    Node(_, node) {
-      if (isAlias(node) && ++aliases > MAX_ALIASES) throw badAliases();
-      if (node.tag && !/:(str|int|float|bool|null|map|seq)$/.test(node.tag)) {
-        throw invalid("unsupported tag", node.range?.[0]);
+    Node(place, node) {
+      const refuse = (problem: string, at = node): never => {
+        throw invalid(problem, at.range?.[0]);
+      };
+      if (node.tag && !/:(str|int|float|bool|null|map|seq|binary)$/.test(node.tag)) refuse("unsupported tag");
+      if (isScalar(node)) {
+        if (node.value instanceof Buffer && !isUtf8(node.value))
+          refuse("!!binary data that is not UTF-8 text");
+        node.value = treeOf(node, place === "key");
       }
       const keys = new Set<unknown>();
       for (const { key } of isMap(node) ? node.items : []) {
-        if (!isScalar(key)) throw invalid("a key that is not text", node.range?.[0]);
-        if (keys.has(key.source)) throw invalid("duplicate key", key.range?.[0]);
+        if (!isScalar(key)) return refuse("a key that is not text");
+        if (keys.has(key.source)) refuse("duplicate key", key);
         keys.add(key.source);
       }
+      return undefined;
     },
   });
 }
 
-function toTree(document: Document): Tree {
-  visit(document, {
-    Scalar(place, node) {
-      if (node.type !== "PLAIN" || node.tag || node.source === undefined) return;
-      if (place === "key") node.value = node.source === "<<" ? node.value : node.source;
-      else if (node.value !== null) node.value = new Bare(node.source);
-    },
-  });
-  let tree: Tree;
-  try {
-    tree = document.toJS({ maxAliasCount: MAX_ALIASES });
-  } catch {
-    throw badAliases();
-  }
-  checkExpansion(tree, 0, { left: 2 * MAX_CHARACTERS });
-  return tree;
-}
-
-const badAliases = (): Error =>
-  new Error(`it has an alias without a suitable anchor, or more than ${MAX_ALIASES} uses of aliases`);
-
-/** Aliases can make a small text endless or huge. */
-function checkExpansion(tree: Tree, depth: number, budget: { left: number }): void {
-  if (depth > maxYamlDepth) throw tooDeep();
-  budget.left -= 1 + (tree instanceof Bare ? tree.source : typeof tree === "string" ? tree : "").length;
-  if (budget.left < 0) throw new Error("its aliases expand to more than the limit of 8 MiB");
-  const children = isList(tree) ? tree : isMapping(tree) ? entries(tree).flat() : [];
-  for (const child of children) checkExpansion(child, depth + 1, budget);
+function treeOf({ value, source, type, tag }: Scalar, isKey: boolean): unknown {
+  if (value instanceof Buffer) return value.toString();
+  if (type !== "PLAIN" || tag || source === undefined) return value;
+  if (isKey) return source === "<<" ? value : source;
+  return value === null ? null : new Bare(source);
 }
