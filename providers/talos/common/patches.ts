@@ -1,8 +1,11 @@
-import { readFile } from "node:fs/promises";
-import { messageOf, ProviderError } from "terrasmith";
+// Patches and configurations as the attributes of a type: each failure names the one that it came from.
+import { type Context, messageOf, ProviderError } from "terrasmith";
+import { examine } from "./machine-config/check/index.js";
 import { parseYaml } from "./machine-config/parse-yaml.js";
 import { Draft, parseConfig } from "./machine-config/patch.js";
-import type { Mapping } from "./machine-config/tree.js";
+import { secretValues } from "./machine-config/secret-values.js";
+import type { Mapping, Tree } from "./machine-config/tree.js";
+import { readPatchFile, UnsuitableFile } from "./patch-file.js";
 
 export interface Patch {
   /** The attribute and the index that it came from. */
@@ -11,46 +14,91 @@ export interface Patch {
   readonly isFile: boolean;
 }
 
+/** A patch's file cannot be opened, or not yet. */
 export class UnreadablePatch extends ProviderError {}
 
+/** Patches that are given in full. A null one is empty. */
 export function inlinePatches(attribute: string, texts: readonly (string | undefined)[] = []): Patch[] {
   return texts.map((text = "", index) => ({ path: [attribute, index], text, isFile: false }));
 }
 
-/** As in talosctl, `@path` stands for the content of that file. */
+/** As in talosctl, `@path` stands for the content of that file, and so does a path alone. */
 export function loadPatches(attribute: string, texts?: readonly (string | undefined)[]): Promise<Patch[]> {
-  return Promise.all(
-    inlinePatches(attribute, texts).map(async (patch) => {
-      const { path, text } = patch;
-      if (!text.trimStart().startsWith("@")) return patch;
-      const file = `the file that ${attribute}[${path[1]}] names`;
-      const bytes = await readFile(text.trim().slice(1)).catch((cause: unknown) => {
-        throw new UnreadablePatch(`Cannot read ${file}.`, { path, cause });
-      });
-      const decode = (): string => new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-      return { path, text: explained(`Cannot read ${file}`, path, decode), isFile: true };
-    }),
-  );
+  return Promise.all(inlinePatches(attribute, texts).map(withFileContent));
 }
 
+/** One word that YAML would read as text, which no patch is. */
+const PATH_ALONE = /^(?!(null|~|---|\.\.\.)$)[^\s[{#"']\S*(?<!:)$/i;
+
+async function withFileContent(patch: Patch): Promise<Patch> {
+  const { path } = patch;
+  const given = patch.text.trim();
+  const isMarked = given.startsWith("@");
+  if (!isMarked && !PATH_ALONE.test(given)) return patch;
+  try {
+    return { path, text: await readPatchFile(given.slice(isMarked ? 1 : 0)), isFile: true };
+  } catch (cause) {
+    const failure = `Cannot read the file that ${path[0]}[${path[1]}] names`;
+    if (cause instanceof UnsuitableFile) throw new ProviderError(`${failure}: ${cause.message}.`, { path });
+    if (isMarked) throw new UnreadablePatch(`${failure}.`, { path, cause });
+    throw new ProviderError(`${path[0]}[${path[1]}] is not a YAML mapping, nor the path of a file.`, {
+      path,
+      cause,
+    });
+  }
+}
+
+interface PatchOptions extends Partial<Pick<Context, "redact">> {
+  /** What the errors call the configuration. */
+  readonly target?: string;
+}
+
+/** Applies patches in order. Each one's secrets are redacted first, whether or not they reach the result. */
 export function applyPatches(
   config: readonly Mapping[],
   patches: readonly Patch[],
-  target = "the configuration",
+  { redact, target = "the configuration" }: PatchOptions = {},
 ): Mapping[] {
-  return patches
-    .reduce(
-      (draft, { path, text }) =>
-        explained(`Cannot apply ${path[0]}[${path[1]}] to ${target}`, path, () =>
-          draft.patched(parseYaml(text)),
-        ),
-      new Draft(config),
-    )
-    .result();
+  let draft = new Draft(config);
+  for (const { path, text } of patches) {
+    draft = explained(`Cannot apply ${path[0]}[${path[1]}] to ${target}`, path, () => {
+      const trees = parseYaml(text);
+      if (redact) redactSecrets(trees, redact);
+      return draft.patched(trees);
+    });
+  }
+  return draft.result();
 }
 
+/** Has the secrets in a configuration masked in every message. */
+export function redactSecrets(documents: Tree, redact: Context["redact"]): void {
+  for (const secret of new Set(secretValues(documents))) redact(secret);
+}
+
+/** Parses the configuration that an attribute holds. */
 export function readConfig(attribute: string, text: string): Mapping[] {
   return explained(`${attribute} is not a machine configuration`, [attribute], () => parseConfig(text));
+}
+
+interface CheckOptions extends Pick<Context, "warn"> {
+  /** What the messages call the configuration. */
+  readonly target?: string;
+  /** The format that was asked for, if the type takes one. */
+  readonly format?: number;
+  /** The configuration in the state. A fault that it has too is only a warning, so that it stops no plan. */
+  readonly stored?: string;
+}
+
+/** For a plan: fails on what a node would refuse in a whole configuration, and warns of what it might. */
+export function checkConfig(config: readonly Mapping[], options: CheckOptions): void {
+  const { warn, target = "the configuration", format, stored } = options;
+  const { refusals, doubts } = examine(config, format);
+  for (const doubt of doubts) warn(`${doubt}.`);
+  if (refusals.length === 0) return;
+  const old = stored === undefined ? [] : examine(parseConfig(stored)).refusals;
+  const message = `A node would refuse ${target}: ${refusals.join(".\n")}.`;
+  if (refusals.some((refusal) => !old.includes(refusal))) throw new ProviderError(message);
+  warn(message);
 }
 
 function explained<T>(failure: string, path: readonly (string | number)[], attempt: () => T): T {

@@ -1,4 +1,4 @@
-import { at, entries, isList, isMapping, type Mapping, spelling, type Tree } from "./tree.js";
+import { at, type Mapping, spelling } from "./tree.js";
 
 /** Where a control plane configuration holds each secret. Certificates and keys are base64 of PEM. */
 const PLACES = [
@@ -31,15 +31,3 @@ export function secretsOf(config: readonly Mapping[], spare: Secrets = {}): Secr
 
 /** Stand-ins for trying patches on a cluster whose secrets do not exist yet. */
 export const PLACEHOLDER_SECRETS: Secrets = Object.fromEntries(PLACES.map((place) => [place, "AAAA"]));
-
-/** Every value under a key that suggests a secret, for masking: a node may quote its configuration in an error. */
-export function secretValues(tree: Tree, key = ""): string[] {
-  if (isList(tree)) return tree.flatMap((item) => secretValues(item, key));
-  if (isMapping(tree)) return entries(tree).flatMap(([name, value]) => secretValues(value, name));
-  const value = spelling(tree);
-  // A short `key` is that of a label or a taint.
-  if (key === "key" && (value ?? "").length < 16) return [];
-  return value && /(key|secret|token|password|passphrase|auth|contents?|environment)$/i.test(key)
-    ? [value]
-    : [];
-}

@@ -144,7 +144,7 @@ it("follows a patch file, and does not need it while nothing changes", async () 
 
   for (const encoding of ["latin1", "utf16le"]) {
     writeFileSync(file, "machine: {nodeLabels: {site: Zürich}}", encoding);
-    await expect(cluster.plan(config)).rejects.toThrow(/config_patch_worker\[0\] names.*not valid.*utf-8/s);
+    await expect(cluster.plan(config)).rejects.toThrow(/config_patch_worker\[0\] names.*not UTF-8 text/s);
   }
 
   writeFileSync(file, "\uFEFFmachine:\r\n  certSANs: [a]\r\n");

@@ -43,22 +43,24 @@ export const genConfig = talos.resource("gen_config", {
     return { ...settings, ...(await planOutputs({ ...config, ...settings }, context)) };
   },
 
-  async create({ plan, privateState }) {
+  async create(context) {
+    const { plan, privateState } = context;
     const { Recipe } = await import("./recipe.js");
-    const recipe = await Recipe.load(plan);
+    const recipe = await Recipe.load(plan, context);
     const { outputs, secrets } = await recipe.renderNew();
     spareSecrets.set(privateState, secrets);
     filesDigest.set(privateState, recipe.filesDigest);
     return { ...defaulted(plan, DEFAULTS), ...outputs };
   },
 
-  async update({ plan, state, changed, privateState }) {
+  async update(context) {
+    const { plan, state, changed, privateState } = context;
     const settings = defaulted(plan, DEFAULTS);
     const isKept =
       plan.control_plane_config !== undefined && !changed("control_plane_config", "worker_config");
     if (isKept) return { ...settings, ...stored(state) };
     const { Recipe } = await import("./recipe.js");
-    const recipe = await Recipe.load(plan);
+    const recipe = await Recipe.load(plan, context);
     const { outputs, secrets } = recipe.renderAgain(state, spareSecrets.get(privateState));
     spareSecrets.set(privateState, secrets);
     filesDigest.set(privateState, recipe.filesDigest);
@@ -78,22 +80,21 @@ function stored({ control_plane_config, worker_config, talos_config }: Outputs):
 
 async function planOutputs(
   inputs: Inputs,
-  { state, privateState }: PlanContext<typeof genConfigSchema, unknown>,
+  context: PlanContext<typeof genConfigSchema, unknown>,
 ): Promise<Outputs<string | Unknown>> {
+  const { state, privateState } = context;
   const unchanged = state && sameInputs(inputs, state, DEFAULTS) ? stored(state) : undefined;
   if (unchanged && filesDigest.get(privateState) === undefined) return unchanged;
 
-  const { PLACEHOLDER_SECRETS, Recipe, UnreadablePatch } = await import("./recipe.js");
-  const recipe = await Recipe.load(inputs).catch((error: unknown) => {
+  const { Recipe, UnreadablePatch } = await import("./recipe.js");
+  const recipe = await Recipe.load(inputs, context).catch((error: unknown) => {
     if (!(error instanceof UnreadablePatch)) throw error;
   });
   // Another resource may write a patch file during the apply, so a file settles nothing before then.
   if (!recipe) return unchanged ?? unknownOutputs;
   if (unchanged && recipe.filesDigest === filesDigest.get(privateState)) return unchanged;
-  if (!state) {
-    recipe.render(PLACEHOLDER_SECRETS);
-    return unknownOutputs;
-  }
+  recipe.check(state);
+  if (!state) return unknownOutputs;
   const { outputs } = recipe.renderAgain(state, spareSecrets.get(privateState));
   return recipe.filesDigest ? { ...unknownOutputs, talos_config: outputs.talos_config } : outputs;
 }

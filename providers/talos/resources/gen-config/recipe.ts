@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { Context } from "terrasmith";
 import { formatOf } from "../../common/machine-config/format.js";
 import {
   type ClusterOptions,
@@ -6,13 +7,13 @@ import {
   type MachineType,
 } from "../../common/machine-config/generate/index.js";
 import { printYaml } from "../../common/machine-config/print-yaml.js";
-import { type Secrets, secretsOf } from "../../common/machine-config/secrets.js";
-import { applyPatches, loadPatches, type Patch, readConfig } from "../../common/patches.js";
+import { PLACEHOLDER_SECRETS, type Secrets, secretsOf } from "../../common/machine-config/secrets.js";
+import type { Mapping } from "../../common/machine-config/tree.js";
+import { applyPatches, checkConfig, loadPatches, type Patch, readConfig } from "../../common/patches.js";
 import { toMachineSecrets } from "../../common/secrets/schema.js";
 import { printTalosconfig, renameTalosconfig } from "../../common/secrets/talosconfig.js";
 import { DEFAULTS, type Inputs, NEWEST_FORMAT, type Outputs } from "./schema.js";
 
-export { PLACEHOLDER_SECRETS } from "../../common/machine-config/secrets.js";
 export { UnreadablePatch } from "../../common/patches.js";
 
 /** Everything but the secrets that goes into a cluster's configurations. */
@@ -20,17 +21,22 @@ export class Recipe {
   private constructor(
     readonly options: ClusterOptions,
     private readonly patches: Readonly<Record<MachineType, readonly Patch[]>>,
+    private readonly context: Context,
   ) {}
 
-  static async load(inputs: Inputs): Promise<Recipe> {
+  static async load(inputs: Inputs, context: Context): Promise<Recipe> {
     const common = await loadPatches("config_patch", inputs.config_patch);
-    return new Recipe(clusterOptions(inputs), {
-      controlplane: [
-        ...common,
-        ...(await loadPatches("config_patch_control_plane", inputs.config_patch_control_plane)),
-      ],
-      worker: [...common, ...(await loadPatches("config_patch_worker", inputs.config_patch_worker))],
-    });
+    return new Recipe(
+      clusterOptions(inputs),
+      {
+        controlplane: [
+          ...common,
+          ...(await loadPatches("config_patch_control_plane", inputs.config_patch_control_plane)),
+        ],
+        worker: [...common, ...(await loadPatches("config_patch_worker", inputs.config_patch_worker))],
+      },
+      context,
+    );
   }
 
   /** Changes when a patch file does. Nothing, if no patch is a file. */
@@ -42,15 +48,28 @@ export class Recipe {
       .digest("hex");
   }
 
-  render(secrets: Secrets): Omit<Outputs, "talos_config"> {
-    const render = (type: MachineType): string => {
-      const patched = applyPatches(
-        generateConfig(type, this.options, secrets),
-        this.patches[type],
-        `the ${type} configuration`,
-      );
-      return printYaml(patched);
-    };
+  private patched(type: MachineType, secrets: Secrets): Mapping[] {
+    const options = { redact: this.context.redact, target: `the ${type} configuration` };
+    return applyPatches(generateConfig(type, this.options, secrets), this.patches[type], options);
+  }
+
+  /** Fails on a wrong patch or on what a node would refuse, and warns of what it might. */
+  check(previous: Outputs | undefined): void {
+    // The two configurations mostly have the same warnings.
+    const warnings = new Set<string>();
+    for (const type of ["controlplane", "worker"] as const) {
+      checkConfig(this.patched(type, PLACEHOLDER_SECRETS), {
+        warn: (message) => warnings.add(message),
+        target: `the ${type} configuration`,
+        format: this.options.format,
+        stored: previous?.[type === "worker" ? "worker_config" : "control_plane_config"],
+      });
+    }
+    for (const message of warnings) this.context.warn(message);
+  }
+
+  private render(secrets: Secrets): Omit<Outputs, "talos_config"> {
+    const render = (type: MachineType): string => printYaml(this.patched(type, secrets));
     return { control_plane_config: render("controlplane"), worker_config: render("worker") };
   }
 

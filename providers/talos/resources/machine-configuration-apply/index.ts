@@ -47,7 +47,8 @@ export const machineConfigurationApply = talos.resource("machine_configuration_a
     }
   },
 
-  async plan({ config, plan, state }) {
+  async plan(context) {
+    const { config, plan, state } = context;
     const endpoint = config.endpoint ?? config.node;
     const { apply_mode } = plan;
     const resolved_apply_mode = apply_mode === "staged_if_needing_reboot" ? Unknown : apply_mode;
@@ -61,7 +62,8 @@ export const machineConfigurationApply = talos.resource("machine_configuration_a
       };
     }
     const { renderConfiguration } = await import("./render.js");
-    const { text, hash } = await renderConfiguration(config, state?.machine_configuration);
+    const { text, hash, check } = await renderConfiguration(config, state, context);
+    check();
     const idle = state && isApplied(state, { node: config.node, endpoint, apply_mode, hash });
     if (!state && known(config, "client_configuration", "client_configuration_wo")) {
       checkCredentials(decodeCredentials(config), { forUse: true });
@@ -114,8 +116,7 @@ async function converge(
   context: Context,
 ): Promise<Learned> {
   const { renderConfiguration } = await import("./render.js");
-  const { text, hash, secrets } = await renderConfiguration(plan, state?.machine_configuration);
-  for (const secret of secrets) context.redact(secret);
+  const { text, hash } = await renderConfiguration(plan, state, context);
   const access = accessOf(plan);
   const learned = {
     id: ID,

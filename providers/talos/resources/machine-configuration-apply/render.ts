@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
+import type { Context } from "terrasmith";
 import { tidy } from "../../common/machine-config/parse-yaml.js";
 import { isSameConfig } from "../../common/machine-config/patch.js";
 import { printYaml } from "../../common/machine-config/print-yaml.js";
-import { secretValues } from "../../common/machine-config/secrets.js";
-import { applyPatches, loadPatches, readConfig } from "../../common/patches.js";
+import { applyPatches, checkConfig, loadPatches, readConfig, redactSecrets } from "../../common/patches.js";
 
 interface Sources {
   readonly machine_configuration_input?: string | undefined;
@@ -11,23 +12,49 @@ interface Sources {
   readonly config_patches?: readonly (string | undefined)[] | undefined;
 }
 
+interface Previous extends Sources {
+  readonly machine_configuration?: string | undefined;
+  readonly machine_configuration_hash?: string | undefined;
+}
+
 export interface Rendered {
   readonly text: string;
   readonly hash: string;
-  readonly secrets: readonly string[];
+  /** For a plan: fails on what the node would refuse, unless the node has this configuration already. */
+  check(): void;
 }
 
-/** What the node is sent. If that means the same as `previous`, it keeps that spelling, so nothing is planned. */
-export async function renderConfiguration(sources: Sources, previous: string | undefined): Promise<Rendered> {
+/**
+ * What the node is sent, with its secrets redacted. The stored text stays while its sources do, or while it
+ * means the same, so that a provider that patches or spells otherwise plans nothing.
+ */
+export async function renderConfiguration(
+  sources: Sources,
+  previous: Previous | undefined,
+  { warn, redact }: Context,
+): Promise<Rendered> {
   const attribute =
     sources.machine_configuration_input_wo === undefined
       ? "machine_configuration_input"
       : "machine_configuration_input_wo";
   const input = sources[attribute] ?? "";
+  const stored = previous?.machine_configuration;
   const patches = await loadPatches("config_patches", sources.config_patches);
-  const documents = applyPatches(readConfig(attribute, input), patches);
+  const isKept =
+    stored !== undefined &&
+    input === previous?.machine_configuration_input &&
+    isDeepStrictEqual(sources.config_patches, previous.config_patches) &&
+    !patches.some(({ isFile }) => isFile);
+  const documents = isKept
+    ? readConfig("machine_configuration", stored)
+    : applyPatches(readConfig(attribute, input), patches, { redact });
+  redactSecrets(documents, redact);
 
-  const fresh = patches.length > 0 ? printYaml(documents) : tidy(input);
-  const text = previous !== undefined && isSameConfig(previous, fresh) ? previous : fresh;
-  return { text, hash: createHash("sha256").update(text).digest("hex"), secrets: secretValues(documents) };
+  const fresh = isKept ? stored : patches.length > 0 ? printYaml(documents) : tidy(input);
+  const text = stored !== undefined && isSameConfig(stored, fresh) ? stored : fresh;
+  const hash = createHash("sha256").update(text).digest("hex");
+  function check(): void {
+    if (hash !== previous?.machine_configuration_hash) checkConfig(documents, { warn, stored });
+  }
+  return { text, hash, check };
 }

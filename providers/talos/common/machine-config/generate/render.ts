@@ -1,6 +1,6 @@
 // From the arguments of `talos_machine_configuration` to its text.
 import { type Config, type Context, type Draft, isUnknown } from "terrasmith";
-import { applyPatches, loadPatches, UnreadablePatch } from "../../patches.js";
+import { applyPatches, checkConfig, loadPatches, UnreadablePatch } from "../../patches.js";
 import { fromMachineSecrets } from "../../secrets/schema.js";
 import { formatOf, NEWEST_FORMAT, parseFormat } from "../format.js";
 import { printYaml } from "../print-yaml.js";
@@ -15,7 +15,7 @@ type Inputs = Config<typeof configurationSchema>;
 type Rendered = Record<"talos_version" | "kubernetes_version" | "machine_configuration", string>;
 
 /** The configuration, and the two versions with their defaults. */
-export async function renderConfiguration(inputs: Inputs, { warn }: Context): Promise<Rendered> {
+export async function renderConfiguration(inputs: Inputs, { warn, redact }: Context): Promise<Rendered> {
   const { talos_version = DEFAULT_TALOS_VERSION, kubernetes_version = DEFAULT_KUBERNETES_VERSION } = inputs;
   const format = formatOf(talos_version);
   if (format > NEWEST_FORMAT) {
@@ -26,17 +26,22 @@ export async function renderConfiguration(inputs: Inputs, { warn }: Context): Pr
   const secrets = fromMachineSecrets(inputs.machine_secrets);
   const options = clusterOptions(inputs.cluster_name, inputs.cluster_endpoint, format, kubernetes_version);
   const generated = generateConfig(inputs.machine_type, options, withOneEncryptionKey(secrets, format));
-  const patched = applyPatches(generated, await loadPatches("config_patches", inputs.config_patches));
+  const patched = applyPatches(generated, await loadPatches("config_patches", inputs.config_patches), {
+    redact,
+  });
   const machine_configuration = printYaml(patched);
   if (inputs.machine_type === "controlplane") warnOfDroppedKey(secrets, machine_configuration, warn);
   return { talos_version, kubernetes_version, machine_configuration };
 }
 
 /**
- * Applies the patches that are known to a stand-in cluster. The secrets of a new cluster are unknown at plan,
- * and Terraform would otherwise leave a wrong patch to the middle of the apply.
+ * Applies the patches that are known to a stand-in cluster, and checks the result. The secrets of a new cluster
+ * are unknown at plan, and Terraform would otherwise leave a wrong patch to the middle of the apply.
  */
-export async function tryPatches(config: Draft<typeof configurationSchema>): Promise<void> {
+export async function tryPatches(
+  config: Draft<typeof configurationSchema>,
+  { warn, redact }: Context,
+): Promise<void> {
   const { talos_version = DEFAULT_TALOS_VERSION, machine_type, config_patches = [] } = config;
   if (isUnknown(talos_version) || isUnknown(machine_type) || isUnknown(config_patches)) return;
   const texts: (string | undefined)[] = [];
@@ -46,11 +51,14 @@ export async function tryPatches(config: Draft<typeof configurationSchema>): Pro
     texts.push(text);
   }
   const format = parseFormat(talos_version);
-  if (format === undefined || texts.length === 0) return;
-  const options = clusterOptions("cluster", "https://cluster:6443", format, DEFAULT_KUBERNETES_VERSION);
+  if (format === undefined) return;
+  const { kubernetes_version = DEFAULT_KUBERNETES_VERSION } = config;
+  const kubernetes = isUnknown(kubernetes_version) ? "unknown" : kubernetes_version;
+  const options = clusterOptions("cluster", "https://cluster:6443", format, kubernetes);
   try {
     const generated = generateConfig(machine_type, options, PLACEHOLDER_SECRETS);
-    applyPatches(generated, await loadPatches("config_patches", texts));
+    const patched = applyPatches(generated, await loadPatches("config_patches", texts), { redact });
+    if (texts.length === config_patches.length) checkConfig(patched, { warn, format });
   } catch (error) {
     // Another resource may write the file during the apply.
     if (!(error instanceof UnreadablePatch)) throw error;

@@ -42,10 +42,10 @@ export const configurationSchema = {
   machine_configuration: t.string().computed().sensitive().describe("The machine configuration, as YAML."),
 };
 
-export async function validateConfiguration({
-  config,
-  warn,
-}: Context & { config: Draft<typeof configurationSchema> }): Promise<void> {
+export async function validateConfiguration(
+  context: Context & { config: Draft<typeof configurationSchema> },
+): Promise<void> {
+  const { config, warn } = context;
   for (const name of ["docs", "examples"] as const) {
     if (config[name] !== true) continue;
     warn(
@@ -55,5 +55,5 @@ export async function validateConfiguration({
     );
   }
   const { tryPatches } = await import("./render.js");
-  await tryPatches(config);
+  await tryPatches(config, context);
 }
