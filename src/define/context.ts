@@ -48,13 +48,3 @@ export interface PrivateState {
   /** `undefined` removes the key. */
   set(key: string, value: unknown): void;
 }
-
-// biome-ignore lint/suspicious/noConfusingVoidType: a handler that ends without `return` has this type.
-export type Nothing = void | undefined;
-
-/** `then` keeps a promise from passing as a result whose attributes are all optional. */
-export type Returned<Result, Otherwise = never> =
-  (Result & { then?: never }) | Otherwise | Promise<Result | Otherwise>;
-
-/** Allows a handler to return nothing when it owes nothing. */
-export type NothingUnless<Required> = [Required] extends [never] ? Nothing : never;

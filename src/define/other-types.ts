@@ -1,39 +1,21 @@
 // What authors declare for the types that have no lifecycle of their own.
-import type {
-  AnyField,
-  Config,
-  Draft,
-  Flatten,
-  Item,
-  Learned,
-  RequiredResults,
-  Schema,
-  State,
-} from "../schema/views.js";
-import type {
-  ClientContext,
-  Deferrable,
-  LazyClientContext,
-  NothingUnless,
-  PrivateState,
-  Returned,
-} from "./context.js";
+import type { AnyField, Config, Draft, Flatten, Item, Schema } from "../schema/views.js";
+import type { ClientContext, Deferrable, LazyClientContext, PrivateState } from "./context.js";
 import type { Described, TimeoutsSyntax } from "./resource.js";
+import type { OfLookup, Problems, Result } from "./results.js";
 
 export interface ConfigContext<Client, Config> extends ClientContext<Client> {
   readonly config: Config;
 }
 
-export type ComputedResult<S extends Schema> = Returned<
-  Learned<S> | State<S>,
-  NothingUnless<RequiredResults<S>>
->;
 export type FunctionResult<R extends AnyField> = Item<R, "whole"> | Promise<Item<R, "whole">>;
 
-export interface DataSourceOptions<Client, S extends Schema, Result> extends Described<S>, TimeoutsSyntax {
+export interface DataSourceOptions<Client, S extends Schema, Given> extends Described<S>, TimeoutsSyntax {
   readonly timeouts?: { readonly read: string };
   /** Returns the computed attributes. */
-  readonly read: (context: ConfigContext<Client, Config<S>> & Deferrable) => Result;
+  readonly read: (
+    context: ConfigContext<Client, Config<S>> & Deferrable,
+  ) => Result<Problems<Given, OfLookup<S>>, Given, OfLookup<S>>;
 }
 
 interface Lease {
@@ -43,10 +25,12 @@ interface Lease {
   readonly renewAt: (time: Date) => void;
 }
 
-export interface EphemeralOptions<Client, S extends Schema, Result> extends Described<S>, TimeoutsSyntax {
+export interface EphemeralOptions<Client, S extends Schema, Given> extends Described<S>, TimeoutsSyntax {
   readonly timeouts?: { readonly open: string };
   /** Returns the computed attributes, which Terraform never stores. */
-  readonly open: (context: ConfigContext<Client, Config<S>> & Lease & Deferrable) => Result;
+  readonly open: (
+    context: ConfigContext<Client, Config<S>> & Lease & Deferrable,
+  ) => Result<Problems<Given, OfLookup<S>>, Given, OfLookup<S>>;
   readonly renew?: (context: ClientContext<Client> & Lease) => unknown;
   readonly close?: (context: ClientContext<Client> & Pick<Lease, "privateState">) => unknown;
 }
@@ -69,7 +53,7 @@ type Arguments<P extends Schema, V extends Schema> = Flatten<
   { [K in keyof P]: Item<P[K], "config"> } & { [K in keyof V]: Item<V[K], "config">[] }
 >;
 
-export interface FunctionOptions<P extends Schema, V extends Schema, R extends AnyField, Result> {
+export interface FunctionOptions<P extends Schema, V extends Schema, R extends AnyField, Given> {
   readonly description?: string;
   readonly deprecated?: string;
   /** In order. One that is `nullable()` accepts null. */
@@ -78,5 +62,5 @@ export interface FunctionOptions<P extends Schema, V extends Schema, R extends A
   readonly variadic?: V;
   readonly returns: R;
   /** Must be pure. To blame an argument, throw a `ProviderError` whose path starts with its name. */
-  readonly run: (args: Arguments<P, V>) => Result;
+  readonly run: (args: Arguments<P, V>) => Given;
 }

@@ -7,21 +7,12 @@ import type { Context } from "./context.js";
 import type { Member, MemberKind, Plugin, Timeouts } from "./definitions.js";
 import type {
   ActionOptions,
-  ComputedResult,
   DataSourceOptions,
   EphemeralOptions,
   FunctionOptions,
   FunctionResult,
 } from "./other-types.js";
-import type {
-  CreateResult,
-  Described,
-  ListOptions,
-  PlanResult,
-  ReadResult,
-  ResourceOptions,
-  UpdateResult,
-} from "./resource.js";
+import type { Described, ListOptions, ResourceOptions } from "./resource.js";
 import { timeoutsField } from "./timeouts.js";
 
 type NoAttributes = Record<never, never>;
@@ -43,23 +34,23 @@ export interface Provider<Settings extends Schema, Client> {
   resource<
     S extends Schema,
     const Id extends keyof S & string = never,
-    const Created extends CreateResult<S, Id> = CreateResult<S, Id>,
-    const Read extends ReadResult<S, Id> = ReadResult<S, Id>,
-    const Updated extends UpdateResult<S> = UpdateResult<S>,
-    const Planned extends PlanResult<S> = PlanResult<S>,
+    const Created = never,
+    const Read = never,
+    const Updated = never,
+    const Planned = never,
   >(
     name: string,
     options: ResourceOptions<Client, S, Id, Created, Read, Updated, Planned>,
   ): Member<"resource", S>;
 
   /** Declares a data source, which looks something up. */
-  dataSource<S extends Schema, const Result extends ComputedResult<S> = ComputedResult<S>>(
+  dataSource<S extends Schema, const Result>(
     name: string,
     options: DataSourceOptions<Client, S, Result>,
   ): Member<"dataSource", S>;
 
   /** Declares an ephemeral resource, whose values Terraform never stores. */
-  ephemeral<S extends Schema, const Result extends ComputedResult<S> = ComputedResult<S>>(
+  ephemeral<S extends Schema, const Result>(
     name: string,
     options: EphemeralOptions<Client, S, Result>,
   ): Member<"ephemeral", S>;

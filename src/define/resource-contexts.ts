@@ -1,6 +1,7 @@
 // What a resource's handlers are given. Each type takes the schema and the client, so that it can be named.
-import type { Config, Draft, Flagged, Flatten, Learned, Plan, Schema, State } from "../schema/views.js";
+import type { AnyField, Config, Draft, Flagged, Learned, Plan, Schema, State } from "../schema/views.js";
 import type { ClientContext, Deferrable, LazyClientContext, PrivateState } from "./context.js";
+import type { UnlessGeneric } from "./results.js";
 
 /**
  * A function whose parameter is compared both ways, as a method's is. A context that is named without its
@@ -8,10 +9,19 @@ import type { ClientContext, Deferrable, LazyClientContext, PrivateState } from 
  */
 export type Lenient<Parameter, Result> = { call(parameter: Parameter): Result }["call"];
 
+/** The flags of an attribute that a state may lack. */
+type MayBeUnset =
+  { nullable: true } | ({ computed?: never; default?: never } & ({ optional: true } | { carried: true }));
+
+type StoredValue<F> = F extends AnyField
+  ? F["~views"]["state"] | (F["~flags"] extends MayBeUnset ? undefined : never)
+  : never;
+
+/** The identity, spelled out so that it can be read even where the rest of the schema is generic. */
+type Identity<S extends Schema, Id> = { readonly [K in Id & string]: StoredValue<S[K]> };
+
 /** After an import or a failed create, only the identity is certain. */
-type Located<S extends Schema, Id> = [Id] extends [never]
-  ? State<S>
-  : Flatten<Pick<State<S>, Id & keyof State<S>> & Partial<Omit<State<S>, Id & keyof State<S>>>>;
+type Located<S extends Schema, Id> = [Id] extends [never] ? State<S> : Partial<State<S>> & Identity<S, Id>;
 
 interface ObjectContext<Client> extends ClientContext<Client> {
   readonly privateState: PrivateState;
@@ -28,12 +38,13 @@ export interface CreateContext<S extends Schema, Client = unknown, Needed = neve
   /** The configuration. It tells a value that was configured from one that the plan kept from state. */
   readonly config: Config<S>;
   /** Records what exists so far. It is saved even if the handler then fails. */
-  readonly checkpoint: Lenient<Learned<S, Needed>, void>;
+  readonly checkpoint: Lenient<UnlessGeneric<S, Learned<S, Needed>, object>, void>;
 }
 
 /** What `update` is given. */
-export interface UpdateContext<S extends Schema, Client = unknown> extends CreateContext<S, Client> {
-  readonly state: State<S>;
+export interface UpdateContext<S extends Schema, Client = unknown, Id = never>
+  extends CreateContext<S, Client> {
+  readonly state: [Id] extends [never] ? State<S> : State<S> & Identity<S, Id>;
   /**
    * Whether the plan changes any of these attributes. Null against empty, the order of a set and whatever
    * `equals()` accepts are no change, and nor is a value that is left for the handler to compute.

@@ -1,17 +1,6 @@
 import type { Rule } from "../schema/rules.js";
-import type {
-  Config,
-  Draft,
-  Flagged,
-  Learned,
-  RequiredResults,
-  Schema,
-  Settled,
-  State,
-  Whole,
-} from "../schema/views.js";
-import type { Unknown } from "../values/unknown.js";
-import type { ClientContext, Nothing, NothingUnless, Returned, ValidateContext } from "./context.js";
+import type { Config, Draft, Learned, RequiredResults, Schema, Settled, Whole } from "../schema/views.js";
+import type { ClientContext, ValidateContext } from "./context.js";
 import type {
   CreateContext,
   DeleteContext,
@@ -21,6 +10,7 @@ import type {
   ReadContext,
   UpdateContext,
 } from "./resource-contexts.js";
+import type { OfCreate, OfPlan, OfRead, OfUpdate, Problems, Result, Returned } from "./results.js";
 
 /** What every kind of type declares. */
 export interface Described<S extends Schema> {
@@ -38,26 +28,6 @@ export interface Described<S extends Schema> {
 type RequiredOfCheckpoint<S extends Schema, Id> = [Id] extends [never]
   ? RequiredResults<S>
   : Id & RequiredResults<S>;
-type RequiredOfCreate<S extends Schema, Id> = Exclude<RequiredResults<S>, Id>;
-type RequiredOfUpdate<S extends Schema> = Exclude<
-  RequiredResults<S>,
-  Flagged<S, "stable" | "kept"> & Flagged<S, "computed">
->;
-
-// `State<S>` adds nothing for a known schema. It is listed for a generic one, where the compiler cannot see that.
-export type CreateResult<S extends Schema, Id> = Returned<
-  Learned<S, RequiredOfCreate<S, Id>> | State<S>,
-  NothingUnless<RequiredOfCreate<S, Id>>
->;
-export type ReadResult<S extends Schema, Id> = Returned<Whole<S, Id> | State<S>, undefined | null>;
-export type UpdateResult<S extends Schema> = Returned<
-  Learned<S, RequiredOfUpdate<S>> | State<S>,
-  NothingUnless<RequiredOfUpdate<S>>
->;
-export type PlanResult<S extends Schema> = Returned<
-  { readonly [K in Flagged<S, "computed">]?: S[K]["~views"]["whole"] | Unknown | null | undefined },
-  Nothing
->;
 
 /** One step of a migration, from the stored JSON of one version to that of the next. */
 export type Upgrade = Lenient<
@@ -122,17 +92,26 @@ export interface ResourceOptions<Client, S extends Schema, Id extends string, Cr
    * For what cannot be declared. Returns planned values of computed attributes; for one that is configured,
    * only its value in `state`, which leaves it as it is. Runs again at apply, and must agree with itself.
    */
-  readonly plan?: (context: PlanContext<S, Client>) => Planned;
+  readonly plan?: (
+    context: PlanContext<S, Client>,
+  ) => Result<Problems<Planned, OfPlan<S>>, Planned, OfPlan<S>>;
   /** May warn of a destroy, or refuse it by throwing. */
   readonly planDestroy?: Lenient<PlanDestroyContext<S, Client, NoInfer<Id>>, unknown>;
   /** Returns what it learned, which is laid over the plan. */
-  readonly create: (context: CreateContext<S, Client, RequiredOfCheckpoint<S, NoInfer<Id>>>) => Created;
+  readonly create: (
+    context: CreateContext<S, Client, RequiredOfCheckpoint<S, NoInfer<Id>>>,
+  ) => Result<Problems<Created, OfCreate<S, NoInfer<Id>>>, Created, OfCreate<S, NoInfer<Id>>>;
   /** Returns the whole object, or `undefined` if it is gone. */
-  readonly read?: Lenient<ReadContext<S, Client, NoInfer<Id>>, Read>;
+  readonly read?: Lenient<
+    ReadContext<S, Client, NoInfer<Id>>,
+    Result<Problems<Read, OfRead<S, NoInfer<Id>>>, Read, OfRead<S, NoInfer<Id>>>
+  >;
   /** While the provider's configuration is unknown, a refresh keeps the state and warns, instead of failing. */
   readonly skipReadWhileUnknown?: boolean;
   /** Returns what it learned. Without it, a change replaces the object. */
-  readonly update?: (context: UpdateContext<S, Client>) => Updated;
+  readonly update?: (
+    context: UpdateContext<S, Client, NoInfer<Id>>,
+  ) => Result<Problems<Updated, OfUpdate<S>>, Updated, OfUpdate<S>>;
   readonly delete?: Lenient<DeleteContext<S, Client, NoInfer<Id>>, unknown>;
 }
 

@@ -39,7 +39,11 @@ describe.each(["typescript", "typescript-5"])("under %s", (compiler) => {
     mkdirSync(".tools", { recursive: true });
     folder = mkdtempSync(resolve(".tools/types-"));
     writeFileSync(join(folder, "large.ts"), largeSchema());
-    const files = [fixture("accepted.ts"), fixture("refused.ts"), "large.ts", ...releasedPrograms()];
+    const files = [
+      ...["accepted.ts", "generic.ts", "refused.ts"].map(fixture),
+      "large.ts",
+      ...releasedPrograms(),
+    ];
     writeFileSync(
       join(folder, "tsconfig.json"),
       JSON.stringify({ extends: "../../tsconfig.json", include: [], files }),
@@ -67,12 +71,13 @@ describe.each(["typescript", "typescript-5"])("under %s", (compiler) => {
     const marked = readFileSync(fixture("refused.ts"), "utf8")
       .split("\n")
       .flatMap((line, at) => {
-        const text = /^\s*\/\/ refused: (.*)/.exec(line)?.[1];
-        return text ? [{ place: `refused.ts(${at + 2},`, text }] : [];
+        const [, atOnce, text] = /^\s*\/\/ refused( at once)?: (.*)/.exec(line) ?? [];
+        return text ? [{ place: `refused.ts(${at + 2},`, text, lines: atOnce ? 3 : undefined }] : [];
       });
     expect(marked.length).toBeGreaterThan(10);
-    for (const { place, text } of marked) {
-      expect.soft(errors.filter((message) => message.includes(place)).join("\n"), place).toContain(text);
+    for (const { place, text, lines } of marked) {
+      const found = errors.filter((message) => message.includes(place)).join("\n");
+      expect.soft(found.split("\n").slice(0, lines).join("\n"), place).toContain(text);
     }
     expect(
       errors.filter(
