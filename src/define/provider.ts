@@ -34,10 +34,10 @@ export interface Provider<Settings extends Schema, Client> {
   resource<
     S extends Schema,
     const Id extends keyof S & string = never,
-    const Created = never,
-    const Read = never,
-    const Updated = never,
-    const Planned = never,
+    const Created = unknown,
+    const Read = unknown,
+    const Updated = unknown,
+    const Planned = unknown,
   >(
     name: string,
     options: ResourceOptions<Client, S, Id, Created, Read, Updated, Planned>,

@@ -16,15 +16,17 @@ function must<T>(requirement: string, holds: (value: T) => boolean): Check<T> {
 
 type Numeric = number | bigint;
 
+/** Refuses a number below the minimum. */
 export function atLeast(minimum: Numeric): Check<Numeric> {
   return must(`be at least ${minimum}`, (value) => value >= minimum);
 }
 
+/** Refuses a number above the maximum. */
 export function atMost(maximum: Numeric): Check<Numeric> {
   return must(`be at most ${maximum}`, (value) => value <= maximum);
 }
 
-/** Both ends are allowed. */
+/** Refuses a number outside a range. Both ends are allowed. */
 export function between(minimum: Numeric, maximum: Numeric): Check<Numeric> {
   return must(`be between ${minimum} and ${maximum}`, (value) => value >= minimum && value <= maximum);
 }
@@ -38,28 +40,29 @@ function lengthOf(value: Sized): number {
   return characters;
 }
 
-/** Counts a string's characters, or a collection's elements. */
+/** Refuses a string with too few characters, or a collection with too few elements. */
 export function minLength(minimum: number): Check<Sized> {
   const requirement = minimum === 1 ? "not be empty" : `have a length of at least ${minimum}`;
   return must(requirement, (value) => lengthOf(value) >= minimum);
 }
 
-/** Counts a string's characters, or a collection's elements. */
+/** Refuses a string with too many characters, or a collection with too many elements. */
 export function maxLength(maximum: number): Check<Sized> {
   return must(`have a length of at most ${maximum}`, (value) => lengthOf(value) <= maximum);
 }
 
-/** `meaning` says what the pattern accepts, such as "lower-case letters and hyphens". */
+/** Refuses text that the pattern does not match. `meaning` says what it accepts, such as "lower-case letters". */
 export function matches(pattern: RegExp, meaning?: string): Check<string> {
   return must(meaning ? `be ${meaning}` : `match ${pattern}`, (value) => value.search(pattern) >= 0);
 }
 
+/** Refuses any value but these. `t.enum` does the same, and also narrows the type. */
 export function oneOf(values: readonly (string | number)[]): Check<string | number> {
   const choices = values.map((value) => JSON.stringify(value)).join(", ");
   return must(`be one of ${choices}`, (value) => values.includes(value));
 }
 
-/** An absolute URL with a host. The schemes are http and https unless others are given. */
+/** Refuses all but an absolute URL with a host. The schemes are http and https unless others are given. */
 export function url({ schemes = ["http", "https"] }: { schemes?: readonly string[] } = {}): Check<string> {
   const starts = schemes.map((scheme) => `${scheme}://`);
   return must(`be a URL that starts with ${starts.join(" or ")}`, (value) => {
@@ -70,6 +73,7 @@ export function url({ schemes = ["http", "https"] }: { schemes?: readonly string
   });
 }
 
+/** Refuses all but an IPv4 or IPv6 range in CIDR notation. */
 export function cidr(): Check<string> {
   return must('be an address range such as "10.0.0.0/16" or "fd00::/64"', (value) => {
     const [, address = "", prefix] = /^([^/%]+)\/(0|[1-9]\d{0,2})$/.exec(value) ?? [];
@@ -78,10 +82,12 @@ export function cidr(): Check<string> {
   });
 }
 
+/** Refuses all but a duration such as "1h30m", which `parseDuration` reads. */
 export function duration(): Check<string> {
   return must(`be ${durationForms}`, (value) => tryParseDuration(value) !== undefined);
 }
 
+/** Refuses text that is not JSON. */
 export function json(): Check<string> {
   return must("be valid JSON", (value) => {
     try {

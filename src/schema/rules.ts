@@ -30,6 +30,7 @@ export function alsoRequires<const Name extends string>(name: Name, ...others: N
   };
 }
 
+/** One of these attributes must be set, and no more. */
 export function exactlyOneOf<const Name extends string>(...names: Name[]): Rule<Name> {
   return {
     names,
@@ -38,6 +39,7 @@ export function exactlyOneOf<const Name extends string>(...names: Name[]): Rule<
   };
 }
 
+/** One or more of these attributes must be set. */
 export function atLeastOneOf<const Name extends string>(...names: Name[]): Rule<Name> {
   return { names, description: `at least one of ${list(names, "and")} must be set`, broken: noneSet };
 }
