@@ -32,7 +32,7 @@ it("has a program that names every export, option and member", () => {
   const offered = publicTypes().replace(/^interface \w*Views\b.*?^}/gms, "");
   const exports = [...offered.matchAll(/^\/\/ ".*" exports (.*)/gm)].flatMap(([, list]) => list.split(", "));
   const members = [...offered.matchAll(/^ +(?:readonly )?([a-z]\w*)\??[:(<]/gm)].map(([, name]) => name);
-  const typesOnly = ["constructor", "knownAfterApply", "then"];
+  const typesOnly = ["constructor", "knownAfterApply", "then", "shape", "otherwise", "carried", "generic"];
   expect([exports.length, members.length]).not.toContain(0);
   expect(
     [...exports, ...members].filter((name) => !words.has(name) && !typesOnly.includes(name)),

@@ -95,7 +95,7 @@ function body({ attributes }: Spec, config): string {
 }
 
 describeEachCli("a sample of them", (cli, name) => {
-  it("takes the same actions under the real CLI", { timeout: 900_000 }, async () => {
+  it("takes the same actions under the real CLI", { timeout: 900_000, tags: ["slow"] }, async () => {
     const cases: Record<string, Case> = {};
     const expected: Record<string, string[]> = {};
     for (let index = 0; index < replayed; index++) {

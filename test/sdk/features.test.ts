@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { expect, it } from "vitest";
-import { describeEachCli, describeWith } from "../support/tools.js";
+import { describeEachCli, describeSlowWith, describeWith } from "../support/tools.js";
 import { acmeWorkspace, poolWith } from "./fixtures/acme-workspace.js";
 
 const leased = `ephemeral "acme_lease" "a" {}\n${poolWith("password_wo = ephemeral.acme_lease.a.secret")}`;
@@ -49,7 +49,9 @@ describeEachCli("features that both CLIs have", (cli) => {
     expect(await tf.plan(leased.replace("{}", '{ role = "writer" }'))).toEqual({});
   });
 
-  it("moves an object from a type of another provider, and reads data sources", async () => {
+  it("moves an object from a type of another provider, and reads data sources", {
+    tags: ["slow"],
+  }, async () => {
     const { tf, cloud } = await acmeWorkspace(cli);
     await cloud.addPool({ cluster: "c1", replicas: 2 });
     await tf.apply('resource "terraform_data" "old" { input = "c1/p1" }');
@@ -61,7 +63,7 @@ describeEachCli("features that both CLIs have", (cli) => {
     expect(cloud.look().calls).toEqual(["add"]);
   });
 
-  it("refuses a destroy at plan, and says what to do where it cannot defer", async () => {
+  it("refuses a destroy at plan, and says what to do where it cannot defer", { tags: ["slow"] }, async () => {
     const { tf } = await acmeWorkspace(cli);
     await tf.apply(poolWith('labels = { protected = "yes" }'));
     await expect(tf.plan('data "acme_census" "a" { cluster = "later" }')).rejects.toThrow(
@@ -71,7 +73,9 @@ describeEachCli("features that both CLIs have", (cli) => {
 });
 
 describeWith(["terraform"], "features that only Terraform has", (cli) => {
-  it("lists objects, and imports them by identity with generated configuration", async () => {
+  it("lists objects, and imports them by identity with generated configuration", {
+    tags: ["slow"],
+  }, async () => {
     const { tf, cloud } = await acmeWorkspace(cli);
     for (const cluster of ["c1", "c2", "c1", "c1"]) await cloud.addPool({ cluster, replicas: 3 });
     await tf.write("");
@@ -104,7 +108,7 @@ describeWith(["terraform"], "features that only Terraform has", (cli) => {
   });
 });
 
-describeWith(["old-terraform"], "a Terraform from before write-only attributes", (cli) => {
+describeSlowWith(["old-terraform"], "a Terraform from before write-only attributes", (cli) => {
   it("runs everything else, and says which version they need", async () => {
     const { tf } = await acmeWorkspace(cli);
     expect(await tf.apply(poolWith())).toEqual({ "acme_pool.a": "create" });

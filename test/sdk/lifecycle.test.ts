@@ -34,7 +34,7 @@ describeEachCli("a resource", (cli) => {
     expect(tf.warnings.join()).toContain("Pool p5 will lose its machines.");
   });
 
-  it("is imported, and filling in what cannot be read calls no handler", async () => {
+  it("is imported, and filling in what cannot be read calls no handler", { tags: ["slow"] }, async () => {
     const { tf, cloud } = await acmeWorkspace(cli);
     await cloud.addPool({ cluster: "c1", replicas: 2 });
     await tf.write(poolWith('password = "hunter2"\nnote = "mine"\nlabels = {}'));
@@ -46,7 +46,7 @@ describeEachCli("a resource", (cli) => {
     expect(await tf.plan(poolWith('password = "other-one"'))).toEqual({ "acme_pool.a": "replace" });
   });
 
-  it("is kept when create fails while waiting, and untaint saves it", async () => {
+  it("is kept when create fails while waiting, and untaint saves it", { tags: ["slow"] }, async () => {
     const { tf, cloud } = await acmeWorkspace(cli);
     cloud.change((world) => Object.assign(world, { newStatus: "booting" }));
     await expect(tf.apply(poolWith('timeouts = { create = "1s" }'))).rejects.toThrow(
@@ -68,7 +68,7 @@ describeEachCli("a resource", (cli) => {
     expect(await tf.state("acme_pool.a")).toMatchObject({ id: "p1", cluster: "c1" });
   });
 
-  it("opens state and identity of older versions, step by step", async () => {
+  it("opens state and identity of older versions, step by step", { tags: ["slow"] }, async () => {
     const { tf } = await acmeWorkspace(cli);
     await tf.apply(poolWith("replicas = 7"));
     const file = join(tf.dir, "terraform.tfstate");
@@ -83,7 +83,9 @@ describeEachCli("a resource", (cli) => {
     expect((await tf.run(["plan", "-refresh=false", "-detailed-exitcode"])).code).toBe(0);
   });
 
-  it("plans while the provider's configuration is unknown, and fails only what needs it", async () => {
+  it("plans while the provider's configuration is unknown, and fails only what needs it", {
+    tags: ["slow"],
+  }, async () => {
     const { tf, file } = await acmeWorkspace(cli);
     const config = (trigger: number) => `
       resource "terraform_data" "file" {

@@ -47,7 +47,9 @@ describeEachCli("values", (cli) => {
     expect(tf.warnings).toEqual([]);
   });
 
-  it("that are computed stay with their element when another is inserted in front", async () => {
+  it("that are computed stay with their element when another is inserted in front", {
+    tags: ["slow"],
+  }, async () => {
     const tf = await open();
     const rules = (names: string[], port: number) =>
       thing(`
@@ -65,7 +67,9 @@ describeEachCli("values", (cli) => {
     expect(after.named).toMatchObject(before.named);
   });
 
-  it("may be unknown at plan: a whole dynamic block, a map's key, part of a dynamic value", async () => {
+  it("may be unknown at plan: a whole dynamic block, a map's key, part of a dynamic value", {
+    tags: ["slow"],
+  }, async () => {
     const tf = await open();
     const config = (word: string) => `
       resource "terraform_data" "word" { input = "${word}" }
@@ -106,7 +110,7 @@ describeEachCli("values", (cli) => {
     expect(error).toContain("keyed[1].port must be a whole number");
   });
 
-  it("are never reached when the schema is wrong", async () => {
+  it("are never reached when the schema is wrong", { tags: ["slow"] }, async () => {
     const tf = await open("wrong", "wrong-schema");
     await tf.write('resource "wrong_thing" "a" {}');
     const text = (await tf.run(["validate", "-no-color"])).stderr.replace(/\s+/g, " ");

@@ -30,7 +30,10 @@ function largeSchema(): string {
     });`;
 }
 
-describe.each(["typescript", "typescript-5"])("under %s", (compiler) => {
+describe("under TypeScript 7", () => compilesWith("typescript"));
+describe("under TypeScript 5", { tags: ["slow"] }, () => compilesWith("typescript-5"));
+
+function compilesWith(compiler: string) {
   let folder: string;
   let errors: string[];
   let output: string;
@@ -85,7 +88,7 @@ describe.each(["typescript", "typescript-5"])("under %s", (compiler) => {
       ),
     ).toEqual([]);
   });
-});
+}
 
 it("an exported provider and schema can be named in a declaration file, with the package installed", async () => {
   const folder = await folderWith({

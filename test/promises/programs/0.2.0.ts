@@ -48,7 +48,13 @@ const seen: PrivateValue<typeof etags> = privateValue("seen", etags);
 
 async function create({ plan, client, checkpoint }: CreateContext<Pool, Client>) {
   const { id } = await client.add(plan.name).catch((cause: unknown) => {
-    const options = { identity: { id: plan.name }, importId: plan.name, uncertain: false, cause };
+    const options = {
+      identity: { id: plan.name },
+      importId: plan.name,
+      importable: true,
+      uncertain: false,
+      cause,
+    };
     const error = new AlreadyExistsError(messageOf(cause), options);
     throw error.options.uncertain ? cause : error;
   });
