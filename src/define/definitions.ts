@@ -19,6 +19,7 @@ export interface Definition {
 export interface ProviderDefinition extends Definition {
   readonly kind: "provider";
   readonly configure?: Handler;
+  readonly lazyClient?: boolean;
 }
 
 export interface ResourceDefinition extends Definition {

@@ -23,9 +23,15 @@ export interface ConfigureContext<Config> extends Context {
   readonly terraformVersion: string;
 }
 
-export interface ProviderOptions<S extends Schema, Client> extends Partial<Omit<Described<S>, "deprecated">> {
+export interface ProviderOptions<S extends Schema, Client, Lazy = false>
+  extends Partial<Omit<Described<S>, "deprecated">> {
   /** Makes the client that handlers receive. Runs when one first needs it. */
   readonly configure?: (context: ConfigureContext<Config<S>>) => Client | Promise<Client>;
+  /**
+   * Gives handlers a function that gets the client, in place of the client. A type that never calls it
+   * works while the provider's settings are unknown or wrong.
+   */
+  readonly lazyClient?: Lazy;
 }
 
 /** Declares the parts of one provider. Names are given without the provider's prefix. */
@@ -110,10 +116,10 @@ function define<K extends MemberKind | "provider">(
  *       configure: ({ config }) => new AcmeClient(config.token),
  *     });
  */
-export function provider<S extends Schema = NoAttributes, Client = undefined>(
+export function provider<S extends Schema = NoAttributes, Client = undefined, Lazy extends boolean = false>(
   name: string,
-  options: ProviderOptions<S, Client> = {},
-): Provider<S, Client> {
+  options: ProviderOptions<S, Client, Lazy> = {},
+): Provider<S, Lazy extends true ? () => Promise<Client> : Client> {
   const prefixed = (type: string): string => `${name}_${type}`;
   return {
     resource(type, declared) {

@@ -82,6 +82,8 @@ export interface PlanContext<S extends Schema, Client = unknown>
   readonly replacing: boolean;
   /** Makes a change to these attributes replace the object, this time. */
   replace(...names: (keyof S & string)[]): void;
+  /** Plans no change of these attributes, whose configured values only respell the stored ones. */
+  keep(...names: (keyof S & string)[]): void;
 }
 
 export interface PlanDestroyContext<S extends Schema, Client, Id> extends LazyClientContext<Client> {

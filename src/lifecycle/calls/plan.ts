@@ -77,6 +77,7 @@ export async function planResource(
     if (!resource.plan) return declared;
 
     const replace = new Set<string>();
+    const kept: Record<string, Value> = {};
     const context = {
       config: toHandler(root, config),
       plan: toHandler(root, withWriteOnly(root, declared.planned, config)),
@@ -85,12 +86,19 @@ export async function planResource(
       replace(...names: string[]): void {
         for (const name of names) replace.add(name);
       },
+      keep(...names: string[]): void {
+        for (const name of names) {
+          const [configured, stored] = [field(config, name), field(prior, name)];
+          // Terraform takes the stored value for the configured one only if both are there.
+          if (configured !== null && stored !== null && !hasUnknown(configured)) kept[name] = stored;
+        }
+      },
       privateState,
       defer,
     };
     const result = await call.invoke({ name: "plan", handler: resource.plan, client: "lazy", context });
-    if (!isRecord(result) && replace.size === 0) return declared;
-    const values = isRecord(result) ? amendedValues(resource, result, request) : {};
+    const values = { ...kept, ...(isRecord(result) && amendedValues(resource, result, request)) };
+    if (Object.keys(values).length === 0 && replace.size === 0) return declared;
     return derive(resource, request, privateState.imported, { values, replace });
   };
   const outcome = await runCall(session, resource, { run, deferralAllowed, otherwise: () => declared });

@@ -81,14 +81,11 @@ export class Call {
     };
     try {
       signal.throwIfAborted();
-      const lazy = async (): Promise<unknown> =>
-        session.unknownSettings().length > 0 ? undefined : this.client(context);
+      const configured = (): Promise<unknown> => this.client(context);
+      const ready = (): unknown => (session.plugin.provider.lazyClient ? configured : configured());
+      const lazy = async (): Promise<unknown> => (session.unknownSettings().length > 0 ? undefined : ready());
       const client =
-        invocation.client === "ready"
-          ? await this.client(context)
-          : invocation.client === "lazy"
-            ? lazy
-            : undefined;
+        invocation.client === "ready" ? await ready() : invocation.client === "lazy" ? lazy : undefined;
       const result = handler({ ...context, ...invocation.context, client });
       return result instanceof Promise ? await abandonAfter(result, signal, grace) : await result;
     } catch (error) {
