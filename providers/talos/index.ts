@@ -1,4 +1,8 @@
 import { clientConfigurationSource } from "./data-sources/client-configuration.js";
+import { imageFactoryExtensionsVersions } from "./data-sources/image-factory-extensions-versions.js";
+import { imageFactoryOverlaysVersions } from "./data-sources/image-factory-overlays-versions.js";
+import { imageFactoryUrls } from "./data-sources/image-factory-urls.js";
+import { imageFactoryVersions } from "./data-sources/image-factory-versions.js";
 import { ephemeralKubeconfig, kubeconfig } from "./data-sources/kubeconfig.js";
 import { machineConfigurationSource } from "./data-sources/machine-configuration.js";
 import { ephemeralClientConfiguration } from "./ephemeral/client-configuration.js";
@@ -9,6 +13,7 @@ import { patchConfig } from "./functions/patch-config.js";
 import { talos } from "./provider.js";
 import { bootstrap } from "./resources/bootstrap/index.js";
 import { genConfig } from "./resources/gen-config/index.js";
+import { imageFactorySchematic } from "./resources/image-factory-schematic/index.js";
 import { machineConfigurationApply } from "./resources/machine-configuration-apply/index.js";
 import { machineSecretsResource } from "./resources/machine-secrets/index.js";
 
@@ -26,4 +31,9 @@ export default talos.plugin([
   kubeconfig,
   ephemeralKubeconfig,
   patchConfig,
+  imageFactorySchematic,
+  imageFactoryVersions,
+  imageFactoryExtensionsVersions,
+  imageFactoryOverlaysVersions,
+  imageFactoryUrls,
 ]);

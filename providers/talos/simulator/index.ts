@@ -1,4 +1,5 @@
 import type { Simulation } from "../../shared/simulator/simulation.js";
+import { serveFactory } from "./factory/index.js";
 import { readyMadeCluster } from "./ready-made.js";
 import { Site } from "./site.js";
 
@@ -10,10 +11,11 @@ export async function simulate(): Promise<Simulation & { readonly configured: Si
 
   const blank = new Site();
   const nodes = await Promise.all([blank.addNode(), blank.addNode(), blank.addNode()]);
+  const factory = await serveFactory();
   return {
     configured,
     blank,
-    env: {},
+    env: { TALOS_IMAGE_FACTORY_URL: factory.url },
     variables: {
       talos_endpoint: node.endpoint,
       talos_ca: admin.ca,
@@ -23,7 +25,7 @@ export async function simulate(): Promise<Simulation & { readonly configured: Si
       talos_nodes: JSON.stringify(nodes.map(({ address, endpoint }) => ({ address, endpoint }))),
     },
     async close() {
-      await Promise.all([configured.close(), blank.close()]);
+      await Promise.all([configured.close(), blank.close(), factory.close()]);
     },
   };
 }
