@@ -1,12 +1,8 @@
 import { mkdir } from "node:fs/promises";
 import { ProviderError, provider, t } from "terrasmith";
+import type { EnosClient } from "./common/client.js";
 import { defaultTransport } from "./common/transport/schema.js";
 import { Targets } from "./common/transport/targets.js";
-
-export interface EnosClient {
-  readonly targets: Targets;
-  readonly debugFolder: string | undefined;
-}
 
 export const enos = provider("enos", {
   description:

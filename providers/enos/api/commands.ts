@@ -1,4 +1,5 @@
-import { messageOf } from "terrasmith";
+import { messageOf, untilAborted } from "terrasmith";
+import { within } from "../../shared/net/signals.js";
 import { LineSplitter } from "./line-splitter.js";
 import { Output, tail } from "./output.js";
 import { describeExit, succeeded } from "./shell/program.js";
@@ -6,7 +7,12 @@ import type { Exit, OutputListener, StreamName } from "./target.js";
 import { withUnixLines } from "./unix-lines.js";
 
 /** How long an interrupted command gets to tidy up. It is less than the SDK allows a handler. */
-export const stopGrace = 1500;
+const stopGrace = 1500;
+
+/** Waits for a command that was told to stop, but not for one that takes no notice. */
+export async function waitForStop(exit: Promise<unknown>): Promise<void> {
+  await within(stopGrace, undefined, (signal) => untilAborted(exit, signal)).catch(() => {});
+}
 
 export interface Command {
   /** For messages, such as `inline[2]`. */

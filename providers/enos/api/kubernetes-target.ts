@@ -4,8 +4,8 @@ import { describeReply, type HttpReply } from "../../shared/http/reply.js";
 import type { ClusterAccess } from "../../shared/kubernetes/index.js";
 import type { CallOptions, Exit, OutputListener, Session, Target } from "./target.js";
 import { connectWebSocket } from "./websocket/connect.js";
-import { Refusal, untilOpen } from "./websocket/refusal.js";
-import { type Dialect, defaultTiming, type Timing, webSocketSession } from "./websocket/session.js";
+import { RefusedError, retryUntilOpen } from "./websocket/retry.js";
+import { defaultTiming, type ExecFormat, type Timing, webSocketSession } from "./websocket/session.js";
 
 export interface Pod {
   readonly namespace: string;
@@ -55,7 +55,11 @@ export class KubernetesTarget implements Target {
       if (outcome instanceof WebSocket) return outcome;
       throw this.refusal("run a command in", outcome);
     };
-    return webSocketSession(await untilOpen(attempt, options, timing), dialect(listener), timing.keepalive);
+    return webSocketSession(
+      await retryUntilOpen(attempt, options, timing),
+      format(listener),
+      timing.keepalive,
+    );
   }
 
   async logs({ signal }: CallOptions): Promise<Map<string, Uint8Array>> {
@@ -79,15 +83,18 @@ export class KubernetesTarget implements Target {
     return url;
   }
 
-  private refusal(action: string, reply: HttpReply): Refusal {
+  private refusal(action: string, reply: HttpReply): RefusedError {
     const isStatus = stringAt(reply.json, "kind") === "Status";
     const cause = isStatus ? `${reply.status} ${stringAt(reply.json, "message")}` : describeReply(reply);
     const advice = reply.status === 403 ? ' The user needs "get" and "create" on pods/exec.' : "";
-    return new Refusal(`${this.access.server} would not ${action} ${this.name}: ${cause}.${advice}`, reply);
+    return new RefusedError(
+      `${this.access.server} would not ${action} ${this.name}: ${cause}.${advice}`,
+      reply,
+    );
   }
 }
 
-function dialect(listener: OutputListener): Dialect {
+function format(listener: OutputListener): ExecFormat {
   return {
     input: (data) => Buffer.concat([Buffer.of(channels.stdin), data]),
     heartbeat: Buffer.alloc(0),

@@ -3,9 +3,8 @@ import { existsSync } from "node:fs";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { untilAborted } from "terrasmith";
-import { type Launch, type Runner, stopGrace } from "./commands.js";
+import { type Launch, type Runner, waitForStop } from "./commands.js";
 import type { Exit } from "./target.js";
 
 const isWindows = process.platform === "win32";
@@ -72,7 +71,7 @@ async function runBash(
     return await untilAborted(exit, signal);
   } catch (error) {
     terminate(child);
-    await Promise.race([exit, sleep(stopGrace, undefined, { ref: false })]);
+    await waitForStop(exit);
     child.stdout.destroy();
     child.stderr.destroy();
     throw error;

@@ -4,8 +4,8 @@ import { booleanAt, numberAt, parseJson, stringAt } from "../../shared/http/json
 import type { TlsSettings } from "../../shared/net/transport.js";
 import { type CallOptions, type OutputListener, type Session, SettingError, type Target } from "./target.js";
 import { connectWebSocket } from "./websocket/connect.js";
-import { Refusal, untilOpen } from "./websocket/refusal.js";
-import { type Dialect, defaultTiming, type Timing, webSocketSession } from "./websocket/session.js";
+import { RefusedError, retryUntilOpen } from "./websocket/retry.js";
+import { defaultTiming, type ExecFormat, type Timing, webSocketSession } from "./websocket/session.js";
 
 export interface NomadTask {
   readonly address: string;
@@ -62,7 +62,11 @@ export class NomadTarget implements Target {
       if (outcome instanceof WebSocket) return outcome;
       throw this.refusal("run a command in", outcome);
     };
-    return webSocketSession(await untilOpen(attempt, options, timing), dialect(listener), timing.keepalive);
+    return webSocketSession(
+      await retryUntilOpen(attempt, options, timing),
+      format(listener),
+      timing.keepalive,
+    );
   }
 
   async logs({ signal }: CallOptions): Promise<Map<string, Uint8Array>> {
@@ -103,19 +107,19 @@ export class NomadTarget implements Target {
     return new URL(`${this.settings.address.replace(/\/+$/, "")}/v1/${path}?${new URLSearchParams(query)}`);
   }
 
-  private refusal(action: string, reply: HttpReply): Refusal {
+  private refusal(action: string, reply: HttpReply): RefusedError {
     // Nomad's own errors are one line of plain text.
     const isOwn = reply.status >= 400 && /^[^<{\n]{1,300}$/.test(reply.text.trim());
     const cause = isOwn ? `${reply.status} ${reply.text.trim()}` : describeReply(reply);
     const advice = reply.status === 403 ? " Check secret_id: it needs read-job and alloc-exec." : "";
-    return new Refusal(
+    return new RefusedError(
       `Nomad at ${this.url("", {}).origin} would not ${action} ${this.name}: ${cause}.${advice}`,
       reply,
     );
   }
 }
 
-function dialect(listener: OutputListener): Dialect {
+function format(listener: OutputListener): ExecFormat {
   return {
     input: (data) => JSON.stringify({ stdin: { data: Buffer.from(data).toString("base64") } }),
     endOfInput: JSON.stringify({ stdin: { close: true } }),

@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { harness } from "terrasmith/testing";
 import { describe, expect, it } from "vitest";
-import { describeEachCli, describeWith } from "../../../test/support/tools.js";
+import { describeEachCli, describeSlowWith, describeWith } from "../../../test/support/tools.js";
 import plugin from "../index.js";
 import { sshdForTest } from "../test/fixtures/api.js";
 import { providerBlock, workspaceForTest } from "../test/fixtures/harness.js";
@@ -10,7 +10,9 @@ import { isIsolated } from "../test/fixtures/sshd.js";
 import { file } from "./file.js";
 
 describeEachCli("enos_file", (cli) => {
-  it("writes content that is unknown at plan, at create and at update, and leaves the file on destroy", async () => {
+  it("writes content that is unknown at plan, at create and at update, and leaves the file on destroy", {
+    tags: ["slow"],
+  }, async () => {
     const sshd = await sshdForTest();
     const tf = await workspaceForTest(cli);
     const hcl = (text: string) => `${providerBlock({ ssh: sshd.transport })}
@@ -26,7 +28,7 @@ describeEachCli("enos_file", (cli) => {
   });
 });
 
-describeWith(["terraform", "sshd"], "a large enos_file", (cli) => {
+describeSlowWith(["terraform", "sshd"], "a large enos_file", (cli) => {
   it.runIf(process.platform === "linux")("sends 1 GB in under 200 MB of memory", async () => {
     const sshd = await sshdForTest();
     const tf = await workspaceForTest(cli);

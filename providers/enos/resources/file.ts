@@ -1,23 +1,36 @@
-import { type Context, exactlyOneOf, known, matches, type Plan, ProviderError, t, Unknown } from "terrasmith";
-import { type Digest, digest, fileSource, type Source, textSource, verified } from "../api/payload.js";
+import {
+  type CreateContext,
+  exactlyOneOf,
+  known,
+  matches,
+  type Plan,
+  ProviderError,
+  t,
+  Unknown,
+} from "terrasmith";
+import { type Digest, digest, fileSource, type Source, textSource, verified } from "../api/file-source.js";
+import type { EnosClient } from "../common/client.js";
+import { staticId } from "../common/static-id.js";
 import { checkTransport } from "../common/transport/plan.js";
 import { transport } from "../common/transport/schema.js";
-import { type EnosClient, enos } from "../provider.js";
+import { enos } from "../provider.js";
 
 const filePath = matches(
-  /^(?!(~|\$HOME|\$\{HOME\}|(.*\/)?\.\.?)[\r\n]*$)[^\0]*[^\0/\r\n][\r\n]*$/s,
+  /^(?!(~|\$HOME|\$\{HOME\}|(.*\/)?\.\.?)$)[^\0]*[^\0/]$/s,
   "the path of a file, such as /etc/app.conf",
 );
 const symbolicMode = "[ugoa]*([-+=][rwxXstugo]*)+";
 const mode = matches(
-  new RegExp(`^\\s*([0-7]{1,5}|${symbolicMode}(,${symbolicMode})*)?\\s*$`),
+  new RegExp(`^([0-7]{1,5}|${symbolicMode}(,${symbolicMode})*)?$`),
   'an octal mode such as "0640", or a symbolic one such as "u+x,go-r"',
 );
 
 const schema = {
-  id: t.string().computed().stable().describe("Always `static`."),
+  id: staticId,
   destination: t
     .string()
+    // file() and enos_local_exec keep a final newline, which the origin's shell dropped.
+    .normalize((path) => path.replace(/[\r\n]+$/, ""))
     .check(filePath)
     .describe(
       "The file's path on the target. A leading `~/` or `$HOME/` is the home folder. Missing folders are made.",
@@ -30,12 +43,14 @@ const schema = {
   chmod: t
     .string()
     .optional()
+    .normalize((text) => text.trim())
     .check(mode)
     .describe("The file's mode, in octal or as a change to `0644`, the default."),
   chown: t
     .string()
     .optional()
-    .check(matches(/^\s*[^\s:]*(:[^\s:]*)?\s*$/, '"user", "user:group" or ":group"'))
+    .normalize((text) => text.trim())
+    .check(matches(/^[^\s:]*(:[^\s:]*)?$/, '"user", "user:group" or ":group"'))
     .describe("The file's owner, as `user`, `user:group` or `:group`."),
   tmp_dir: t
     .string()
@@ -45,8 +60,10 @@ const schema = {
   sum: t.string().computed().describe("The SHA-256 hash of the file."),
 };
 
-type FilePlan = Plan<typeof schema>;
-type Origin = Pick<FilePlan, "source" | "content">;
+type Contents = Pick<Plan<typeof schema>, "source" | "content">;
+
+/** The attributes whose change writes the file again. */
+const placement = ["sum", "destination", "chmod", "chown"] as const;
 
 export const file = enos.resource("file", {
   description:
@@ -58,53 +75,43 @@ export const file = enos.resource("file", {
 
   async plan({ plan, state, client, signal }) {
     const sum = known(plan, "source", "content") ? (await measure(plan, signal)).sum : Unknown;
-    if (differs({ ...plan, sum }, state)) await checkTransport(plan, client);
+    const planned = { ...plan, sum };
+    const willWrite = placement.some((name) => (planned[name] || "") !== (state?.[name] || ""));
+    if (willWrite) await checkTransport(plan, client);
     return { sum };
   },
-  create: async (context) => ({ id: "static", sum: await write(context.plan, undefined, context) }),
-  update: async (context) => ({ sum: await write(context.plan, context.state, context) }),
+  create: write,
+  update: (context) => (context.changed(...placement) ? write(context) : { sum: context.state.sum }),
 });
 
-const placement = ["sum", "destination", "chmod", "chown"] as const;
-type Placement = Partial<Record<(typeof placement)[number], unknown>>;
-
-function differs(plan: Placement, state: Placement | undefined): boolean {
-  return placement.some((name) => (plan[name] ?? "") !== (state?.[name] ?? ""));
-}
-
-async function write(
-  plan: FilePlan,
-  state: Placement | undefined,
-  context: Context & { client: EnosClient },
-): Promise<string> {
-  const measured = await measure(plan, context.signal);
+async function write(context: CreateContext<typeof schema, EnosClient>): Promise<{ sum: string }> {
+  const { plan, client, signal } = context;
+  const measured = await measure(plan, signal);
   const { size, sum } = measured;
   if (plan.sum !== undefined && plan.sum !== sum) {
     throw new ProviderError("The file changed after the plan was made. Plan again.", { path: "source" });
   }
-  if (!differs({ ...plan, sum }, state)) return sum;
 
   const { upload } = await import("../api/shell/upload.js");
   const copy = {
     size,
     chunks: verified(sourceOf(plan), measured),
-    // file() and enos_local_exec keep a final newline, which the origin's shell dropped.
-    destination: plan.destination.replace(/[\r\n]+$/, ""),
+    destination: plan.destination,
     stagingFolder: plan.tmp_dir,
-    mode: plan.chmod?.trim(),
-    owner: plan.chown?.trim(),
+    mode: plan.chmod,
+    owner: plan.chown,
   };
-  await context.client.targets.use(plan.transport, (target) => upload(target, copy, context));
-  return sum;
+  await client.targets.use(plan.transport, (target) => upload(target, copy, context));
+  return { sum };
 }
 
-function sourceOf({ source, content = "" }: Origin): Source {
+function sourceOf({ source, content = "" }: Contents): Source {
   return source === undefined ? textSource(content) : fileSource(source);
 }
 
-async function measure(origin: Origin, signal: AbortSignal): Promise<Digest> {
+async function measure(contents: Contents, signal: AbortSignal): Promise<Digest> {
   try {
-    return await digest(sourceOf(origin), signal);
+    return await digest(sourceOf(contents), signal);
   } catch (cause) {
     signal.throwIfAborted();
     throw new ProviderError("Could not read the file. It must exist when the plan is made.", {

@@ -1,7 +1,7 @@
 import { hostname, machine, release } from "node:os";
 import { harness } from "terrasmith/testing";
 import { expect, it, onTestFinished } from "vitest";
-import { describeEachCli, describeWith } from "../../../test/support/tools.js";
+import { describeEachCli, describeSlowWith, describeWith } from "../../../test/support/tools.js";
 import plugin from "../index.js";
 import { sshdForTest } from "../test/fixtures/api.js";
 import { providerBlock, workspaceForTest } from "../test/fixtures/harness.js";
@@ -10,7 +10,7 @@ import { isIsolated } from "../test/fixtures/sshd.js";
 import { hostInfo } from "./host-info.js";
 
 describeEachCli("enos_host_info", (cli) => {
-  it("reads a host, sees drift, and outlives the host", async () => {
+  it("reads a host, sees drift, and outlives the host", { tags: ["slow"] }, async () => {
     const sshd = await sshdForTest();
     const { host, ...login } = sshd.transport;
     const tf = await workspaceForTest(cli);
@@ -41,7 +41,7 @@ describeEachCli("enos_host_info", (cli) => {
   });
 });
 
-describeWith(["terraform", "sshd"], "enos_host_info under Terraform", (cli) => {
+describeSlowWith(["terraform", "sshd"], "enos_host_info under Terraform", (cli) => {
   it("uses one connection for 60 resources at -parallelism=60", async () => {
     const sshd = await sshdForTest();
     const tf = await workspaceForTest(cli);

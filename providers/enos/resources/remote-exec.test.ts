@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "
 import { join } from "node:path";
 import { harness } from "terrasmith/testing";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { describeEachCli, describeWith } from "../../../test/support/tools.js";
+import { describeEachCli, describeSlowWith, describeWith } from "../../../test/support/tools.js";
 import { remoteExecAction } from "../actions/remote-exec.js";
 import plugin from "../index.js";
 import { eventually, sshdForTest } from "../test/fixtures/api.js";
@@ -48,7 +48,7 @@ describeEachCli("enos_remote_exec", (cli) => {
   });
 });
 
-describeWith(["terraform", "sshd"], "enos_remote_exec under Terraform", (cli) => {
+describeSlowWith(["terraform", "sshd"], "enos_remote_exec under Terraform", (cli) => {
   it("logs output while the command runs, and signals it on Ctrl-C", async () => {
     const sshd = await sshdForTest();
     const tf = await workspaceForTest(cli);

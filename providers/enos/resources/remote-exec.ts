@@ -1,24 +1,27 @@
 import { randomInt } from "node:crypto";
-import { t } from "terrasmith";
-import { applyResults, planResults } from "../common/exec/lifecycle.js";
+import { type CreateContext, t } from "terrasmith";
+import type { EnosClient } from "../common/client.js";
+import { planResults, resultsOf, runPlanned } from "../common/exec/lifecycle.js";
 import { runRemotely } from "../common/exec/remote.js";
-import { commands, results, shellVariables, someCommand } from "../common/exec/schema.js";
+import { commands, type Results, results, shellVariables, someCommand } from "../common/exec/schema.js";
 import { checkTransport } from "../common/transport/plan.js";
 import { transport } from "../common/transport/schema.js";
 import { enos } from "../provider.js";
+
+const schema = {
+  id: t.string().computed().stable().describe("A random number."),
+  ...commands,
+  environment: shellVariables,
+  transport,
+  ...results,
+};
 
 export const remoteExec = enos.resource("remote_exec", {
   description:
     "Runs commands on a host, pod or task, at create and whenever they or their variables change. " +
     "Destroying it runs nothing.",
   version: 1,
-  schema: {
-    id: t.string().computed().stable().describe("A random number."),
-    ...commands,
-    environment: shellVariables,
-    transport,
-    ...results,
-  },
+  schema,
   checks: [someCommand],
 
   async plan({ plan, state, client }) {
@@ -26,13 +29,10 @@ export const remoteExec = enos.resource("remote_exec", {
     if (planned.sum !== state?.sum) await checkTransport(plan, client);
     return planned;
   },
-  async create(context) {
-    const { plan } = context;
-    const learned = await applyResults(plan, undefined, (job) => runRemotely(plan.transport, job, context));
-    return { id: String(randomInt(2 ** 31)), ...learned };
-  },
-  update(context) {
-    const { plan, state } = context;
-    return applyResults(plan, state, (job) => runRemotely(plan.transport, job, context));
-  },
+  create: async (context) => ({ id: String(randomInt(2 ** 31)), ...(await run(context)) }),
+  update: (context) => (context.changed("sum") ? run(context) : resultsOf(context.state)),
 });
+
+function run(context: CreateContext<typeof schema, EnosClient>): Promise<Results> {
+  return runPlanned(context.plan, (job) => runRemotely(context.plan.transport, job, context));
+}

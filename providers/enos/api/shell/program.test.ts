@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished } from "vitest";
 import { exitCode, Machine } from "../../simulator/machine.js";
 import { call, run } from "../../test/fixtures/api.js";
-import { textSource } from "../payload.js";
+import { textSource } from "../file-source.js";
 import type { StreamName, Target } from "../target.js";
 import { upload } from "./upload.js";
 

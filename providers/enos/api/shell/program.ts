@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { untilAborted } from "terrasmith";
 import type { CallOptions, Exit, OutputListener, Session, StreamName, Target } from "../target.js";
-import { Gate } from "./gate.js";
+import { MarkerFilter } from "./marker-filter.js";
 import { encodeLine } from "./quote.js";
 
 // The only command line a target ever sees. The program follows on standard input, so no secret shows in
@@ -28,14 +28,14 @@ export interface Program extends CallOptions {
 export async function runProgram(target: Target, program: Program): Promise<Exit> {
   const marker = `@${randomUUID()}`;
   const finished = new AbortController();
-  const gate = (stream: StreamName): Gate =>
-    new Gate(
+  const filter = (stream: StreamName): MarkerFilter =>
+    new MarkerFilter(
       marker,
       (data) => program.listener(stream, data),
-      () => gates.stdout.isDone && gates.stderr.isDone && finished.abort(),
+      () => filters.stdout.isDone && filters.stderr.isDone && finished.abort(),
     );
-  const gates = { stdout: gate("stdout"), stderr: gate("stderr") };
-  const session = await target.open(bootstrap, (stream, data) => gates[stream].push(data), program);
+  const filters = { stdout: filter("stdout"), stderr: filter("stderr") };
+  const session = await target.open(bootstrap, (stream, data) => filters[stream].push(data), program);
   // Nomad holds an exit status back for as long as standard input is open.
   finished.signal.onabort = () => session.endInput?.();
   const converse = async (): Promise<Exit> => {
@@ -48,19 +48,19 @@ export async function runProgram(target: Target, program: Program): Promise<Exit
 
   try {
     const exit = await untilAborted(converse(), program.signal);
-    if (!gates.stdout.isOpen && (!("lost" in exit) || exit.reported)) {
-      throw noShell(target, exit, `${gates.stdout.preamble}\n${gates.stderr.preamble}`.trim());
+    if (!filters.stdout.isOpen && (!("lost" in exit) || exit.reported)) {
+      throw noShell(target, exit, `${filters.stdout.preamble}\n${filters.stderr.preamble}`.trim());
     }
     // An exit status can overtake the output, and a connection can break between the two.
-    const outputCut = Object.values(gates).some(({ isOpen, isDone }) => isOpen && !isDone);
+    const outputCut = Object.values(filters).some(({ isOpen, isDone }) => isOpen && !isDone);
     return succeeded(exit) && outputCut && !program.isSilent ? { code: 0, outputCut } : exit;
   } catch (error) {
     if (program.signal.aborted) await program.stop?.(session);
     throw error;
   } finally {
     session.close();
-    gates.stdout.flush();
-    gates.stderr.flush();
+    filters.stdout.flush();
+    filters.stderr.flush();
   }
 }
 

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
-import { type Launch, stopGrace } from "../commands.js";
+import { type Launch, waitForStop } from "../commands.js";
 import type { CallOptions, Exit, Session, Target } from "../target.js";
 import { runProgram } from "./program.js";
 import { encodeLine, quote } from "./quote.js";
@@ -58,5 +57,5 @@ function interpreter(target: Target, script: Buffer): string {
 async function stop(session: Session): Promise<void> {
   // An empty line does nothing if it arrives in the place of the program or the script.
   void session.write(Buffer.from("\n"));
-  await Promise.race([session.exit, sleep(stopGrace, undefined, { ref: false })]);
+  await waitForStop(session.exit);
 }

@@ -12,7 +12,7 @@ import {
   sshdForTest,
 } from "../../test/fixtures/api.js";
 import { serveRelay } from "../../test/fixtures/relay.js";
-import { textSource } from "../payload.js";
+import { textSource } from "../file-source.js";
 import { upload } from "../shell/upload.js";
 
 async function behindRelay(timing?, settings = {}) {

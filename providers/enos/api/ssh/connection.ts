@@ -1,6 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Client, ClientChannel } from "ssh2";
-import { untilAborted } from "terrasmith";
+import { sleep, untilAborted } from "terrasmith";
 import type { Exit, OutputListener, Session } from "../target.js";
 
 /** OpenSSH's default MaxSessions, and Terraform's default parallelism. */

@@ -1,7 +1,7 @@
 import { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import type { Client } from "ssh2";
-import { everyInterval } from "../../../shared/net/signals.js";
+import { watchSilence } from "../silence.js";
 
 /**
  * Ends a connection whose peer has hung up, or has sent nothing for four intervals. ssh2's own count accepts only
@@ -17,16 +17,11 @@ export function watchLiveness(client: Client, socket: Duplex, interval: number):
   socket.once("end", drop);
 
   client.once("ready", () => {
-    let quiet = 0;
-    socket.on("data", () => {
-      quiet = 0;
-    });
-    // The first interval to end may have begun before the last data.
-    const stop = everyInterval(interval, () => {
-      if (++quiet <= 4) return;
+    const { heard, stop } = watchSilence(interval, () => {
       client.emit("error", new Error("the host stopped answering keepalives"));
       drop();
     });
+    socket.on("data", heard);
     client.once("close", stop);
   });
 }

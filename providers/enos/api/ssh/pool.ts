@@ -2,9 +2,9 @@ import { readFile } from "node:fs/promises";
 import type { ParsedKey } from "ssh2";
 import { messageOf } from "terrasmith";
 import { SettingError, type Target } from "../target.js";
+import { Connector } from "./connector.js";
 import { defaultTiming, type Timing } from "./dial.js";
 import type { Pin } from "./host-key.js";
-import { Link } from "./link.js";
 import { parsePrivateKey } from "./private-key.js";
 import { SshTarget } from "./ssh-target.js";
 
@@ -29,7 +29,7 @@ export interface SshSettings extends Hop {
 
 /** Hands out targets that share one connection for each host and identity. */
 export class SshPool {
-  private readonly links = new Map<string, Link>();
+  private readonly connectors = new Map<string, Connector>();
   private readonly keys = new Map<string, ParsedKey | SettingError>();
   private readonly nextLogin = new Map<string, number>();
   private readonly timing: Timing;
@@ -40,25 +40,25 @@ export class SshPool {
 
   /** Reads and checks the keys, and connects to nothing yet. */
   async target(settings: SshSettings): Promise<Target> {
-    const bastion = settings.bastion && (await this.link(settings.bastion));
-    return new SshTarget(await this.link(settings, bastion), settings.host, settings.connectTimeout);
+    const bastion = settings.bastion && (await this.connector(settings.bastion));
+    return new SshTarget(await this.connector(settings, bastion), settings.host, settings.connectTimeout);
   }
 
   close(): void {
-    for (const link of this.links.values()) link.close();
+    for (const connector of this.connectors.values()) connector.close();
   }
 
-  private async link(hop: Hop, bastion?: Link): Promise<Link> {
+  private async connector(hop: Hop, bastion?: Connector): Promise<Connector> {
     const { host, port, user, agent, pins, pinSetting } = hop;
     const key = hop.key && (await this.key(hop.key, hop.passphrase));
-    const route = bastion && [...this.links.values()].indexOf(bastion);
+    const route = bastion && [...this.connectors.values()].indexOf(bastion);
     const id = JSON.stringify([host, port, user, key?.getPublicSSH().toString("base64"), agent, pins, route]);
     const { timing, nextLogin } = this;
-    const link =
-      this.links.get(id) ??
-      new Link({ host, port, user, key, agent, pins, pinSetting }, { timing, bastion, nextLogin });
-    this.links.set(id, link);
-    return link;
+    const connector =
+      this.connectors.get(id) ??
+      new Connector({ host, port, user, key, agent, pins, pinSetting }, { timing, bastion, nextLogin });
+    this.connectors.set(id, connector);
+    return connector;
   }
 
   /** Decrypting a key blocks for most of a second, so each is parsed once. */

@@ -1,22 +1,21 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "terrasmith";
+import { messageOf, sleep } from "terrasmith";
 import { capture } from "../shell/capture.js";
 import { quote } from "../shell/quote.js";
 import type { CallOptions, OutputListener, Session, Target } from "../target.js";
-import type { Link } from "./link.js";
+import type { Connector } from "./connector.js";
 
 const journalUnits = ["boundary", "consul", "vault"];
 
 export class SshTarget implements Target {
   readonly kind = "ssh";
   readonly name: string;
-  private readonly link: Link;
+  private readonly connector: Connector;
   private readonly host: string;
   private readonly connectTimeout: number;
 
-  constructor(link: Link, host: string, connectTimeout: number) {
-    this.link = link;
-    this.name = link.name;
+  constructor(connector: Connector, host: string, connectTimeout: number) {
+    this.connector = connector;
+    this.name = connector.name;
     this.host = host;
     this.connectTimeout = connectTimeout;
   }
@@ -24,20 +23,20 @@ export class SshTarget implements Target {
   async open(script: string, listener: OutputListener, options: CallOptions): Promise<Session> {
     // The login shell reads this line, and it may be csh or fish.
     const command = `exec /bin/sh -c ${quote(script)}`;
-    let deadline: number | undefined;
+    let giveUpAt: number | undefined;
     for (;;) {
-      const connection = await this.link.connect(deadline ?? Date.now() + this.connectTimeout, options);
+      const connection = await this.connector.connect(giveUpAt ?? Date.now() + this.connectTimeout, options);
       try {
         return await connection.exec(command, listener, options.signal);
       } catch (error) {
         options.signal.throwIfAborted();
         // A shared connection can die unnoticed, as in a reboot. Nothing has been sent to run, so dial again.
-        const isRepeat = deadline !== undefined;
-        deadline ??= Date.now() + this.connectTimeout;
-        if (!connection.lost || (isRepeat && (options.once || Date.now() > deadline))) {
+        const isRepeat = giveUpAt !== undefined;
+        giveUpAt ??= Date.now() + this.connectTimeout;
+        if (!connection.lost || (isRepeat && (options.once || Date.now() > giveUpAt))) {
           throw new Error(`${this.name} opened no session: ${connection.lost ?? messageOf(error)}.`);
         }
-        if (isRepeat) await sleep(250);
+        if (isRepeat) await sleep(250, options.signal);
       }
     }
   }

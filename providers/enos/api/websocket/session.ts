@@ -1,5 +1,6 @@
 import type { WebSocket } from "ws";
 import { everyInterval } from "../../../shared/net/signals.js";
+import { watchSilence } from "../silence.js";
 import type { Exit, Session } from "../target.js";
 
 export interface Timing {
@@ -14,8 +15,8 @@ export const defaultTiming: Timing = { request: 30_000, keepalive: 10_000, retry
 /** Nomad passes each message on over gRPC, which takes 4 MiB at most. */
 const maxInputBytes = 1024 * 1024;
 
-/** One service's messages. */
-export interface Dialect {
+/** How one service frames the input, output and exit status of a command. */
+export interface ExecFormat {
   input(data: Uint8Array): Uint8Array | string;
   readonly endOfInput?: string;
   /** Pings do not put off a service's idle limit. */
@@ -26,43 +27,41 @@ export interface Dialect {
   receive(message: Buffer): Exit | undefined;
 }
 
-export function webSocketSession(socket: WebSocket, dialect: Dialect, keepalive: number): Session {
-  const { endOfInput, heartbeat } = dialect;
+/** Runs a command over an open socket, and keeps it alive for as long as the server answers. */
+export function webSocketSession(socket: WebSocket, format: ExecFormat, keepalive: number): Session {
+  const { endOfInput, heartbeat } = format;
   let outcome: Exit | undefined;
   let inputEnded = false;
-  let unanswered = 0;
-  const alive = (): void => {
-    unanswered = 0;
-  };
   const finish = (exit: Exit): void => {
     outcome ??= exit;
     socket.terminate();
   };
 
+  const silence = watchSilence(keepalive, () => finish({ lost: "the server stopped answering pings" }));
   const stopPinging = everyInterval(keepalive, () => {
-    if (++unanswered > 3) return finish({ lost: "the server stopped answering pings" });
     socket.ping();
     socket.send(heartbeat);
   });
-  socket.on("pong", alive);
+  socket.on("pong", silence.heard);
   socket.on("error", (error) => finish({ lost: error.message }));
   socket.on("message", (message: Buffer) => {
-    alive();
-    const exit = dialect.receive(message);
+    silence.heard();
+    const exit = format.receive(message);
     if (exit) finish(exit);
   });
   const exit = new Promise<Exit>((resolve) => {
     socket.once("close", (code, said) => {
       stopPinging();
+      silence.stop();
       const reason = said.toString();
-      resolve(outcome ?? dialect.closed?.(code, reason) ?? { lost: reason || "the connection was closed" });
+      resolve(outcome ?? format.closed?.(code, reason) ?? { lost: reason || "the connection was closed" });
     });
   });
   socket.resume();
 
   // During an upload a ping queues behind the data, so progress counts as an answer.
   const send = (data: Uint8Array): Promise<void> =>
-    new Promise((resolve) => socket.send(dialect.input(data), () => resolve(alive())));
+    new Promise((resolve) => socket.send(format.input(data), () => resolve(silence.heard())));
   const endInput = (message: string): void => {
     if (!inputEnded) socket.send(message);
     inputEnded = true;

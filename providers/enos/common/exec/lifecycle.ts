@@ -1,9 +1,7 @@
-import { type Context, type Draft, known, ProviderError, type State, Unknown } from "terrasmith";
+import { type Context, type Draft, known, ProviderError, Unknown } from "terrasmith";
 import type { Runner } from "../../api/commands.js";
 import { type Job, loadJob } from "./job.js";
-import type { InputSchema, Inputs, results } from "./schema.js";
-
-type Results = State<typeof results>;
+import type { InputSchema, Inputs, Results, results } from "./schema.js";
 
 /** Commands run at create and when the sum changes. Any other edit keeps the stored output. */
 export async function planResults(
@@ -16,9 +14,9 @@ export async function planResults(
   return state && state.sum === sum ? resultsOf(state) : { sum, stdout: Unknown, stderr: Unknown };
 }
 
-export async function applyResults(
+/** Runs the job that was planned, and refuses one whose script files have changed since. */
+export async function runPlanned(
   plan: Inputs & { sum?: string },
-  state: Results | undefined,
   run: (job: Job) => Promise<Omit<Results, "sum">>,
 ): Promise<Results> {
   const job = await loadJob(plan);
@@ -27,10 +25,11 @@ export async function applyResults(
       path: "scripts",
     });
   }
-  return state?.sum === job.sum ? resultsOf(state) : { sum: job.sum, ...(await run(job)) };
+  return { sum: job.sum, ...(await run(job)) };
 }
 
-function resultsOf({ sum, stdout, stderr }: Results): Results {
+/** The stored results, for an update that runs nothing. */
+export function resultsOf({ sum, stdout, stderr }: Results): Results {
   return { sum, stdout, stderr };
 }
 

@@ -1,10 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Context } from "terrasmith";
-import { messageOf } from "terrasmith";
+import { type Context, messageOf } from "terrasmith";
 import { within } from "../../../shared/net/signals.js";
 import type { StreamName, Target } from "../../api/target.js";
-import type { EnosClient } from "../../provider.js";
+import type { EnosContext } from "../client.js";
 import type { Transport } from "../transport/schema.js";
 import type { Job } from "./job.js";
 import { runJob } from "./lifecycle.js";
@@ -13,7 +12,7 @@ import { runJob } from "./lifecycle.js";
 export async function runRemotely(
   own: Transport | undefined,
   job: Job,
-  context: Context & { client: EnosClient; progress?: (line: string) => void },
+  context: EnosContext & { progress?: (line: string) => void },
 ): Promise<Record<StreamName, string>> {
   const { targets, debugFolder } = context.client;
   const { remoteRunner } = await import("../../api/remote-runner.js");

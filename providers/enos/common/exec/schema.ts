@@ -1,4 +1,4 @@
-import { atLeastOneOf, type Config, t } from "terrasmith";
+import { atLeastOneOf, type Config, type State, t } from "terrasmith";
 
 function variables(name: RegExp, form: string) {
   const check = (given: Record<string, string | undefined>): string | undefined => {
@@ -41,5 +41,6 @@ export const results = {
   stderr: t.string().computed().describe("What the commands wrote to standard error."),
 };
 
+export type Results = State<typeof results>;
 export type InputSchema = typeof commands & { environment: typeof shellVariables };
 export type Inputs = Config<InputSchema>;

@@ -31,7 +31,7 @@ export function required<Name extends string>(
   settings: Partial<Record<NoInfer<Name>, string>>,
   name: Name,
 ): string {
-  const value = settings[name]?.trim();
+  const value = settings[name];
   if (value) return value;
   throw new ProviderError(`The ${kind} transport needs ${name}. Set it here or on the provider.`, {
     path: "transport",

@@ -1,5 +1,5 @@
 import { type Draft, known } from "terrasmith";
-import type { EnosClient } from "../../provider.js";
+import type { EnosClient } from "../client.js";
 import type { transport } from "./schema.js";
 
 /** For a plan that will connect: refuses a transport that cannot work, as far as it is known. */

@@ -13,12 +13,17 @@ function setting(description: string, test: Test = () => undefined) {
     .describe(description);
 }
 
+/** A setting in which space at either end means nothing, such as the newline that `file()` keeps. */
+function trimmed(description: string, test?: Test) {
+  return setting(description, test).normalize((text) => text.trim());
+}
+
 const address: Test = (text) => (parseAddress(text) ? undefined : `must be ${addressForms}`);
 const port = t.integer().optional().check(between(1, 65535));
 const pins: Test = (text) => (parsePins(text) ? undefined : `must be ${pinForms}`);
-const word: Test = (text) => (/^[!-~]+$/.test(text.trim()) ? undefined : "must be one word of ASCII text");
+const word: Test = (text) => (/^[!-~]+$/.test(text) ? undefined : "must be one word of ASCII text");
 const hexadecimal: Test = (text) =>
-  /^[\da-f-]+$/i.test(text.trim()) ? undefined : 'must be an ID or its start, such as "5456bd7a"';
+  /^[\da-f-]+$/i.test(text) ? undefined : 'must be an ID or its start, such as "5456bd7a"';
 const path: Test = (text) =>
   text.includes("-----BEGIN") ? "must be a path, but holds a key. Use the setting without _path" : undefined;
 const base64: Test = (text) =>
@@ -32,12 +37,12 @@ function onePort(host: string | undefined, given: number | undefined, name: stri
 }
 
 const ssh = {
-  host: setting(
+  host: trimmed(
     "A name or IP address, with an optional port: `db`, `10.0.0.5:2222`, `::1`, `[::1]:2222`.",
     address,
   ),
   port: port.describe("The port, unless `host` has one. 22 by default."),
-  user: setting("The account to log in to."),
+  user: trimmed("The account to log in to."),
   private_key: setting(
     "An RSA, ECDSA or Ed25519 key in OpenSSH or PEM form. ssh-agent is tried after it.",
   ).redact(),
@@ -49,9 +54,9 @@ const ssh = {
     pins,
   ),
   connect_timeout: setting("How long to keep trying to log in. `3m` by default.", duration().test),
-  bastion_host: setting("A host to connect through, in the same forms as `host`.", address),
+  bastion_host: trimmed("A host to connect through, in the same forms as `host`.", address),
   bastion_port: port.describe("The bastion's port, unless `bastion_host` has one. 22 by default."),
-  bastion_user: setting("The account on the bastion. `user` by default."),
+  bastion_user: trimmed("The account on the bastion. `user` by default."),
   bastion_private_key: setting(
     "The key for the bastion. By default, the host's key and passphrase.",
   ).redact(),
@@ -61,18 +66,18 @@ const ssh = {
 };
 
 const kubernetes = {
-  kubeconfig_base64: setting("A kubeconfig, in base64.", base64).redact(),
-  context_name: setting('The context to use. `""` is the current one.'),
-  namespace: setting("The pod's namespace. `default` by default, whatever the context says."),
-  pod: setting("The pod's name."),
-  container: setting("The container, if the pod has several."),
+  kubeconfig_base64: trimmed("A kubeconfig, in base64.", base64).redact(),
+  context_name: trimmed('The context to use. `""` is the current one.'),
+  namespace: trimmed("The pod's namespace. `default` by default, whatever the context says."),
+  pod: trimmed("The pod's name."),
+  container: trimmed("The container, if the pod has several."),
 };
 
 const nomad = {
-  host: setting("The URL of a Nomad agent.", url().test),
-  secret_id: setting("An ACL token.", word).redact(),
-  allocation_id: setting("The allocation's ID, or enough of its start to match only one.", hexadecimal),
-  task_name: setting("The task's name."),
+  host: trimmed("The URL of a Nomad agent.", url().test),
+  secret_id: trimmed("An ACL token.", word).redact(),
+  allocation_id: trimmed("The allocation's ID, or enough of its start to match only one.", hexadecimal),
+  task_name: trimmed("The task's name."),
 };
 
 const kinds = {

@@ -5,6 +5,7 @@ import type { Hop, Secret, SshSettings } from "../../api/ssh/pool.js";
 import { required } from "./merge.js";
 import type { SshTransport } from "./schema.js";
 
+/** The settings of a merged `ssh` transport, with their defaults filled in. */
 export function sshSettings(given: SshTransport): SshSettings {
   const agent = process.env.SSH_AUTH_SOCK || undefined;
   const host: Hop = {
@@ -35,7 +36,7 @@ function bastion(given: SshTransport, host: Hop): Hop | undefined {
     ...host,
     ...endpoint(given.bastion_host, given.bastion_port),
     ...(key && { key, passphrase: secret("bastion_passphrase", given.bastion_passphrase) }),
-    user: given.bastion_user?.trim() || host.user,
+    user: given.bastion_user || host.user,
     pins: parsePins(given.bastion_host_key ?? ""),
     pinSetting: "bastion_host_key",
   };

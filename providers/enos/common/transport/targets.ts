@@ -55,8 +55,8 @@ async function pod(given: KubernetesTransport): Promise<Target> {
   const { KubernetesTarget } = await import("../../api/kubernetes-target.js");
   try {
     const access = new ClusterAccess(parseKubeconfig(kubeconfig), context);
-    const namespace = given.namespace?.trim() || "default";
-    return new KubernetesTarget(access, { namespace, name, container: given.container?.trim() });
+    const namespace = given.namespace || "default";
+    return new KubernetesTarget(access, { namespace, name, container: given.container });
   } catch (error) {
     throw new SettingError(messageOf(error));
   }
@@ -67,7 +67,7 @@ async function task(given: NomadTransport): Promise<Target> {
     address: required("nomad", given, "host"),
     allocation: required("nomad", given, "allocation_id"),
     task: required("nomad", given, "task_name"),
-    token: given.secret_id?.trim(),
+    token: given.secret_id,
   };
   const [ca, cert, key] = await Promise.all(
     ["NOMAD_CACERT", "NOMAD_CLIENT_CERT", "NOMAD_CLIENT_KEY"].map(fileNamedBy),

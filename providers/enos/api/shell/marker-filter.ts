@@ -1,7 +1,7 @@
 const maxPreamble = 4096;
 
 /** Passes a stream on from the first marker. A later marker, which says that the program is done, is taken out. */
-export class Gate {
+export class MarkerFilter {
   isOpen = false;
   isDone = false;
   /** Before it opens, the end of what came first. After, what may be the start of a marker. */

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { digest, textSource, verified } from "./payload.js";
+import { digest, textSource, verified } from "./file-source.js";
 
 describe("verified", () => {
   const text = "x".repeat(128 * 1024);

@@ -9,35 +9,35 @@ import { dial, type Login, RejectedError, type Timing } from "./dial.js";
 /** How long a failure answers for callers that would try only once, so that a dead host delays a plan once. */
 const failureMemory = 30_000;
 
-export interface LinkOptions {
+export interface ConnectorOptions {
   readonly timing: Timing;
-  readonly bastion?: Link;
+  readonly bastion?: Connector;
   /** When each address may next be offered a key that it has refused. Penalties are per client, not per user. */
   readonly nextLogin: Map<string, number>;
 }
 
 /** Keeps one connection for one login: everyone shares it, and shares each attempt to make it. */
-export class Link {
+export class Connector {
   readonly name: string;
   private readonly login: Login;
-  private readonly options: LinkOptions;
+  private readonly options: ConnectorOptions;
   private connection: Connection | undefined;
   private attempt: Promise<Connection> | undefined;
   private failure: { error: unknown; at: number; retryAt: number } | undefined;
 
-  constructor(login: Login, options: LinkOptions) {
+  constructor(login: Login, options: ConnectorOptions) {
     this.login = login;
     this.options = options;
     this.name = `${login.user}@${formatAddress(login)}`;
   }
 
-  /** Tries until `deadline`, since a new host starts sshd late and installs its keys later still. */
-  async connect(deadline: number, { signal, log, once }: CallOptions): Promise<Connection> {
+  /** Tries until `giveUpAt`, since a new host starts sshd late and installs its keys later still. */
+  async connect(giveUpAt: number, { signal, log, once }: CallOptions): Promise<Connection> {
     const started = Date.now();
     const failed = `Could not log in to ${this.name}`;
     const when = (error: unknown): number | false => {
       const pause = Math.max((this.failure?.retryAt ?? 0) - Date.now(), 0) + 1;
-      if (once || error instanceof SettingError || Date.now() + pause > deadline) return false;
+      if (once || error instanceof SettingError || Date.now() + pause > giveUpAt) return false;
       log.info(`${failed} yet: ${messageOf(error)}`);
       return pause;
     };

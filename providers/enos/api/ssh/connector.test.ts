@@ -27,7 +27,9 @@ async function agentWith(sshd: Sshd, keyFiles: string[]): Promise<string> {
 }
 
 describeWith(["sshd", "ssh-keygen", "ssh-agent", "ssh-add"], "logging in", () => {
-  it("waits for an sshd that starts late and takes the key later still, and earns no penalty", async () => {
+  it("waits for an sshd that starts late and takes the key later still, and earns no penalty", {
+    tags: ["slow"],
+  }, async () => {
     const sshd = await Sshd.prepare({ penalties: true });
     onTestFinished(() => sshd.close());
     sshd.authorize();

@@ -1,0 +1,12 @@
+import type { Context } from "terrasmith";
+import type { Targets } from "./transport/targets.js";
+
+/** What the provider's configuration gives to every handler. */
+export interface EnosClient {
+  readonly targets: Targets;
+  /** Where a target's logs are saved when a remote command fails. */
+  readonly debugFolder: string | undefined;
+}
+
+/** What resources and the action have in common, for code that serves both. */
+export type EnosContext = Context & { readonly client: EnosClient };
