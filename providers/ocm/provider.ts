@@ -4,6 +4,11 @@ import type { Credentials } from "./api/authenticator.js";
 import { readToken } from "./api/token.js";
 import { oneLine } from "./common/spelling.js";
 
+const trimmed = t
+  .string()
+  .optional()
+  .normalize((text) => text.trim());
+
 const schema = {
   url: t
     .string()
@@ -16,21 +21,19 @@ const schema = {
     .default("https://sso.redhat.com/auth/realms/redhat-external/protocol/openid-connect/token")
     .check(url())
     .describe("URL of the OpenID token endpoint."),
-  token: t
-    .string()
-    .optional()
+  token: trimmed
     .sensitive()
     .env("OCM_TOKEN")
     .check((token) =>
-      token.trim() && readToken(token).kind === "unusable"
+      token && readToken(token).kind === "unusable"
         ? "must be an access token, a refresh or offline token, or a pull-secret token"
         : undefined,
     )
     .describe("An access token, a refresh or offline token, or a pull-secret token."),
-  client_id: t.string().optional().describe("Client ID of a service account. Needs `client_secret`."),
-  client_secret: t.string().optional().sensitive().describe("Client secret of a service account."),
-  user: t.string().optional().describe("User name. Needs `password`."),
-  password: t.string().optional().sensitive().describe("The user's password."),
+  client_id: trimmed.describe("Client ID of a service account. Needs `client_secret`."),
+  client_secret: trimmed.sensitive().describe("Client secret of a service account."),
+  user: trimmed.describe("User name. Needs `password`."),
+  password: t.string().optional().normalize(oneLine).sensitive().describe("The user's password."),
   trusted_cas: t
     .string()
     .optional()
@@ -54,10 +57,7 @@ export const ocm = provider("ocm", {
 });
 
 function credentialsOf(config: Config<typeof schema>, warn: Context["warn"]): Credentials {
-  const [token, id, secret, user] = [config.token, config.client_id, config.client_secret, config.user].map(
-    (text) => text?.trim(),
-  );
-  const password = oneLine(config.password ?? "");
+  const { token, client_id: id, client_secret: secret, user, password } = config;
   if (!id !== !secret) warn("client_id and client_secret are ignored unless both are set.");
   if (!user !== !password) warn("user and password are ignored unless both are set.");
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { callTo, scripted, simulator, skipPauses } from "../test/fixtures/service.js";
+import { contextFor, scripted, simulator, skipPauses } from "../test/fixtures/service.js";
 import { listClusters } from "./clusters.js";
 import { readToken } from "./token.js";
 
@@ -13,8 +13,8 @@ async function signedIn(credentialsOf) {
   const ocm = await simulator();
   ocm.sso.clients.set("robot", "s+cr/t:é");
   ocm.sso.users.set("ann", "p&ss word");
-  const call = callTo(ocm, { credentials: credentialsOf(ocm.sso) });
-  return { ocm, ask: (times = 1) => Promise.all(Array.from({ length: times }, () => listClusters(call))) };
+  const context = contextFor(ocm, { credentials: credentialsOf(ocm.sso) });
+  return { ocm, ask: (times = 1) => Promise.all(Array.from({ length: times }, () => listClusters(context))) };
 }
 
 const client = { id: "robot", secret: "s+cr/t:é" };
@@ -92,7 +92,7 @@ test("an outage of the sign-on service is waited out", async () => {
   skipPauses();
   const down = { status: 502, body: "<html>" };
   const server = await scripted(down, down, down, { access_token: "opaque", expires_in: 300 }, { total: 0 });
-  expect(await listClusters(callTo(server, { credentials: { client } }))).toEqual([]);
+  expect(await listClusters(contextFor(server, { credentials: { client } }))).toEqual([]);
   expect(server.requests.at(-1).headers.authorization).toBe("Bearer opaque");
 });
 
@@ -100,7 +100,7 @@ test("credentials follow no redirect", async () => {
   const elsewhere = await scripted();
   const redirect = { status: 307, headers: { location: elsewhere.url } };
   const server = await scripted(redirect, redirect);
-  await expect(listClusters(callTo(server, { credentials: { login } }))).rejects.toThrow("not followed");
-  await expect(listClusters(callTo(server))).rejects.toThrow("not followed");
+  await expect(listClusters(contextFor(server, { credentials: { login } }))).rejects.toThrow("not followed");
+  await expect(listClusters(contextFor(server))).rejects.toThrow("not followed");
   expect(elsewhere.requests).toEqual([]);
 });

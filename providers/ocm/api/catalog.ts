@@ -1,5 +1,5 @@
 import { numberAt, stringAt } from "../../shared/http/json.js";
-import { type Call, idOf, list, type Query } from "./requests.js";
+import { idOf, list, type Query, type RequestContext } from "./requests.js";
 
 export interface CloudProvider {
   id: string;
@@ -16,23 +16,26 @@ export interface MachineType {
   ram: number;
 }
 
-export async function listCloudProviders(call: Call, query: Query): Promise<CloudProvider[]> {
-  return (await list(call, "/cloud_providers", query)).map((item) => ({
+export async function listCloudProviders(context: RequestContext, query: Query): Promise<CloudProvider[]> {
+  return (await list(context, "/cloud_providers", query)).map((item) => ({
     id: idOf(item),
     name: stringAt(item, "name") ?? "",
     display_name: stringAt(item, "display_name") ?? "",
   }));
 }
 
-export async function listVersions(call: Call, query: Query): Promise<{ id: string; name: string }[]> {
-  return (await list(call, "/versions", query)).map((item) => ({
+export async function listVersions(
+  context: RequestContext,
+  query: Query,
+): Promise<{ id: string; name: string }[]> {
+  return (await list(context, "/versions", query)).map((item) => ({
     id: idOf(item),
     name: stringAt(item, "raw_id") ?? "",
   }));
 }
 
-export async function listMachineTypes(call: Call): Promise<MachineType[]> {
-  return (await list(call, "/machine_types")).map((item) => ({
+export async function listMachineTypes(context: RequestContext): Promise<MachineType[]> {
+  return (await list(context, "/machine_types")).map((item) => ({
     id: idOf(item),
     name: stringAt(item, "name") ?? "",
     cloud_provider: stringAt(item, "cloud_provider", "id") ?? "",

@@ -17,6 +17,7 @@ function unlessEmpty<T extends object>(fields: T): T | undefined {
   return Object.values(fields).some((value) => value !== undefined) ? fields : undefined;
 }
 
+/** An empty id or list is left out, so that the service chooses. */
 export function encodeCluster(spec: ClusterSpec): object {
   const { machine_cidr, service_cidr, pod_cidr, host_prefix, sts } = spec;
   return {
@@ -36,16 +37,16 @@ export function encodeCluster(spec: ClusterSpec): object {
     nodes: unlessEmpty({
       compute: spec.compute_nodes,
       autoscale_compute: spec.autoscaling,
-      availability_zones: spec.availability_zones,
+      availability_zones: unlessEmpty(spec.availability_zones ?? []),
       compute_machine_type: spec.compute_machine_type
         ? { kind: "MachineType", id: spec.compute_machine_type }
         : undefined,
     }),
     aws: unlessEmpty({
-      account_id: spec.aws_account_id,
+      account_id: spec.aws_account_id || undefined,
       access_key_id: spec.aws_access_key_id,
       secret_access_key: spec.aws_secret_access_key,
-      subnet_ids: spec.aws_subnet_ids,
+      subnet_ids: unlessEmpty(spec.aws_subnet_ids ?? []),
       private_link: spec.aws_private_link,
       sts: sts && {
         role_arn: sts.role_arn,
@@ -117,10 +118,10 @@ function decodeSts(json: unknown): Sts | undefined {
   if (!text("role_arn")) return undefined;
   return {
     role_arn: text("role_arn"),
-    support_role_arn: text("support_role_arn"),
+    support_role_arn: text("support_role_arn") || undefined,
     instance_iam_roles: {
-      master_role_arn: text("instance_iam_roles", "master_role_arn"),
-      worker_role_arn: text("instance_iam_roles", "worker_role_arn"),
+      master_role_arn: text("instance_iam_roles", "master_role_arn") || undefined,
+      worker_role_arn: text("instance_iam_roles", "worker_role_arn") || undefined,
     },
     operator_iam_roles: listAt(json, "operator_iam_roles").map((_role, index) => ({
       name: text("operator_iam_roles", index, "name"),

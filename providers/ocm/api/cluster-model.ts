@@ -13,8 +13,8 @@ export interface ReplicaRange {
 
 export interface Sts {
   role_arn: string;
-  support_role_arn: string;
-  instance_iam_roles: { master_role_arn: string; worker_role_arn: string };
+  support_role_arn?: string;
+  instance_iam_roles: { master_role_arn?: string; worker_role_arn?: string };
   operator_iam_roles: readonly { name: string; namespace: string; role_arn: string }[];
 }
 

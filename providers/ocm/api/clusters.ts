@@ -2,38 +2,42 @@ import { booleanAt, listAt, stringAt } from "../../shared/http/json.js";
 import { decodeCluster, encodeCluster } from "./cluster-json.js";
 import type { Cluster, ClusterSpec } from "./cluster-model.js";
 import { isRefused, unlessNotFound } from "./errors.js";
-import { type Call, createOnce, get, list, path, remove, send } from "./requests.js";
+import { createOnce, get, list, path, type RequestContext, remove, send } from "./requests.js";
 
-export async function requireCluster(call: Call, id: string): Promise<Cluster> {
-  return decodeCluster(await send(call, { method: "GET", path: path`/clusters/${id}` }));
+export async function requireCluster(context: RequestContext, id: string): Promise<Cluster> {
+  return decodeCluster(await send(context, { method: "GET", path: path`/clusters/${id}` }));
 }
 
-export function getCluster(call: Call, id: string): Promise<Cluster | undefined> {
-  return unlessNotFound(requireCluster(call, id));
+export function getCluster(context: RequestContext, id: string): Promise<Cluster | undefined> {
+  return unlessNotFound(requireCluster(context, id));
 }
 
-export async function listClusters(call: Call, search: string | undefined): Promise<Cluster[]> {
-  return (await list(call, "/clusters", { search })).map(decodeCluster);
+export async function listClusters(context: RequestContext, search: string | undefined): Promise<Cluster[]> {
+  return (await list(context, "/clusters", { search })).map(decodeCluster);
 }
 
-export async function findClustersNamed(call: Call, name: string): Promise<Cluster[]> {
-  return (await listClusters(call, named(name))).filter((cluster) => cluster.name === name);
+export async function findClustersNamed(context: RequestContext, name: string): Promise<Cluster[]> {
+  return (await listClusters(context, named(name))).filter((cluster) => cluster.name === name);
 }
 
-export function createCluster(call: Call, spec: ClusterSpec): Promise<Cluster> {
+export function createCluster(context: RequestContext, spec: ClusterSpec): Promise<Cluster> {
   const start = Date.now();
   return createOnce(
-    call,
+    context,
     async () =>
-      decodeCluster(await send(call, { method: "POST", path: "/clusters", body: encodeCluster(spec) })),
-    () => findCreatedSince(call, spec.name, start),
+      decodeCluster(await send(context, { method: "POST", path: "/clusters", body: encodeCluster(spec) })),
+    () => findCreatedSince(context, spec.name, start),
   );
 }
 
 /** An older cluster of that name is somebody else's: the lost reply was a refusal. */
-async function findCreatedSince(call: Call, name: string, start: number): Promise<Cluster | undefined> {
+async function findCreatedSince(
+  context: RequestContext,
+  name: string,
+  start: number,
+): Promise<Cluster | undefined> {
   const request = { method: "GET", path: "/clusters", query: { search: named(name) } } as const;
-  const { json, headers } = await call.client.send(call, request);
+  const { json, headers } = await context.client.send(context, request);
   // The age is taken on the service's clock, which tells whole seconds and may differ from this one.
   const earliest = (Date.parse(headers.date ?? "") || Date.now()) - (Date.now() - start) - 1000;
   const [created, another] = listAt(json, "items").filter(
@@ -47,29 +51,37 @@ function named(name: string): string {
   return `name = '${name.replaceAll("'", "''")}'`;
 }
 
-export async function patchCluster(call: Call, id: string, fields: object): Promise<void> {
-  await send(call, { method: "PATCH", path: path`/clusters/${id}`, body: { kind: "Cluster", ...fields } });
+export async function patchCluster(context: RequestContext, id: string, fields: object): Promise<void> {
+  await send(context, { method: "PATCH", path: path`/clusters/${id}`, body: { kind: "Cluster", ...fields } });
 }
 
-export async function getDeleteProtection(call: Call, id: string): Promise<boolean> {
-  return booleanAt(await get(call, path`/clusters/${id}/delete_protection`), "enabled") ?? false;
+export async function getDeleteProtection(context: RequestContext, id: string): Promise<boolean> {
+  return booleanAt(await get(context, path`/clusters/${id}/delete_protection`), "enabled") ?? false;
 }
 
-export async function setDeleteProtection(call: Call, id: string, enabled: boolean): Promise<void> {
-  await send(call, { method: "PATCH", path: path`/clusters/${id}/delete_protection`, body: { enabled } });
+export async function setDeleteProtection(
+  context: RequestContext,
+  id: string,
+  enabled: boolean,
+): Promise<void> {
+  await send(context, { method: "PATCH", path: path`/clusters/${id}/delete_protection`, body: { enabled } });
 }
 
 /** Deletes a cluster, or something in it. A refusal is no matter if the cluster is already on its way out. */
-export async function removeWithCluster(call: Call, cluster: string, target: string): Promise<void> {
+export async function removeWithCluster(
+  context: RequestContext,
+  cluster: string,
+  target: string,
+): Promise<void> {
   try {
-    await remove(call, target);
+    await remove(context, target);
   } catch (error) {
     if (!isRefused(error)) throw error;
-    const now = await getCluster(call, cluster);
+    const now = await getCluster(context, cluster);
     if (now && now.state !== "uninstalling") throw error;
   }
 }
 
-export function startUninstall(call: Call, id: string): Promise<void> {
-  return removeWithCluster(call, id, path`/clusters/${id}`);
+export function startUninstall(context: RequestContext, id: string): Promise<void> {
+  return removeWithCluster(context, id, path`/clusters/${id}`);
 }

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { serveConnectProxy } from "../../shared/simulator/connect-proxy.js";
-import { callTo, scripted, simulator, skipPauses } from "../test/fixtures/service.js";
+import { contextFor, scripted, simulator, skipPauses } from "../test/fixtures/service.js";
 import { getCluster, listClusters } from "./clusters.js";
 import { send } from "./requests.js";
 import { readToken } from "./token.js";
@@ -20,7 +20,7 @@ test.each([
 ])("%s answered with %i is sent %i times", async (method, status, times) => {
   skipPauses();
   const server = await scripted(...Array(5).fill(refusal(status)));
-  await expect(send(callTo(server), { method, path: "/clusters" })).rejects.toThrow(`${status}: No.`);
+  await expect(send(contextFor(server), { method, path: "/clusters" })).rejects.toThrow(`${status}: No.`);
   expect(server.requests).toHaveLength(times);
 });
 
@@ -28,7 +28,7 @@ test("Retry-After is honoured", async () => {
   skipPauses();
   const server = await scripted({ ...refusal(429), headers: { "retry-after": "40" } }, { id: "1" });
   const start = Date.now();
-  await getCluster(callTo(server), "1");
+  await getCluster(contextFor(server), "1");
   expect(Date.now() - start).toBeGreaterThanOrEqual(40_000);
 });
 
@@ -36,7 +36,7 @@ test.each([
   [{ kind: "Error", id: "404", code: "CLUSTERS-MGMT-404", reason: "Not found" }],
   [{ id: 404, reason: "Not found" }],
 ])("the service's own 404 means gone: %j", async (json) => {
-  expect(await getCluster(callTo(await scripted({ status: 404, json })), "1")).toBeUndefined();
+  expect(await getCluster(contextFor(await scripted({ status: 404, json })), "1")).toBeUndefined();
 });
 
 test.each([
@@ -50,20 +50,20 @@ test.each([
   [{ status: 200, json: {} }, "holds no id"],
 ])("%j does not mean gone", async (reply, message) => {
   skipPauses();
-  await expect(getCluster(callTo(await scripted(reply, reply, reply)), "1")).rejects.toThrow(message);
+  await expect(getCluster(contextFor(await scripted(reply, reply, reply)), "1")).rejects.toThrow(message);
 });
 
 test("a reply over 32 MiB is refused at once", async () => {
   const server = await scripted({ status: 200, body: Buffer.alloc(32 * 2 ** 20 + 1) });
-  await expect(getCluster(callTo(server), "1")).rejects.toThrow("larger than the limit");
+  await expect(getCluster(contextFor(server), "1")).rejects.toThrow("larger than the limit");
   expect(server.requests).toHaveLength(1);
 });
 
 test("a path in the URL is dropped, and an id stays one segment", async () => {
   const server = await scripted({ id: "1" });
-  const call = callTo({ ...server, url: `${server.url}/some/path` });
-  await getCluster(call, "a/b?c#d é");
-  await expect(getCluster(call, "..")).rejects.toThrow("cannot be the identifier");
+  const context = contextFor({ ...server, url: `${server.url}/some/path` });
+  await getCluster(context, "a/b?c#d é");
+  await expect(getCluster(context, "..")).rejects.toThrow("cannot be the identifier");
   expect(server.requests.map(({ path }) => path)).toEqual([
     "/api/clusters_mgmt/v1/clusters/a%2Fb%3Fc%23d%20%C3%A9",
   ]);
@@ -71,9 +71,9 @@ test("a path in the URL is dropped, and an id stays one segment", async () => {
 
 test("a private authority is trusted only when given", async () => {
   const ocm = await simulator({ tls: true });
-  await expect(listClusters(callTo(ocm))).rejects.toThrow("TLS handshake failed");
-  expect(await listClusters(callTo(ocm, { tls: { ca: ocm.ca } }))).toEqual([]);
-  expect(await listClusters(callTo(ocm, { tls: { insecure: true } }))).toEqual([]);
+  await expect(listClusters(contextFor(ocm))).rejects.toThrow("TLS handshake failed");
+  expect(await listClusters(contextFor(ocm, { tls: { ca: ocm.ca } }))).toEqual([]);
+  expect(await listClusters(contextFor(ocm, { tls: { insecure: true } }))).toEqual([]);
 });
 
 test("HTTPS_PROXY carries both the sign-in and the API", async () => {
@@ -83,6 +83,6 @@ test("HTTPS_PROXY carries both the sign-in and the API", async () => {
   onTestFinished(() => void vi.unstubAllEnvs());
   const [url, tokenUrl] = [ocm.url, ocm.tokenUrl].map((url) => url.replace("127.0.0.1", "proxied.localhost"));
   const credentials = { token: readToken(ocm.sso.refreshToken()) };
-  await listClusters(callTo({ url, tokenUrl }, { credentials, tls: { ca: ocm.ca } }));
+  await listClusters(contextFor({ url, tokenUrl }, { credentials, tls: { ca: ocm.ca } }));
   expect(proxy.tunnels).toEqual([new URL(tokenUrl).host, new URL(url).host]);
 });

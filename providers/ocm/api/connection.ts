@@ -5,7 +5,7 @@ import { withGrace } from "../../shared/net/signals.js";
 import type { TlsSettings } from "../../shared/net/transport.js";
 import { Authenticator, type Credentials } from "./authenticator.js";
 import { hadNoEffect, isTransient, ReplyError, SignInError } from "./errors.js";
-import type { Call, Request } from "./requests.js";
+import type { Request, RequestContext } from "./requests.js";
 import { TokenEndpoint } from "./token-endpoint.js";
 
 export interface ConnectionOptions {
@@ -41,18 +41,18 @@ export class Connection {
     this.#authenticator = new Authenticator(credentials, new TokenEndpoint(this.#http, tokenUrl, redact));
   }
 
-  send(call: Call, request: Request): Promise<HttpReply> {
-    return retry(() => this.#sendSignedIn(call, request), {
-      signal: call.signal,
+  send(context: RequestContext, request: Request): Promise<HttpReply> {
+    return retry(() => this.#sendSignedIn(context, request), {
+      signal: context.signal,
       attempts: 3,
       delay: 1000,
       when: (error) => retryDelay(request, error),
     });
   }
 
-  async #sendSignedIn(call: Call, request: Request, renewed = false): Promise<HttpReply> {
+  async #sendSignedIn(context: RequestContext, request: Request, renewed = false): Promise<HttpReply> {
     const { method, path, query = {}, body } = request;
-    const authorization = await untilAborted(this.#authenticator.header(), call.signal);
+    const authorization = await untilAborted(this.#authenticator.header(), context.signal);
     const url = new URL(prefix + path, this.#origin);
     for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, value);
 
@@ -69,11 +69,11 @@ export class Connection {
         body: body && JSON.stringify(body),
         signal,
       });
-    const reply = await (method === "POST" ? withGrace(grace, call.signal, send) : send(call.signal));
-    call.log.debug(`${method} ${url.pathname}`, { status: reply.status });
+    const reply = await (method === "POST" ? withGrace(grace, context.signal, send) : send(context.signal));
+    context.log.debug(`${method} ${url.pathname}`, { status: reply.status });
 
     if (reply.status === 401 && !renewed && this.#authenticator.refused(authorization)) {
-      return this.#sendSignedIn(call, request, true);
+      return this.#sendSignedIn(context, request, true);
     }
     const whole = isRecord(reply.json) || (reply.text === "" && method !== "GET");
     if (reply.status < 300 && whole) return reply;
@@ -96,14 +96,14 @@ function replyError(request: string, reply: HttpReply): ReplyError {
   const isError = code !== undefined || at(json, "kind") === "Error" || `${at(json, "id")}` === `${status}`;
   const reason = stringAt(json, "reason")?.replace(/\.$/, "") ?? code ?? "no reason given";
   const operation = stringAt(json, "operation_id");
-  const account = isError
+  const description = isError
     ? `${status}: ${reason}${operation ? ` (operation ${operation})` : ""}`
     : describeReply(reply);
   // The gateway in front of the service writes errors in the same shape, with codes of its own.
   const isOwn = isError && (code?.startsWith("CLUSTERS-MGMT") ?? true);
   const refusal = isOwn ? { reason, details: at(json, "details") } : undefined;
   return new ReplyError(
-    `${request} was answered with ${account}.${advice[status] ?? ""}`,
+    `${request} was answered with ${description}.${advice[status] ?? ""}`,
     status,
     refusal,
     retryAfter,

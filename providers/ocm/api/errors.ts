@@ -5,7 +5,7 @@ export class ReplyError extends Error {
   constructor(
     message: string,
     readonly status: number,
-    /** The service's own account. A gateway's page has none. */
+    /** The service's own explanation. A gateway's page has none. */
     readonly refusal?: { readonly reason: string; readonly details: unknown },
     readonly retryAfter?: number,
   ) {

@@ -1,5 +1,5 @@
 import { removeWithCluster } from "./clusters.js";
-import { type Call, createOnce, get, idOf, list, path, send } from "./requests.js";
+import { createOnce, get, idOf, list, path, type RequestContext, send } from "./requests.js";
 
 export interface Membership {
   readonly cluster: string;
@@ -10,24 +10,24 @@ export interface Membership {
 const memberPath = ({ cluster, group, id }: Membership): string =>
   path`/clusters/${cluster}/groups/${group}/users/${id}`;
 
-export async function listGroups(call: Call, cluster: string): Promise<string[]> {
-  return (await list(call, path`/clusters/${cluster}/groups`)).map(idOf);
+export async function listGroups(context: RequestContext, cluster: string): Promise<string[]> {
+  return (await list(context, path`/clusters/${cluster}/groups`)).map(idOf);
 }
 
-export async function isMember(call: Call, membership: Membership): Promise<boolean> {
-  return (await get(call, memberPath(membership))) !== undefined;
+export async function isMember(context: RequestContext, membership: Membership): Promise<boolean> {
+  return (await get(context, memberPath(membership))) !== undefined;
 }
 
-export async function addMember(call: Call, membership: Membership): Promise<void> {
+export async function addMember(context: RequestContext, membership: Membership): Promise<void> {
   const { cluster, group, id } = membership;
   const body = { kind: "User", id };
   await createOnce(
-    call,
-    () => send(call, { method: "POST", path: path`/clusters/${cluster}/groups/${group}/users`, body }),
-    () => get(call, memberPath(membership)),
+    context,
+    () => send(context, { method: "POST", path: path`/clusters/${cluster}/groups/${group}/users`, body }),
+    () => get(context, memberPath(membership)),
   );
 }
 
-export function removeMember(call: Call, membership: Membership): Promise<void> {
-  return removeWithCluster(call, membership.cluster, memberPath(membership));
+export function removeMember(context: RequestContext, membership: Membership): Promise<void> {
+  return removeWithCluster(context, membership.cluster, memberPath(membership));
 }

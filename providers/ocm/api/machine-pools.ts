@@ -2,7 +2,7 @@ import { at, listAt, numberAt, stringAt, stringMapAt } from "../../shared/http/j
 import { decodeRange } from "./cluster-json.js";
 import type { ReplicaRange } from "./cluster-model.js";
 import { removeWithCluster } from "./clusters.js";
-import { type Call, createOnce, get, idOf, path, send } from "./requests.js";
+import { createOnce, get, idOf, path, type RequestContext, send } from "./requests.js";
 
 export interface MachinePool {
   id: string;
@@ -16,11 +16,11 @@ export interface MachinePool {
 const poolPath = (cluster: string, id: string): string => path`/clusters/${cluster}/machine_pools/${id}`;
 
 export async function getMachinePool(
-  call: Call,
+  context: RequestContext,
   cluster: string,
   id: string,
 ): Promise<MachinePool | undefined> {
-  const json = await get(call, poolPath(cluster, id));
+  const json = await get(context, poolPath(cluster, id));
   if (json === undefined) return undefined;
   return {
     id: idOf(json),
@@ -36,13 +36,17 @@ export async function getMachinePool(
   };
 }
 
-export async function createMachinePool(call: Call, cluster: string, pool: MachinePool): Promise<void> {
+export async function createMachinePool(
+  context: RequestContext,
+  cluster: string,
+  pool: MachinePool,
+): Promise<void> {
   const body = { kind: "MachinePool", ...pool };
   await createOnce(
-    call,
-    () => send(call, { method: "POST", path: path`/clusters/${cluster}/machine_pools`, body }),
+    context,
+    () => send(context, { method: "POST", path: path`/clusters/${cluster}/machine_pools`, body }),
     async () => {
-      const found = await getMachinePool(call, cluster, pool.id);
+      const found = await getMachinePool(context, cluster, pool.id);
       return found && shapeOf(found) === shapeOf(pool) ? found : undefined;
     },
   );
@@ -52,14 +56,18 @@ function shapeOf({ instance_type, replicas, autoscaling }: MachinePool): string 
   return [instance_type, autoscaling?.min_replicas ?? replicas, autoscaling?.max_replicas].join();
 }
 
-export async function patchMachinePool(call: Call, cluster: string, patch: MachinePool): Promise<void> {
-  await send(call, {
+export async function patchMachinePool(
+  context: RequestContext,
+  cluster: string,
+  patch: MachinePool,
+): Promise<void> {
+  await send(context, {
     method: "PATCH",
     path: poolPath(cluster, patch.id),
     body: { kind: "MachinePool", ...patch },
   });
 }
 
-export function removeMachinePool(call: Call, cluster: string, id: string): Promise<void> {
-  return removeWithCluster(call, cluster, poolPath(cluster, id));
+export function removeMachinePool(context: RequestContext, cluster: string, id: string): Promise<void> {
+  return removeWithCluster(context, cluster, poolPath(cluster, id));
 }

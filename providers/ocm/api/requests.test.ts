@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { serveHttp } from "../../shared/simulator/http-server.js";
 import { SingleSignOn } from "../simulator/sso.js";
-import { callTo, scripted } from "../test/fixtures/service.js";
+import { contextFor, scripted } from "../test/fixtures/service.js";
 import { list } from "./requests.js";
 
 const all = Array.from({ length: 230 }, (_item, id) => ({ id }));
@@ -11,7 +11,7 @@ async function listFrom(page) {
     handle: ({ query }) => ({ json: page(Number(query.get("page") ?? 1), Number(query.get("size"))) }),
   });
   onTestFinished(() => server.close());
-  return list(callTo({ url: server.url, tokenUrl: server.url, sso: new SingleSignOn() }), "/versions");
+  return list(contextFor({ url: server.url, tokenUrl: server.url, sso: new SingleSignOn() }), "/versions");
 }
 
 test.each([7, 100, 500])(
@@ -48,7 +48,7 @@ test.each([
   ],
 ])("paging stops when %s", async (_name, replies, count) => {
   const server = await scripted(...replies);
-  expect(await list(callTo(server), "/versions")).toEqual(all.slice(0, count));
+  expect(await list(contextFor(server), "/versions")).toEqual(all.slice(0, count));
   expect(server.requests).toHaveLength(replies.length);
 });
 

@@ -4,8 +4,8 @@ import { at, listAt, numberAt, stringAt } from "../../shared/http/json.js";
 import type { Connection } from "./connection.js";
 import { hadNoEffect, LostReplyError, unlessNotFound } from "./errors.js";
 
-/** What a request needs from its caller. */
-export interface Call {
+/** What a request needs from its caller. Every handler's context has it. */
+export interface RequestContext {
   readonly client: Connection;
   readonly signal: AbortSignal;
   readonly log: Logger;
@@ -31,17 +31,17 @@ export function path(parts: TemplateStringsArray, ...segments: string[]): string
   return String.raw(parts, ...segments.map(encodeURIComponent));
 }
 
-export async function send(call: Call, request: Request): Promise<unknown> {
-  return (await call.client.send(call, request)).json;
+export async function send(context: RequestContext, request: Request): Promise<unknown> {
+  return (await context.client.send(context, request)).json;
 }
 
 /** `undefined` only if the service itself says that there is no such object. */
-export function get(call: Call, path: string): Promise<unknown> {
-  return unlessNotFound(send(call, { method: "GET", path }));
+export function get(context: RequestContext, path: string): Promise<unknown> {
+  return unlessNotFound(send(context, { method: "GET", path }));
 }
 
-export async function remove(call: Call, path: string): Promise<void> {
-  await unlessNotFound(send(call, { method: "DELETE", path }));
+export async function remove(context: RequestContext, path: string): Promise<void> {
+  await unlessNotFound(send(context, { method: "DELETE", path }));
 }
 
 export function idOf(json: unknown): string {
@@ -50,13 +50,13 @@ export function idOf(json: unknown): string {
   return id;
 }
 
-export async function list(call: Call, path: string, query: Query = {}): Promise<unknown[]> {
+export async function list(context: RequestContext, path: string, query: Query = {}): Promise<unknown[]> {
   // An item that is added meanwhile pushes another onto the next page, where it shows a second time.
   const items = new Map<string, unknown>();
   let size = pageSize;
   for (let page = 1, received = 0; received <= maxItems; page++) {
     const paging = { size: String(size), page: page > 1 ? String(page) : undefined };
-    const reply = await send(call, { method: "GET", path, query: { ...query, ...paging } });
+    const reply = await send(context, { method: "GET", path, query: { ...query, ...paging } });
     const batch = listAt(reply, "items");
     const known = items.size;
     for (const item of batch) items.set(JSON.stringify(item), item);
@@ -77,7 +77,7 @@ export async function list(call: Call, path: string, query: Query = {}): Promise
 
 /** Sends a POST. If its reply is lost, looks for what it made: a second POST could make a second object. */
 export async function createOnce<T>(
-  call: Call,
+  context: RequestContext,
   post: () => Promise<T>,
   findCreated: () => Promise<T | undefined>,
 ): Promise<T> {
@@ -88,7 +88,7 @@ export async function createOnce<T>(
     const lost = new LostReplyError("OCM's reply was lost.", { cause });
     const look = async (): Promise<T> => (await findCreated()) ?? Promise.reject(lost);
     // The service may still be at work on the request.
-    const patience = { signal: call.signal, attempts: 3, when: (error: unknown) => error === lost };
+    const patience = { signal: context.signal, attempts: 3, when: (error: unknown) => error === lost };
     return retry(look, patience).catch(() => Promise.reject(lost));
   }
 }

@@ -11,8 +11,8 @@ const sha1 = (pem) => createHash("sha1").update(new X509Certificate(pem).raw).di
 async function lookUp(chain, tls = { ca }, host = "127.0.0.1") {
   const issuer = await serveHttp({ tls: { key: server.key, cert: chain }, handle: () => ({}) });
   onTestFinished(() => issuer.close());
-  const call = { client: { tls }, signal: new AbortController().signal };
-  return fetchThumbprint(call, `https://${host}:${issuer.port}/cluster`);
+  const context = { client: { tls }, signal: new AbortController().signal };
+  return fetchThumbprint(context, `https://${host}:${issuer.port}/cluster`);
 }
 
 test("it is that of the root, when the server sends one", async () => {

@@ -5,12 +5,15 @@ import { connect } from "node:tls";
 import { proxyFor } from "../../shared/net/proxy.js";
 import { secureContextFor } from "../../shared/net/tls.js";
 import { openTunnel } from "../../shared/net/tunnel.js";
-import type { Call } from "./requests.js";
+import type { RequestContext } from "./requests.js";
 
 const timeout = 10_000;
 
 /** What AWS IAM knows an OpenID issuer by: the SHA-1 of the topmost certificate that its server sends. */
-export async function fetchThumbprint({ client, signal: outer }: Call, issuer: string): Promise<string> {
+export async function fetchThumbprint(
+  { client, signal: outer }: RequestContext,
+  issuer: string,
+): Promise<string> {
   const url = new URL(issuer);
   const host = url.hostname.replace(/^\[|\]$/g, "");
   const port = Number(url.port || 443);

@@ -1,6 +1,6 @@
 import { listAt, stringAt } from "../../shared/http/json.js";
 import { isRefused } from "./errors.js";
-import { type Call, createOnce, get, idOf, list, path, remove, send } from "./requests.js";
+import { createOnce, get, idOf, list, path, type RequestContext, remove, send } from "./requests.js";
 
 export interface Upgrade {
   readonly id: string;
@@ -22,8 +22,8 @@ const notice = 10 * 60_000;
 export const hasStopped = ({ state }: Upgrade): boolean => state === "failed" || state === "cancelled";
 
 /** The upgrades to a given release. Those that recur on a schedule are left out. */
-export async function listUpgrades(call: Call, cluster: string): Promise<Upgrade[]> {
-  const policies = (await list(call, path`/clusters/${cluster}/upgrade_policies`)).filter(
+export async function listUpgrades(context: RequestContext, cluster: string): Promise<Upgrade[]> {
+  const policies = (await list(context, path`/clusters/${cluster}/upgrade_policies`)).filter(
     (policy) =>
       stringAt(policy, "schedule_type") !== "automatic" &&
       (stringAt(policy, "upgrade_type") ?? "OSD") === "OSD",
@@ -31,7 +31,7 @@ export async function listUpgrades(call: Call, cluster: string): Promise<Upgrade
   return Promise.all(
     policies.map(async (policy) => {
       const id = idOf(policy);
-      const state = await get(call, path`/clusters/${cluster}/upgrade_policies/${id}/state`);
+      const state = await get(context, path`/clusters/${cluster}/upgrade_policies/${id}/state`);
       return {
         id,
         release: stringAt(policy, "version") ?? "",
@@ -42,7 +42,11 @@ export async function listUpgrades(call: Call, cluster: string): Promise<Upgrade
   );
 }
 
-export async function scheduleUpgrade(call: Call, cluster: string, release: string): Promise<void> {
+export async function scheduleUpgrade(
+  context: RequestContext,
+  cluster: string,
+  release: string,
+): Promise<void> {
   const body = {
     kind: "UpgradePolicy",
     schedule_type: "manual",
@@ -51,14 +55,14 @@ export async function scheduleUpgrade(call: Call, cluster: string, release: stri
     next_run: new Date(Date.now() + notice).toISOString(),
   };
   await createOnce(
-    call,
-    () => send(call, { method: "POST", path: path`/clusters/${cluster}/upgrade_policies`, body }),
-    async () => (await listUpgrades(call, cluster)).find((upgrade) => upgrade.release === release),
+    context,
+    () => send(context, { method: "POST", path: path`/clusters/${cluster}/upgrade_policies`, body }),
+    async () => (await listUpgrades(context, cluster)).find((upgrade) => upgrade.release === release),
   );
 }
 
-export function removeUpgrade(call: Call, cluster: string, id: string): Promise<void> {
-  return remove(call, path`/clusters/${cluster}/upgrade_policies/${id}`);
+export function removeUpgrade(context: RequestContext, cluster: string, id: string): Promise<void> {
+  return remove(context, path`/clusters/${cluster}/upgrade_policies/${id}`);
 }
 
 /** The gates over which `scheduleUpgrade` was refused. */
@@ -70,7 +74,7 @@ export function missingGates(error: unknown): Gate[] {
   });
 }
 
-export async function agreeToGate(call: Call, cluster: string, id: string): Promise<void> {
+export async function agreeToGate(context: RequestContext, cluster: string, id: string): Promise<void> {
   const body = { kind: "VersionGateAgreement", version_gate: { kind: "VersionGate", id } };
-  await send(call, { method: "POST", path: path`/clusters/${cluster}/gate_agreements`, body });
+  await send(context, { method: "POST", path: path`/clusters/${cluster}/gate_agreements`, body });
 }

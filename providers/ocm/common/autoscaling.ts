@@ -13,7 +13,7 @@ export const autoscalingAttributes = {
   max_replicas: bound.describe("The most nodes. Ignored unless `autoscaling_enabled` is true."),
 };
 
-type Autoscaling = Plan<typeof autoscalingAttributes>;
+export type Autoscaling = Plan<typeof autoscalingAttributes>;
 
 /** On a ROSA cluster the origin ignored `autoscaling_enabled` without any bound, so that stays valid. */
 export function isUnbounded(values: Draft<typeof autoscalingAttributes>): boolean {
@@ -50,9 +50,10 @@ export function rangeOf(values: Autoscaling): ReplicaRange | undefined {
   return autoscaling_enabled && !isUnbounded(values) ? { min_replicas, max_replicas } : undefined;
 }
 
-export function observeAutoscaling(range: ReplicaRange | undefined, prior: Autoscaling): Autoscaling {
+/** The attributes for the range that the service has. `written` is the plan or the state. */
+export function reportedAutoscaling(range: ReplicaRange | undefined, written: Autoscaling): Autoscaling {
   if (range) return { autoscaling_enabled: true, ...range };
   // While it is off the service knows nothing of these, so they stay as they were written.
-  const { autoscaling_enabled, min_replicas, max_replicas } = prior;
-  return { autoscaling_enabled: autoscaling_enabled && isUnbounded(prior), min_replicas, max_replicas };
+  const { autoscaling_enabled, min_replicas, max_replicas } = written;
+  return { autoscaling_enabled: autoscaling_enabled && isUnbounded(written), min_replicas, max_replicas };
 }

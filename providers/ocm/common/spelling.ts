@@ -5,10 +5,6 @@ export function oneLine(text: string): string {
   return text.replace(/^\uFEFF|[\r\n]+$/g, "");
 }
 
-export function sameLine(a: string, b: string): boolean {
-  return oneLine(a) === oneLine(b);
-}
-
 /** PEM readers take no indentation. */
 export function unindent(pem: string): string {
   return pem
@@ -21,6 +17,7 @@ export function samePem(a: string, b: string): boolean {
   return a.replace(/\s/g, "") === b.replace(/\s/g, "");
 }
 
+/** The service may list the same things in another order. */
 export function sameMembers(a: readonly string[], b: readonly string[]): boolean {
   return JSON.stringify(a.toSorted()) === JSON.stringify(b.toSorted());
 }
@@ -28,13 +25,4 @@ export function sameMembers(a: readonly string[], b: readonly string[]): boolean
 /** The ids of products, clouds, regions, zones, subnets, machine types and versions are all in lower case. */
 export function plainId(id: string): string {
   return id.trim().toLowerCase();
-}
-
-export function sameId(a: string, b: string): boolean {
-  return plainId(a) === plainId(b);
-}
-
-/** The service may list the same things in another order. */
-export function sameIds(a: readonly string[], b: readonly string[]): boolean {
-  return sameMembers(a.map(plainId), b.map(plainId));
 }

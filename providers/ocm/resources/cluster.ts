@@ -1,28 +1,38 @@
-import { conflictsWith, type State, t } from "terrasmith";
-import type { Cluster } from "../api/cluster-model.js";
+import { conflictsWith, t } from "terrasmith";
 import { listClusters } from "../api/clusters.js";
-import { clusterAttributes, clusterTimeouts, identifier } from "../common/cluster/attributes.js";
+import {
+  clusterAttributes,
+  clusterClaim,
+  clusterTimeouts,
+  identifier,
+} from "../common/cluster/attributes.js";
 import { installCluster } from "../common/cluster/create.js";
 import { uninstallCluster } from "../common/cluster/delete.js";
 import { planCluster, refuseIfProtected } from "../common/cluster/plan.js";
-import { importByIdOrName, observe, readCluster } from "../common/cluster/read.js";
+import { importByIdOrName, readCluster, sharedAttributes } from "../common/cluster/read.js";
 import { updateCluster } from "../common/cluster/update.js";
 import { search } from "../common/search.js";
 import { ocm } from "../provider.js";
 
-const awsKey = t.string().optional().sensitive();
+const awsKey = t
+  .string()
+  .optional()
+  .sensitive()
+  .normalize((key) => key.trim());
 
 const schema = {
   ...clusterAttributes,
-  product: identifier.replace().describe("The product: `osd` or `rosa`."),
+  product: identifier.replace().keepIfOmitted().describe("The product: `osd` or `rosa`."),
   cloud_provider: identifier
     .replace()
+    .keepIfOmitted()
     .describe("The cloud, such as `aws` or `gcp`. See `ocm_cloud_providers`."),
   ccs_enabled: t
     .boolean()
     .optional()
     .computed()
     .replace()
+    .keepIfOmitted(false)
     .describe("Installs into your own cloud account (Customer Cloud Subscription)."),
   aws_access_key_id: awsKey
     .unreadable()
@@ -34,16 +44,6 @@ const schema = {
   aws_secret_access_key_wo: awsKey.writeOnly().describe("Like `aws_secret_access_key`, but never stored."),
 };
 
-type OwnAttributes = Pick<State<typeof schema>, "product" | "cloud_provider" | "ccs_enabled">;
-
-function observeOwn(cluster: Cluster, prior: Partial<OwnAttributes>): OwnAttributes {
-  return {
-    product: cluster.product ?? prior.product ?? "",
-    cloud_provider: cluster.cloud_provider ?? prior.cloud_provider ?? "",
-    ccs_enabled: cluster.ccs_enabled ?? prior.ccs_enabled ?? false,
-  };
-}
-
 export const cluster = ocm.resource("cluster", {
   description: "A managed OpenShift cluster: OpenShift Dedicated, or ROSA without STS.",
   schema,
@@ -54,6 +54,8 @@ export const cluster = ocm.resource("cluster", {
   identity: ["id"],
   import: importByIdOrName,
   timeouts: clusterTimeouts,
+  lock: ({ id }) => id,
+  claim: clusterClaim,
 
   plan(context) {
     const { config, state, replacing } = context;
@@ -76,24 +78,19 @@ export const cluster = ocm.resource("cluster", {
     const { plan } = context;
     const spec = {
       ...plan,
-      aws_access_key_id: (plan.aws_access_key_id_wo ?? plan.aws_access_key_id)?.trim(),
-      aws_secret_access_key: (plan.aws_secret_access_key_wo ?? plan.aws_secret_access_key)?.trim(),
+      aws_access_key_id: plan.aws_access_key_id_wo ?? plan.aws_access_key_id,
+      aws_secret_access_key: plan.aws_secret_access_key_wo ?? plan.aws_secret_access_key,
     };
-    const [created, shared] = await installCluster(context, {
-      type: "ocm_cluster",
-      spec,
-      wait: plan.wait ?? true,
-    });
-    return { ...shared, ...observeOwn(created, plan) };
+    const [created, shared] = await installCluster(context, { spec, wait: plan.wait ?? true });
+    return { ...created, ...shared };
   },
   async read(context) {
     const [found, shared] = (await readCluster(context)) ?? [];
-    return found && shared && { ...shared, ...observeOwn(found, context.state) };
+    return found && shared && { ...found, ...shared };
   },
   update(context) {
-    const { compute_nodes: compute } = context.plan;
-    const isResized = compute !== undefined && compute !== context.state.compute_nodes;
-    return updateCluster(context, isResized ? { compute } : undefined);
+    const { plan, changed } = context;
+    return updateCluster(context, changed("compute_nodes") ? { compute: plan.compute_nodes } : undefined);
   },
   delete: uninstallCluster,
 });
@@ -103,7 +100,7 @@ export const clusterList = ocm.list(cluster, {
   schema: { search },
   async *list(context) {
     for (const found of await listClusters(context, context.config.search)) {
-      yield { name: found.name, state: { ...observe(found, {}), ...observeOwn(found, {}) } };
+      yield { name: found.name, state: { ...found, ...sharedAttributes(found) } };
     }
   },
 });

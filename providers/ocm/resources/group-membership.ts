@@ -1,15 +1,15 @@
 import { matches, minLength, t } from "terrasmith";
 import { addMember, isMember, listGroups, type Membership, removeMember } from "../api/groups.js";
-import type { Call } from "../api/requests.js";
+import type { RequestContext } from "../api/requests.js";
+import { reportExisting } from "../common/already-exists.js";
 import { childTimeouts, clusterId } from "../common/child.js";
 import { waitUntilReady } from "../common/cluster/waits.js";
-import { withImportAdvice } from "../common/import-advice.js";
 import { ocm } from "../provider.js";
 
 const form = "cluster,group,user";
 
 /** The group may be left out if the user is in only one. A user's name may itself hold commas. */
-async function parse(context: Call & { readonly id: string }): Promise<Membership> {
+async function parse(context: RequestContext & { readonly id: string }): Promise<Membership> {
   const [cluster, second, ...rest] = context.id.trim().split(",");
   if (!cluster || !second) throw new Error(`The import ID must be "${form}" or "cluster,user".`);
   const groups = await listGroups(context, cluster);
@@ -51,15 +51,14 @@ export const groupMembership = ocm.resource("group_membership", {
   identity: ["cluster", "group", "id"],
   import: { form, parse },
   timeouts: childTimeouts,
+  claim: ({ cluster, group, user }) => `member ${cluster}/${group}/${user}`,
 
   async create(context) {
     const { cluster, group, user: id } = context.plan;
     await waitUntilReady(context, cluster);
-    await withImportAdvice(addMember(context, { cluster, group, id }), {
-      what: `The membership of "${id}" in ${group}`,
-      type: "ocm_group_membership",
-      importId: `${cluster},${group},${id}`,
-    });
+    await addMember(context, { cluster, group, id }).catch(
+      reportExisting(`The membership of "${id}" in ${group}`, `${cluster},${group},${id}`),
+    );
     return { id };
   },
   async read(context) {

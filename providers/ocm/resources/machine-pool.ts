@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
-import { atLeast, minLength, oneOf, type Plan, ProviderError, t } from "terrasmith";
+import { atLeast, minLength, oneOf, type Plan, ProviderError, privateValue, t } from "terrasmith";
 import {
   createMachinePool,
   getMachinePool,
@@ -7,17 +6,16 @@ import {
   patchMachinePool,
   removeMachinePool,
 } from "../api/machine-pools.js";
+import { reportExisting } from "../common/already-exists.js";
 import {
   autoscalingAttributes,
-  observeAutoscaling,
   rangeOf,
+  reportedAutoscaling,
   validateAutoscaling,
 } from "../common/autoscaling.js";
 import { childTimeouts, clusterId } from "../common/child.js";
 import { dnsLabel, identifier } from "../common/cluster/attributes.js";
 import { waitUntilReady } from "../common/cluster/waits.js";
-import { withImportAdvice } from "../common/import-advice.js";
-import { plainId } from "../common/spelling.js";
 import { ocm } from "../provider.js";
 
 const taint = t.object({
@@ -33,10 +31,14 @@ const schema = {
   cluster: clusterId.replace(),
   id: t.string().computed().stable().describe("Identifier of the pool, which is its name."),
   name: t.string().replace().check(dnsLabel).describe("Name of the pool."),
-  machine_type: identifier.replace().describe("Machine type, such as `r5.xlarge`. See `ocm_machine_types`."),
+  machine_type: identifier
+    .replace()
+    .keepIfOmitted()
+    .describe("Machine type, such as `r5.xlarge`. See `ocm_machine_types`."),
   replicas: t
     .integer()
     .optional()
+    .keepIfOmitted()
     .check(atLeast(0))
     .describe("Number of nodes. Needed unless the pool autoscales."),
   ...autoscalingAttributes,
@@ -50,7 +52,7 @@ type Pool = Plan<typeof schema>;
  * Marks a pool that this provider created or imported. The origin had no labels or taints, so on a pool from
  * its state they were set elsewhere, and are left alone until they are configured.
  */
-const managesAll = "manages_labels_and_taints";
+const managesAll = privateValue("manages_labels_and_taints", t.boolean());
 
 function sizeOf(pool: Pool): Pick<MachinePool, "replicas" | "autoscaling"> {
   return { replicas: pool.replicas, autoscaling: rangeOf(pool) };
@@ -61,6 +63,9 @@ export const machinePool = ocm.resource("machine_pool", {
   schema,
   identity: ["cluster", "id"],
   timeouts: { ...childTimeouts, update: "10m" },
+  // OCM judges a change to one pool by the others, since one must stay able to run workloads.
+  lock: ({ cluster }) => cluster,
+  claim: ({ cluster, name }) => `pool ${cluster}/${name}`,
 
   validate({ config }) {
     validateAutoscaling(config, { name: "replicas", value: config.replicas });
@@ -73,40 +78,36 @@ export const machinePool = ocm.resource("machine_pool", {
   async create(context) {
     const { cluster, name: id, machine_type, labels, taints } = context.plan;
     await waitUntilReady(context, cluster);
-    const pool = { id, instance_type: plainId(machine_type), ...sizeOf(context.plan), labels, taints };
-    await withImportAdvice(createMachinePool(context, cluster, pool), {
-      what: `Machine pool "${id}"`,
-      type: "ocm_machine_pool",
-      importId: `${cluster},${id}`,
-    });
-    context.privateState.set(managesAll, true);
+    const pool = { id, instance_type: machine_type, ...sizeOf(context.plan), labels, taints };
+    await createMachinePool(context, cluster, pool).catch(
+      reportExisting(`Machine pool "${id}"`, `${cluster},${id}`),
+    );
+    managesAll.set(context.privateState, true);
     return { id };
   },
   async read(context) {
     const { state, privateState } = context;
     const pool = await getMachinePool(context, state.cluster, state.id);
     if (!pool) return undefined;
-    if (state.name === undefined) privateState.set(managesAll, true);
-    const showsAll = privateState.get(managesAll) === true;
+    if (context.importing) managesAll.set(privateState, true);
+    const showsAll = managesAll.get(privateState);
     return {
-      cluster: state.cluster,
-      id: state.id,
       name: state.id,
-      machine_type: pool.instance_type ?? state.machine_type ?? "",
-      replicas: pool.autoscaling ? undefined : (pool.replicas ?? state.replicas),
-      ...observeAutoscaling(pool.autoscaling, state),
+      machine_type: pool.instance_type,
+      replicas: pool.autoscaling ? null : pool.replicas,
+      ...reportedAutoscaling(pool.autoscaling, state),
       labels: showsAll || state.labels ? pool.labels : undefined,
       taints: showsAll || state.taints ? pool.taints : undefined,
     };
   },
   async update(context) {
-    const { plan, state } = context;
+    const { plan, state, changed } = context;
     // The service replaces each of these whole, and keeps one that is left out.
     await patchMachinePool(context, state.cluster, {
       id: state.id,
       ...sizeOf(plan),
-      labels: isDeepStrictEqual(plan.labels, state.labels) ? undefined : (plan.labels ?? {}),
-      taints: isDeepStrictEqual(plan.taints, state.taints) ? undefined : (plan.taints ?? []),
+      labels: changed("labels") ? (plan.labels ?? {}) : undefined,
+      taints: changed("taints") ? (plan.taints ?? []) : undefined,
     });
   },
   delete: (context) => removeMachinePool(context, context.state.cluster, context.state.id),

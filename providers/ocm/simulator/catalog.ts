@@ -59,7 +59,7 @@ function minor(release: string): number {
 }
 
 export const catalogRoutes: Routes = {
-  "GET /cloud_providers": (call) => page(call, "CloudProvider", cloudProviders),
-  "GET /machine_types": (call) => page(call, "MachineType", machineTypes),
-  "GET /versions": (call) => page(call, "Version", versions),
+  "GET /cloud_providers": (request) => page(request, "CloudProvider", cloudProviders),
+  "GET /machine_types": (request) => page(request, "MachineType", machineTypes),
+  "GET /versions": (request) => page(request, "Version", versions),
 };

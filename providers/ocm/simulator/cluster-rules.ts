@@ -1,7 +1,7 @@
 // What the service fills in and refuses when a cluster is created or edited.
 import { at, booleanAt, listAt, numberAt, recordAt, stringAt } from "../../shared/http/json.js";
 import { cloudProviders, machineTypes } from "./catalog.js";
-import { demand } from "./errors.js";
+import { refuseUnless } from "./errors.js";
 import { type Json, newId } from "./model.js";
 
 const editable =
@@ -12,18 +12,18 @@ export function completeCluster(request: unknown): Json {
   const product = stringAt(request, "product", "id") ?? "osd";
   const region = stringAt(request, "region", "id") ?? "";
   const multiAz = booleanAt(request, "multi_az") ?? false;
-  demand(
+  refuseUnless(
     cloudProviders.some(({ id }) => id === cloud),
     `Cloud provider '${cloud}' is not supported`,
   );
-  demand(["osd", "rosa"].includes(product), `Product '${product}' is not supported`);
-  demand(/^[a-z]+-[a-z]+-?\d$/.test(region), `Region '${region}' is not supported`);
+  refuseUnless(["osd", "rosa"].includes(product), `Product '${product}' is not supported`);
+  refuseUnless(/^[a-z]+-[a-z]+-?\d$/.test(region), `Region '${region}' is not supported`);
 
   const ccs = booleanAt(request, "ccs", "enabled") ?? product === "rosa";
   if (ccs && cloud === "aws") {
     const given = (field: string): unknown => at(request, "aws", field);
-    demand(given("account_id"), "The AWS account ID is mandatory for CCS clusters");
-    demand(
+    refuseUnless(given("account_id"), "The AWS account ID is mandatory for CCS clusters");
+    refuseUnless(
       product === "rosa" || (given("access_key_id") && given("secret_access_key")),
       "The AWS access key is mandatory for CCS clusters",
     );
@@ -31,7 +31,7 @@ export function completeCluster(request: unknown): Json {
 
   const offered = machineTypes.filter((type) => type.cloud_provider.id === cloud).map(({ id }) => id);
   const machineType = stringAt(request, "nodes", "compute_machine_type", "id") ?? offered[0] ?? "";
-  demand(offered.includes(machineType), `Machine type '${machineType}' is not supported on '${cloud}'`);
+  refuseUnless(offered.includes(machineType), `Machine type '${machineType}' is not supported on '${cloud}'`);
 
   const network = {
     machine_cidr: "10.0.0.0/16",
@@ -40,7 +40,10 @@ export function completeCluster(request: unknown): Json {
     host_prefix: 23,
     ...recordAt(request, "network"),
   };
-  demand(network.host_prefix >= 23 && network.host_prefix <= 26, "The host prefix must be from 23 to 26");
+  refuseUnless(
+    network.host_prefix >= 23 && network.host_prefix <= 26,
+    "The host prefix must be from 23 to 26",
+  );
 
   const body = {
     external_id: newId(),
@@ -69,7 +72,7 @@ export function completeCluster(request: unknown): Json {
 
 export function editCluster(body: Json, patch: unknown): Json {
   const fixed = leavesOf(patch).find((path) => !editable.test(path));
-  demand(fixed === undefined, `Attribute '${fixed}' is not allowed to be updated`);
+  refuseUnless(fixed === undefined, `Attribute '${fixed}' is not allowed to be updated`);
 
   const size = recordAt(patch, "nodes");
   const proxy = Object.entries({ ...recordAt(body, "proxy"), ...recordAt(patch, "proxy") }).filter(
@@ -92,15 +95,15 @@ export function editCluster(body: Json, patch: unknown): Json {
 function checkEditable(body: Json): void {
   const compute = numberAt(body, "nodes", "compute");
   const range = recordAt(body, "nodes", "autoscale_compute");
-  demand(compute === undefined || !range, "Compute nodes and autoscaling cannot be used together");
+  refuseUnless(compute === undefined || !range, "Compute nodes and autoscaling cannot be used together");
   const min = compute ?? numberAt(range, "min_replicas") ?? 0;
   const max = compute ?? numberAt(range, "max_replicas") ?? 0;
-  demand(min >= 2 && max >= min, "At least 2 compute nodes are required");
-  demand(
+  refuseUnless(min >= 2 && max >= min, "At least 2 compute nodes are required");
+  refuseUnless(
     !body.multi_az || (min % 3 === 0 && max % 3 === 0),
     "Multi-AZ clusters require a multiple of 3 compute nodes",
   );
-  demand(
+  refuseUnless(
     !body.proxy || listAt(body, "aws", "subnet_ids").length > 0,
     "A cluster-wide proxy is supported only for clusters in an existing VPC",
   );

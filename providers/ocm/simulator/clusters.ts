@@ -1,11 +1,11 @@
 import { booleanAt, recordAt, stringAt } from "../../shared/http/json.js";
 import { defaultVersionId, versions } from "./catalog.js";
 import { completeCluster, editCluster } from "./cluster-rules.js";
-import { demand } from "./errors.js";
+import { refuseUnless } from "./errors.js";
 import {
   type ClusterRecord,
   clusterOf,
-  enter,
+  enterState,
   namePattern,
   newId,
   readyClusterOf,
@@ -17,12 +17,12 @@ import { advanceUpgrades, switchVersion } from "./upgrades.js";
 export function addCluster(service: Service, request: unknown): ClusterRecord {
   const name = stringAt(request, "name") ?? "";
   const versionId = stringAt(request, "version", "id") ?? defaultVersionId;
-  demand(namePattern.test(name) && name.length <= 54, `Cluster name '${name}' is not valid`);
-  demand(
+  refuseUnless(namePattern.test(name) && name.length <= 54, `Cluster name '${name}' is not valid`);
+  refuseUnless(
     [...service.clusters.values()].every((other) => other.name !== name),
     `Cluster '${name}' already exists`,
   );
-  demand(
+  refuseUnless(
     versions.some(({ id, enabled }) => enabled && id === versionId),
     `Version '${versionId}' is not supported`,
   );
@@ -51,7 +51,7 @@ export function advance({ clusters, settings }: Service): void {
     if (cluster.state === "pending") cluster.state = "installing";
     if (cluster.state === "installing" && age >= settings.installTime) {
       cluster.error = settings.installError;
-      enter(cluster, cluster.error ? "error" : "ready");
+      enterState(cluster, cluster.error ? "error" : "ready");
     }
     if (cluster.state === "uninstalling" && age >= settings.uninstallTime) clusters.delete(cluster.id);
     advanceUpgrades(cluster, settings);
@@ -83,11 +83,11 @@ function show({ settings, oidcUrl }: Service, cluster: ClusterRecord): unknown {
 }
 
 export const clusterRoutes: Routes = {
-  "GET /clusters": (call) =>
+  "GET /clusters": (request) =>
     page(
-      call,
+      request,
       "Cluster",
-      [...call.service.clusters.values()].map((cluster) => show(call.service, cluster)),
+      [...request.service.clusters.values()].map((cluster) => show(request.service, cluster)),
     ),
   "POST /clusters": ({ service, body }) => show(service, addCluster(service, body)),
   "GET /clusters/*": ({ service }, id) => show(service, clusterOf(service, id)),
@@ -100,14 +100,14 @@ export const clusterRoutes: Routes = {
   },
   "DELETE /clusters/*": ({ service }, id) => {
     const cluster = clusterOf(service, id);
-    demand(!cluster.protected, `Delete protection is enabled on cluster '${id}'`);
-    if (cluster.state !== "uninstalling") enter(cluster, "uninstalling");
-    else demand(!service.settings.refuseSecondDelete, `Cluster '${id}' is already uninstalling`);
+    refuseUnless(!cluster.protected, `Delete protection is enabled on cluster '${id}'`);
+    if (cluster.state !== "uninstalling") enterState(cluster, "uninstalling");
+    else refuseUnless(!service.settings.refuseSecondDelete, `Cluster '${id}' is already uninstalling`);
   },
   "GET /clusters/*/delete_protection": ({ service }, id) => ({ enabled: clusterOf(service, id).protected }),
   "PATCH /clusters/*/delete_protection": ({ service, body }, id) => {
     const enabled = booleanAt(body, "enabled");
-    demand(enabled !== undefined, "Attribute 'enabled' is mandatory");
+    refuseUnless(enabled !== undefined, "Attribute 'enabled' is mandatory");
     clusterOf(service, id).protected = enabled;
     return { enabled };
   },

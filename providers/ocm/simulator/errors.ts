@@ -11,11 +11,13 @@ export class Refusal extends Error {
   }
 }
 
-export function demand(condition: unknown, reason: string): asserts condition {
+/** Answers 400 with the reason, unless the condition holds. */
+export function refuseUnless(condition: unknown, reason: string): asserts condition {
   if (!condition) throw new Refusal(400, reason);
 }
 
-export function found<T>(value: T | undefined, what: string): T {
+/** Gives the value, or answers 404. */
+export function orNotFound<T>(value: T | undefined, what: string): T {
   if (value === undefined) throw new Refusal(404, `${what} not found`);
   return value;
 }

@@ -1,5 +1,5 @@
 import { at, recordAt, stringAt } from "../../shared/http/json.js";
-import { demand, found } from "./errors.js";
+import { orNotFound, refuseUnless } from "./errors.js";
 import { clusterOf, type IdentityProviderRecord, newId, readyClusterOf, type Service } from "./model.js";
 import { page, type Routes } from "./router.js";
 
@@ -21,7 +21,7 @@ function show({ body }: IdentityProviderRecord): unknown {
 
 function passwordIn(user: unknown): string {
   const password = stringAt(user, "password") ?? "";
-  demand(
+  refuseUnless(
     [/^[!-~]{14,}$/, /[A-Z]/, /[a-z]/, /[^A-Za-z]/].every((rule) => rule.test(password)),
     "The password needs 14 ASCII characters, with upper case, lower case and a digit or symbol",
   );
@@ -30,7 +30,7 @@ function passwordIn(user: unknown): string {
 
 function addUser({ users }: IdentityProviderRecord, request: unknown): unknown {
   const user = { id: newId(), username: stringAt(request, "username") ?? "", password: passwordIn(request) };
-  demand(
+  refuseUnless(
     [...users.values()].every(({ username }) => username !== user.username),
     `User '${user.username}' already exists`,
   );
@@ -39,24 +39,29 @@ function addUser({ users }: IdentityProviderRecord, request: unknown): unknown {
 }
 
 function providerOf(service: Service, cluster: string, id: string): IdentityProviderRecord {
-  return found(clusterOf(service, cluster).identityProviders.get(id), `Identity provider '${id}'`);
+  return orNotFound(clusterOf(service, cluster).identityProviders.get(id), `Identity provider '${id}'`);
 }
 
 export const identityProviderRoutes: Routes = {
-  "GET /clusters/*/identity_providers": (call, id) =>
-    page(call, "IdentityProvider", [...clusterOf(call.service, id).identityProviders.values()].map(show)),
+  "GET /clusters/*/identity_providers": (request, id) =>
+    page(
+      request,
+      "IdentityProvider",
+      [...clusterOf(request.service, id).identityProviders.values()].map(show),
+    ),
   "POST /clusters/*/identity_providers": ({ service, body }, cluster) => {
     const { identityProviders } = readyClusterOf(service, cluster);
     const name = stringAt(body, "name") ?? "";
     const kind = kinds[stringAt(body, "type") ?? ""];
-    demand(/^[0-9a-z]+([-_][0-9a-z]+)*$/i.test(name), `Identity provider name '${name}' is not valid`);
-    demand(
+    refuseUnless(/^[0-9a-z]+([-_][0-9a-z]+)*$/i.test(name), `Identity provider name '${name}' is not valid`);
+    refuseUnless(
       [...identityProviders.values()].every((other) => other.body.name !== name),
       `Identity provider '${name}' already exists`,
     );
-    demand(kind, "The identity provider's type is not supported");
-    for (const key of kind.required) demand(at(body, kind.field, key), `Attribute '${key}' is mandatory`);
-    demand(
+    refuseUnless(kind, "The identity provider's type is not supported");
+    for (const key of kind.required)
+      refuseUnless(at(body, kind.field, key), `Attribute '${key}' is mandatory`);
+    refuseUnless(
       !Array.isArray(at(body, "open_id", "extra_authorize_parameters")),
       "Attribute 'extra_authorize_parameters' must be an object",
     );
@@ -73,16 +78,19 @@ export const identityProviderRoutes: Routes = {
     providerOf(service, cluster, id);
     readyClusterOf(service, cluster).identityProviders.delete(id);
   },
-  "GET /clusters/*/identity_providers/*/htpasswd_users": (call, cluster, id) =>
+  "GET /clusters/*/identity_providers/*/htpasswd_users": (request, cluster, id) =>
     page(
-      call,
+      request,
       "HTPasswdUser",
-      [...providerOf(call.service, cluster, id).users.values()].map(({ id, username }) => ({ id, username })),
+      [...providerOf(request.service, cluster, id).users.values()].map(({ id, username }) => ({
+        id,
+        username,
+      })),
     ),
   "POST /clusters/*/identity_providers/*/htpasswd_users": ({ service, body }, cluster, id) =>
     addUser(providerOf(service, cluster, id), body),
   "PATCH /clusters/*/identity_providers/*/htpasswd_users/*": ({ service, body }, cluster, provider, id) => {
-    const user = found(providerOf(service, cluster, provider).users.get(id), `User '${id}'`);
+    const user = orNotFound(providerOf(service, cluster, provider).users.get(id), `User '${id}'`);
     user.password = passwordIn(body);
     return { id, username: user.username };
   },

@@ -1,6 +1,6 @@
 import { at, listAt, numberAt, recordAt, stringAt } from "../../shared/http/json.js";
 import { machineTypes } from "./catalog.js";
-import { demand, found } from "./errors.js";
+import { orNotFound, refuseUnless } from "./errors.js";
 import { type ClusterRecord, clusterOf, type Json, namePattern, readyClusterOf } from "./model.js";
 import { page, type Routes } from "./router.js";
 
@@ -9,25 +9,25 @@ const effects = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
 
 function save(cluster: ClusterRecord, id: string, pool: Json): Json {
   const replicas = numberAt(pool, "replicas");
-  demand(
+  refuseUnless(
     (replicas === undefined) !== (pool.autoscaling === undefined),
     "Exactly one of 'replicas' and 'autoscaling' is required",
   );
   const min = replicas ?? numberAt(pool, "autoscaling", "min_replicas") ?? -1;
   const max = replicas ?? numberAt(pool, "autoscaling", "max_replicas") ?? -1;
-  demand(min >= 0 && max >= min, "The number of replicas is not valid");
-  demand(
+  refuseUnless(min >= 0 && max >= min, "The number of replicas is not valid");
+  refuseUnless(
     !cluster.body.multi_az || (min % 3 === 0 && max % 3 === 0),
     "Multi-AZ clusters require a multiple of 3 replicas",
   );
-  demand(
+  refuseUnless(
     machineTypes.some(
       (type) =>
         type.id === pool.instance_type && type.cloud_provider.id === at(cluster.body, "cloud_provider", "id"),
     ),
     `Machine type '${pool.instance_type}' is not supported`,
   );
-  demand(
+  refuseUnless(
     listAt(pool, "taints").every((taint) => at(taint, "key") && effects.includes(`${at(taint, "effect")}`)),
     "A taint needs a key and a known effect",
   );
@@ -37,16 +37,16 @@ function save(cluster: ClusterRecord, id: string, pool: Json): Json {
 }
 
 const poolOf = (cluster: ClusterRecord, id: string): Json =>
-  found(cluster.pools.get(id), `Machine pool '${id}'`);
+  orNotFound(cluster.pools.get(id), `Machine pool '${id}'`);
 
 export const machinePoolRoutes: Routes = {
-  "GET /clusters/*/machine_pools": (call, id) =>
-    page(call, "MachinePool", clusterOf(call.service, id).pools.values()),
+  "GET /clusters/*/machine_pools": (request, id) =>
+    page(request, "MachinePool", clusterOf(request.service, id).pools.values()),
   "POST /clusters/*/machine_pools": ({ service, body }, clusterId) => {
     const cluster = readyClusterOf(service, clusterId);
     const id = stringAt(body, "id") ?? "";
-    demand(namePattern.test(id), `Machine pool name '${id}' is not valid`);
-    demand(!cluster.pools.has(id), `Machine pool '${id}' already exists`);
+    refuseUnless(namePattern.test(id), `Machine pool name '${id}' is not valid`);
+    refuseUnless(!cluster.pools.has(id), `Machine pool '${id}' already exists`);
     return save(cluster, id, { ...recordAt(body) });
   },
   "GET /clusters/*/machine_pools/*": ({ service }, cluster, id) => poolOf(clusterOf(service, cluster), id),
@@ -54,7 +54,7 @@ export const machinePoolRoutes: Routes = {
     const cluster = readyClusterOf(service, clusterId);
     const patch = recordAt(body) ?? {};
     const fixed = Object.keys(patch).find((key) => !editable.includes(key));
-    demand(!fixed, `Attribute '${fixed}' is not allowed to be updated`);
+    refuseUnless(!fixed, `Attribute '${fixed}' is not allowed to be updated`);
     const resized = "replicas" in patch || "autoscaling" in patch;
     const oldSize = resized && { replicas: undefined, autoscaling: undefined };
     return save(cluster, id, { ...poolOf(cluster, id), ...oldSize, ...patch });

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { demand, found } from "./errors.js";
+import { orNotFound, refuseUnless } from "./errors.js";
 
 export type Json = Record<string, unknown>;
 
@@ -62,16 +62,16 @@ export const newId = (): string => randomBytes(16).toString("hex");
 export const namePattern = /^[a-z]([-a-z0-9]*[a-z0-9])?$/;
 
 export function clusterOf({ clusters }: Service, id: string): ClusterRecord {
-  return found(clusters.get(id), `Cluster '${id}'`);
+  return orNotFound(clusters.get(id), `Cluster '${id}'`);
 }
 
 export function readyClusterOf(service: Service, id: string): ClusterRecord {
   const cluster = clusterOf(service, id);
-  demand(cluster.state === "ready", `Cluster '${id}' is in '${cluster.state}' state, and is not ready`);
+  refuseUnless(cluster.state === "ready", `Cluster '${id}' is in '${cluster.state}' state, and is not ready`);
   return cluster;
 }
 
-export function enter(cluster: ClusterRecord, state: string): void {
+export function enterState(cluster: ClusterRecord, state: string): void {
   cluster.state = state;
   cluster.since = Date.now();
 }

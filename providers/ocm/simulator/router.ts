@@ -1,16 +1,16 @@
 import type { HttpRequest, HttpResponse } from "../../shared/simulator/http-server.js";
-import { found } from "./errors.js";
+import { orNotFound } from "./errors.js";
 import type { Service } from "./model.js";
 import { parseOrder, parseSearch } from "./search.js";
 
-export interface Call {
+export interface RouteRequest {
   readonly service: Service;
   readonly query: URLSearchParams;
   readonly body: unknown;
 }
 
 /** By `VERB /path`, where each `*` stands for a segment and is passed on. */
-export type Routes = Record<string, (call: Call, ...segments: string[]) => unknown>;
+export type Routes = Record<string, (request: RouteRequest, ...segments: string[]) => unknown>;
 
 const prefix = "/api/clusters_mgmt/v1";
 const successCodes: Record<string, number> = { POST: 201, DELETE: 204 };
@@ -24,10 +24,10 @@ export function route(routes: Routes, service: Service, request: HttpRequest): H
     const json = handle({ service, query, body }, ...segments.map(decodeURIComponent));
     return { status: successCodes[method] ?? 200, headers: { "content-type": "application/json" }, json };
   });
-  return found(response, `Path '${path}'`);
+  return orNotFound(response, `Path '${path}'`);
 }
 
-export function page({ service, query }: Call, kind: string, all: Iterable<unknown>): unknown {
+export function page({ service, query }: RouteRequest, kind: string, all: Iterable<unknown>): unknown {
   const matches = [...all]
     .filter(parseSearch(query.get("search") ?? ""))
     .sort(parseOrder(query.get("order") ?? ""));

@@ -1,6 +1,6 @@
 // The service's `search` and `order` parameters: a small part of SQL, over JSON paths.
 import { at } from "../../shared/http/json.js";
-import { demand } from "./errors.js";
+import { refuseUnless } from "./errors.js";
 
 type Filter = (item: unknown) => boolean;
 
@@ -10,11 +10,11 @@ const maxTokens = 1000;
 export function parseSearch(search: string): Filter {
   const tokens = search.match(/'(?:[^']|'')*'|[\w.-]+|<>|!=|\S/g) ?? [];
   if (tokens.length === 0) return () => true;
-  demand(tokens.length <= maxTokens, "The search is too long");
+  refuseUnless(tokens.length <= maxTokens, "The search is too long");
   let position = 0;
 
   const expect = (condition: unknown): void =>
-    demand(condition, `Failed to parse search query: unexpected ${tokens[position] ?? "end"}`);
+    refuseUnless(condition, `Failed to parse search query: unexpected ${tokens[position] ?? "end"}`);
   const accept = (word: string): boolean => {
     const present = tokens[position]?.toLowerCase() === word;
     if (present) position++;
@@ -69,7 +69,10 @@ export function parseSearch(search: string): Filter {
 export function parseOrder(order: string): (a: unknown, b: unknown) => number {
   const keys = (order.trim() === "" ? [] : order.split(",")).map((key) => {
     const [field = "", direction = "asc", extra] = key.trim().split(/\s+/);
-    demand(fieldPattern.test(field) && /^(asc|desc)$/i.test(direction) && !extra, `Bad order '${order}'`);
+    refuseUnless(
+      fieldPattern.test(field) && /^(asc|desc)$/i.test(direction) && !extra,
+      `Bad order '${order}'`,
+    );
     const text = (item: unknown): string => String(at(item, ...field.split(".")));
     const sign = direction.toLowerCase() === "desc" ? -1 : 1;
     return (a: unknown, b: unknown) => sign * text(a).localeCompare(text(b), "en", { numeric: true });

@@ -1,6 +1,6 @@
 import { recordAt, stringAt } from "../../shared/http/json.js";
 import { gates, versions } from "./catalog.js";
-import { demand, found, Refusal } from "./errors.js";
+import { orNotFound, Refusal, refuseUnless } from "./errors.js";
 import {
   type ClusterRecord,
   clusterOf,
@@ -22,7 +22,7 @@ export function switchVersion(
 ): void {
   const { release = versionOf(cluster)?.raw_id, group = versionOf(cluster)?.channel_group } = to;
   const version = versions.find(({ raw_id, channel_group }) => raw_id === release && channel_group === group);
-  demand(version, `Version '${release}' is not in channel group '${group}'`);
+  refuseUnless(version, `Version '${release}' is not in channel group '${group}'`);
   cluster.versionId = version.id;
 }
 
@@ -40,26 +40,26 @@ export function advanceUpgrades(cluster: ClusterRecord, settings: Settings): voi
 }
 
 function upgradeOf(service: Service, cluster: string, id: string): UpgradeRecord {
-  return found(clusterOf(service, cluster).upgrades.get(id), `Upgrade policy '${id}'`);
+  return orNotFound(clusterOf(service, cluster).upgrades.get(id), `Upgrade policy '${id}'`);
 }
 
 export const upgradeRoutes: Routes = {
-  "GET /clusters/*/upgrade_policies": (call, id) =>
+  "GET /clusters/*/upgrade_policies": (request, id) =>
     page(
-      call,
+      request,
       "UpgradePolicy",
-      [...clusterOf(call.service, id).upgrades.values()].map(({ body }) => body),
+      [...clusterOf(request.service, id).upgrades.values()].map(({ body }) => body),
     ),
   "POST /clusters/*/upgrade_policies": ({ service, body }, id) => {
     const cluster = readyClusterOf(service, id);
     const release = stringAt(body, "version") ?? "";
-    demand(stringAt(body, "schedule_type") === "manual", "Only manual upgrades are simulated");
-    demand(
+    refuseUnless(stringAt(body, "schedule_type") === "manual", "Only manual upgrades are simulated");
+    refuseUnless(
       Date.parse(stringAt(body, "next_run") ?? "") >= Date.now() + leadTime,
       "Attribute 'next_run' must be at least 5 minutes from now",
     );
-    demand(cluster.upgrades.size === 0, `Cluster '${id}' already has an upgrade policy`);
-    demand(
+    refuseUnless(cluster.upgrades.size === 0, `Cluster '${id}' already has an upgrade policy`);
+    refuseUnless(
       versionOf(cluster)?.available_upgrades.includes(release),
       `Version '${release}' is not an available upgrade for cluster '${id}'`,
     );
@@ -79,12 +79,12 @@ export const upgradeRoutes: Routes = {
     return { kind: "UpgradePolicyState", value, description };
   },
   "DELETE /clusters/*/upgrade_policies/*": ({ service }, cluster, id) => {
-    demand(upgradeOf(service, cluster, id).state !== "started", "The upgrade has already started");
+    refuseUnless(upgradeOf(service, cluster, id).state !== "started", "The upgrade has already started");
     clusterOf(service, cluster).upgrades.delete(id);
   },
   "POST /clusters/*/gate_agreements": ({ service, body }, cluster) => {
     const gate = gates.find(({ id }) => id === stringAt(body, "version_gate", "id"));
-    clusterOf(service, cluster).agreedGates.add(found(gate, "Version gate").id);
+    clusterOf(service, cluster).agreedGates.add(orNotFound(gate, "Version gate").id);
     return { kind: "VersionGateAgreement", id: newId(), version_gate: gate };
   },
 };

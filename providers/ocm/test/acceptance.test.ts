@@ -3,7 +3,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { expectNoSecrets, marker, storedTexts } from "../../../test/support/secrets.js";
-import { describeEachCli, describeWith } from "../../../test/support/tools.js";
+import { describeEachCli, describeSlowWith } from "../../../test/support/tools.js";
 import { simulate } from "../simulator/index.js";
 import { existingCluster, onlyCluster, simulator } from "./fixtures/service.js";
 import { terraform } from "./fixtures/setup.js";
@@ -50,7 +50,7 @@ describeEachCli("the team example", (cli) => {
   });
 });
 
-describeWith(["terraform"], "under Terraform", (cli) => {
+describeSlowWith(["terraform"], "under Terraform", (cli) => {
   test("empty zones, and a version that upgrades made elsewhere have passed, plan no change", async () => {
     const ocm = await simulator();
     const tf = await terraform(cli, ocm);

@@ -1,6 +1,7 @@
 // The attributes that `ocm_cluster` and `ocm_cluster_rosa_classic` share.
+// A reply may leave out any field. Most are kept then, since a null would have the cluster replaced.
 import { atLeast, between, cidr, matches, maxLength, t } from "terrasmith";
-import { sameId, sameIds } from "../spelling.js";
+import { plainId, sameMembers } from "../spelling.js";
 
 /** OCM's rule for the names of clusters and machine pools. */
 export const dnsLabel = matches(
@@ -8,24 +9,26 @@ export const dnsLabel = matches(
   "lower-case letters, digits and hyphens, starting with a letter and not ending in a hyphen",
 );
 
-export const identifier = t.string().equals(sameId);
+/** The id of something that OCM offers, such as a region or a machine type. */
+export const identifier = t.string().normalize(plainId);
 
-const identifiers = t.list(t.string()).equals(sameIds).optional().computed().nullable();
+const identifiers = t.list(identifier).equals(sameMembers).optional().computed().nullable().keepIfOmitted();
 
-const range = t.string().optional().computed().nullable().replace().check(cidr());
+const range = t.string().optional().computed().nullable().replace().keepIfOmitted().check(cidr());
 
 // A proxy's URL may hold a password.
 const proxyUrl = t.string().redact();
 
 export const clusterAttributes = {
   id: t.string().computed().stable().describe("Unique identifier of the cluster."),
-  name: t.string().replace().check(dnsLabel, maxLength(54)).describe("Name of the cluster."),
-  cloud_region: identifier.replace().describe("Cloud region, such as `us-east-1`."),
+  name: t.string().replace().keepIfOmitted().check(dnsLabel, maxLength(54)).describe("Name of the cluster."),
+  cloud_region: identifier.replace().keepIfOmitted().describe("Cloud region, such as `us-east-1`."),
   multi_az: t
     .boolean()
     .optional()
     .computed()
     .replace()
+    .keepIfOmitted(false)
     .describe("Spreads the cluster over several availability zones."),
   availability_zones: identifiers
     .stable()
@@ -37,18 +40,21 @@ export const clusterAttributes = {
     .optional()
     .computed()
     .stable()
+    .keepIfOmitted(0)
     .check(atLeast(0))
     .describe("Number of compute nodes. Reads as 0 while the cluster autoscales."),
   compute_machine_type: identifier
     .optional()
     .computed()
     .stable()
+    .keepIfOmitted("")
     .describe(
       "Machine type of the compute nodes, such as `r5.xlarge`. See `ocm_machine_types`. " +
         "A change to another replaces the cluster.",
     ),
   aws_account_id: identifier
     .optional()
+    .keepIfOmitted()
     .describe("The AWS account. A change to another replaces the cluster."),
   aws_subnet_ids: identifiers.replace().describe("Subnets of an existing VPC to install into."),
   aws_private_link: t
@@ -57,6 +63,7 @@ export const clusterAttributes = {
     .computed()
     .nullable()
     .stable()
+    .keepIfOmitted()
     .describe("Makes the API reachable only through AWS PrivateLink. A change replaces the cluster."),
   machine_cidr: range.describe("Address range of the nodes."),
   service_cidr: range.describe("Address range of the services."),
@@ -67,6 +74,7 @@ export const clusterAttributes = {
     .computed()
     .nullable()
     .replace()
+    .keepIfOmitted()
     .check(between(1, 128))
     .describe("Prefix length of each node's share of `pod_cidr`."),
   proxy: t
@@ -92,6 +100,7 @@ export const clusterAttributes = {
     .computed()
     .nullable()
     .stable()
+    .keepIfOmitted()
     .describe(
       "OpenShift version, such as `openshift-v4.15.9`. Raising it upgrades the cluster in place. " +
         "A downgrade is refused, and an upgrade made elsewhere is kept.",
@@ -109,6 +118,7 @@ export const clusterAttributes = {
     .optional()
     .computed()
     .stable()
+    .keepIfOmitted(false)
     .describe("Makes OCM refuse to delete the cluster. When unset, it is left as it is."),
   api_url: t.string().computed().stable().describe("URL of the API server. Empty until late in the install."),
   console_url: t
@@ -125,5 +135,8 @@ export const clusterAttributes = {
 };
 
 export type ClusterAttributes = typeof clusterAttributes;
+
+/** Names are unique in an organisation, and a new cluster has no id yet. */
+export const clusterClaim = ({ name }: { name: string }): string => `cluster ${name}`;
 
 export const clusterTimeouts = { create: "2h", read: "5m", update: "6h", delete: "2h" };

@@ -1,8 +1,11 @@
+import type { DeleteContext } from "terrasmith";
 import { startUninstall } from "../../api/clusters.js";
-import { type Operation, waitUntilGone } from "./waits.js";
+import type { Connection } from "../../api/connection.js";
+import type { ClusterAttributes } from "./attributes.js";
+import { waitUntilGone } from "./waits.js";
 
 export async function uninstallCluster(
-  context: Operation & { state: { id: string; wait?: boolean } },
+  context: DeleteContext<ClusterAttributes, Connection, "id">,
 ): Promise<void> {
   const { id, wait = true } = context.state;
   await startUninstall(context, id);

@@ -1,14 +1,6 @@
-import {
-  type Context,
-  type Draft,
-  isUnknown,
-  known,
-  type PrivateState,
-  ProviderError,
-  type State,
-  Unknown,
-} from "terrasmith";
-import { sameIds } from "../spelling.js";
+import { isUnknown, known, type PlanContext, ProviderError, type State, Unknown } from "terrasmith";
+import type { Connection } from "../../api/connection.js";
+import { sameMembers } from "../spelling.js";
 import type { ClusterAttributes } from "./attributes.js";
 import { foreignKeys, hasWrittenProperties } from "./properties.js";
 import { planVersion } from "./version.js";
@@ -16,15 +8,9 @@ import { planVersion } from "./version.js";
 /** Fixed, but the service may choose them or leave them out of its replies, so either side may be empty. */
 const mayBeEmpty = ["aws_account_id", "availability_zones", "compute_machine_type"] as const;
 
-type Fixed = (typeof mayBeEmpty)[number] | "aws_private_link";
+type FixedAttribute = (typeof mayBeEmpty)[number] | "aws_private_link";
 
-interface PlanContext extends Context {
-  readonly config: Draft<ClusterAttributes>;
-  readonly state: State<ClusterAttributes> | undefined;
-  readonly privateState: PrivateState;
-  readonly replacing: boolean;
-  readonly replace: (...names: Fixed[]) => void;
-}
+type ClusterPlanContext = PlanContext<ClusterAttributes, Connection>;
 
 export interface PlannedValues {
   availability_zones?: string[];
@@ -33,13 +19,13 @@ export interface PlannedValues {
   properties?: Unknown;
 }
 
-export function planCluster(context: PlanContext, isReplaced = context.replacing): PlannedValues {
+export function planCluster(context: ClusterPlanContext, isReplaced = context.replacing): PlannedValues {
   const { config, state, privateState } = context;
   if (!state) return {};
 
-  const moved = movedAttributes(config, state);
-  context.replace(...moved);
-  if (isReplaced || moved.length > 0) {
+  const changed = changedFixedAttributes(config, state);
+  context.replace(...changed);
+  if (isReplaced || changed.length > 0) {
     refuseIfProtected({ state });
     return {};
   }
@@ -70,15 +56,18 @@ function isEmpty(value: unknown): boolean {
 }
 
 /** Learning a value, or leaving it to OCM, is no reason to replace a cluster. */
-function movedAttributes(config: PlanContext["config"], state: State<ClusterAttributes>): Fixed[] {
-  const moved: Fixed[] = mayBeEmpty.filter((name) => {
+function changedFixedAttributes(
+  config: ClusterPlanContext["config"],
+  state: State<ClusterAttributes>,
+): FixedAttribute[] {
+  const changed: FixedAttribute[] = mayBeEmpty.filter((name) => {
     if (isEmpty(config[name]) || isEmpty(state[name])) return false;
-    return !known(config, name) || !sameIds([config[name] ?? []].flat(), [state[name] ?? []].flat());
+    return !known(config, name) || !sameMembers([config[name] ?? []].flat(), [state[name] ?? []].flat());
   });
   const link = config.aws_private_link;
   return link === undefined || link === (state.aws_private_link ?? false)
-    ? moved
-    : [...moved, "aws_private_link"];
+    ? changed
+    : [...changed, "aws_private_link"];
 }
 
 /** OCM would refuse too, but only after Terraform had destroyed everything that depends on the cluster. */

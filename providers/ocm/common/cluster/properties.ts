@@ -1,20 +1,21 @@
 // A cluster's properties are one map that several clients write to, and a PATCH replaces all of it.
 // So the keys that this resource wrote are remembered, and only those are shown as its own or ever removed.
-import type { PrivateState } from "terrasmith";
-import { stringsAt } from "../../../shared/http/json.js";
+import { type PrivateState, privateValue, t } from "terrasmith";
 
 type Properties = Readonly<Record<string, string>>;
 
-/** Holds a list of keys, or `false` while `properties` is not configured. */
-const key = "own_properties";
+// One key holds the list of written keys, or `false` while `properties` is not configured.
+const writtenKeys = privateValue("own_properties", t.list(t.string()));
+const isConfigured = privateValue("own_properties", t.boolean());
 
 export function recordOwnership(privateState: PrivateState, configured: Properties | undefined): void {
-  privateState.set(key, configured ? Object.keys(configured) : false);
+  if (configured) writtenKeys.set(privateState, Object.keys(configured));
+  else isConfigured.set(privateState, false);
 }
 
 /** Whether `properties` was configured when this provider last applied it. */
 export function hasWrittenProperties(privateState: PrivateState): boolean {
-  return Array.isArray(privateState.get(key));
+  return writtenKeys.get(privateState) !== undefined;
 }
 
 /** In the origin's state, which has no record, the stored keys stay visible so that it plans no change. */
@@ -23,14 +24,15 @@ export function visibleProperties(
   all: Properties,
   stored?: Properties,
 ): Properties {
-  const record = privateState.get(key) ?? (stored && Object.keys(stored));
-  if (!Array.isArray(record)) return all;
-  return Object.fromEntries(Object.entries(all).filter(([name]) => record.includes(name)));
+  const visible = writtenKeys.get(privateState) ?? (stored && Object.keys(stored));
+  if (!visible || isConfigured.get(privateState) === false) return all;
+  return Object.fromEntries(Object.entries(all).filter(([name]) => visible.includes(name)));
 }
 
 function ownKeys(privateState: PrivateState, stored: Properties, configured: object = {}): string[] {
-  const record = privateState.get(key);
-  if (record !== undefined) return stringsAt(record);
+  if (isConfigured.get(privateState) === false) return [];
+  const written = writtenKeys.get(privateState);
+  if (written) return written;
   // The origin stored the configured keys or, with none, those of other clients. A shared key tells which.
   const names = Object.keys(stored);
   return names.some((name) => Object.hasOwn(configured, name)) ? names : [];

@@ -1,24 +1,17 @@
-import { isDeepStrictEqual } from "node:util";
-import type { Config, Plan, PrivateState } from "terrasmith";
+import type { UpdateContext } from "terrasmith";
 import type { ClusterProxy, ReplicaRange } from "../../api/cluster-model.js";
 import { patchCluster, requireCluster, setDeleteProtection } from "../../api/clusters.js";
+import type { Connection } from "../../api/connection.js";
 import type { ClusterAttributes } from "./attributes.js";
-import { mergeProperties, recordOwnership } from "./properties.js";
-import { type ClusterState, observe } from "./read.js";
+import { hasWrittenProperties, mergeProperties, recordOwnership } from "./properties.js";
+import { type ReportedCluster, sharedAttributes } from "./read.js";
 import { upgrade } from "./upgrade.js";
 import { recordRequestedVersion } from "./version.js";
-import { type Operation, waitUntilReady } from "./waits.js";
-
-interface UpdateContext extends Operation {
-  readonly config: Config<ClusterAttributes>;
-  readonly plan: Plan<ClusterAttributes>;
-  readonly state: ClusterState;
-  readonly privateState: PrivateState;
-}
+import { waitUntilReady } from "./waits.js";
 
 export type Size = { compute: number | undefined } | { autoscale_compute: ReplicaRange };
 
-type Updated = Pick<ClusterState, "state" | "all_properties"> & Partial<ClusterState>;
+type Updated = Pick<ReportedCluster, "state" | "all_properties"> & Partial<ReportedCluster>;
 
 /** The service clears a field that is sent empty, and keeps one that is left out. */
 function proxyFields(proxy: ClusterProxy | undefined): Required<ClusterProxy> {
@@ -27,19 +20,21 @@ function proxyFields(proxy: ClusterProxy | undefined): Required<ClusterProxy> {
 }
 
 /** `nodes` is the new size, if that changes. */
-export async function updateCluster(context: UpdateContext, nodes: Size | undefined): Promise<Updated> {
-  const { config, plan, state, privateState } = context;
+export async function updateCluster(
+  context: UpdateContext<ClusterAttributes, Connection>,
+  nodes: Size | undefined,
+): Promise<Updated> {
+  const { config, plan, state, privateState, changed } = context;
   const { id } = state;
   // This comes first and needs no ready cluster, so that a broken one can be made deletable.
   if (plan.delete_protection !== undefined && plan.delete_protection !== (state.delete_protection ?? false)) {
     await setDeleteProtection(context, id, plan.delete_protection);
   }
 
-  const proxy = isDeepStrictEqual(proxyFields(plan.proxy), proxyFields(state.proxy))
-    ? undefined
-    : proxyFields(plan.proxy);
-  const version = plan.version === state.version ? undefined : plan.version;
-  const editsProperties = !isDeepStrictEqual({ ...plan.properties }, { ...state.properties });
+  const proxy = changed("proxy") ? proxyFields(plan.proxy) : undefined;
+  const version = changed("version") ? plan.version : undefined;
+  // Once `properties` leaves the configuration it is planned as unknown, and the written keys are to go.
+  const editsProperties = plan.properties ? changed("properties") : hasWrittenProperties(privateState);
   if (nodes || proxy || version || editsProperties) {
     const before = await waitUntilReady(context, id);
     const sources = { all: before.properties, stored: state.properties, configured: config.properties };
@@ -52,7 +47,7 @@ export async function updateCluster(context: UpdateContext, nodes: Size | undefi
   if (version) recordRequestedVersion(privateState, version);
 
   // What was not touched keeps its planned value. If it has moved meanwhile, the next refresh shows that.
-  const after = observe(await requireCluster(context, id), plan);
+  const after = sharedAttributes(await requireCluster(context, id));
   return {
     state: after.state,
     all_properties: after.all_properties,

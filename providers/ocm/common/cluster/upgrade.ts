@@ -10,7 +10,7 @@ import {
   scheduleUpgrade,
 } from "../../api/upgrade-policies.js";
 import { isOlder, parseVersion, type Version } from "../../api/version.js";
-import { type Operation, polling } from "./waits.js";
+import { type HandlerContext, polling } from "./waits.js";
 
 export interface UpgradeSettings {
   readonly version: string;
@@ -20,7 +20,7 @@ export interface UpgradeSettings {
 
 /** Safe to repeat: it picks up a policy that an earlier run made. */
 export async function upgrade(
-  context: Operation,
+  context: HandlerContext,
   cluster: Cluster,
   settings: UpgradeSettings,
 ): Promise<void> {
@@ -57,7 +57,7 @@ function hasReached(cluster: Cluster, version: string): boolean {
 }
 
 async function schedule(
-  context: Operation,
+  context: HandlerContext,
   id: string,
   target: Version,
   settings: UpgradeSettings,
@@ -81,7 +81,7 @@ async function schedule(
 }
 
 async function waitUntilUpgraded(
-  context: Operation,
+  context: HandlerContext,
   id: string,
   target: Version,
   version: string,
@@ -100,9 +100,9 @@ async function waitUntilUpgraded(
       }
       if (!upgrade) throw new Error(`${subject} was removed elsewhere. Apply again to schedule it anew.`);
       hasStarted ||= ["started", "delayed", "completed"].includes(upgrade.state);
-      const account = `${subject} is in state "${upgrade.state}". ${upgrade.description}`.trim();
-      if (hasStopped(upgrade)) throw new Error(`${account} Apply again to schedule it anew.`);
-      return notYet(`${account} It goes on: apply again to keep waiting.`);
+      const status = `${subject} is in state "${upgrade.state}". ${upgrade.description}`.trim();
+      if (hasStopped(upgrade)) throw new Error(`${status} Apply again to schedule it anew.`);
+      return notYet(`${status} It goes on: apply again to keep waiting.`);
     },
     polling,
   );

@@ -1,42 +1,33 @@
 // `version` in state is what the cluster runs. Private state holds the version that was last asked for, and
 // those that the cluster has run since. They tell a downgrade from a configuration that was left behind.
-import { type Context, type PrivateState, ProviderError } from "terrasmith";
-import { stringsAt } from "../../../shared/http/json.js";
+import { type Context, type PrivateState, ProviderError, privateValue, t } from "terrasmith";
 import type { Cluster } from "../../api/cluster-model.js";
-import type { Call } from "../../api/requests.js";
+import type { RequestContext } from "../../api/requests.js";
 import { hasStopped, listUpgrades } from "../../api/upgrade-policies.js";
 import { isOlder, parseVersion } from "../../api/version.js";
-import { sameId } from "../spelling.js";
+import { identifier } from "./attributes.js";
 
-type Remembering = { readonly privateState: PrivateState };
+type WithPrivateState = { readonly privateState: PrivateState };
 
-const key = "requested_version";
-const passedKey = "passed_versions";
+const requestedVersion = privateValue("requested_version", identifier);
+const passedVersions = privateValue("passed_versions", t.list(identifier));
 
 export function recordRequestedVersion(privateState: PrivateState, version: string | undefined): void {
-  privateState.set(key, version);
-  privateState.set(passedKey, undefined);
+  requestedVersion.set(privateState, version);
+  passedVersions.set(privateState, undefined);
 }
 
-function requestedVersion(privateState: PrivateState): string | undefined {
-  const version = privateState.get(key);
-  return typeof version === "string" ? version : undefined;
-}
-
-function passedVersions(privateState: PrivateState): string[] {
-  return stringsAt(privateState.get(passedKey));
-}
-
+/** Brings the private state up to date in a refresh. `stored` is the version in state. */
 export async function trackVersion(
-  context: Call & Remembering,
+  context: RequestContext & WithPrivateState,
   cluster: Cluster,
   stored?: string,
 ): Promise<void> {
   const { privateState } = context;
-  const requested = requestedVersion(privateState) ?? stored;
+  const requested = requestedVersion.get(privateState) ?? stored;
   // A configuration may have caught up with `stored`. That plans no change, so no apply has recorded it.
   if (stored && isOlder(stored, cluster.version) && !isOlder(stored, requested)) {
-    privateState.set(passedKey, [...passedVersions(privateState), stored]);
+    passedVersions.set(privateState, [...(passedVersions.get(privateState) ?? []), stored]);
   }
 
   // An upgrade that nobody waited for and that has stopped is forgotten, so the next plan asks for it again.
@@ -46,18 +37,24 @@ export async function trackVersion(
     (await listUpgrades(context, cluster.id)).every(
       (upgrade) => upgrade.release !== release || hasStopped(upgrade),
     );
-  privateState.set(key, hasLapsed ? cluster.version : requested);
+  requestedVersion.set(privateState, hasLapsed ? cluster.version : requested);
 }
 
 /** The version to plan for a cluster that stays. */
-export function planVersion(context: Context & Remembering, running: string, configured: string): string {
+export function planVersion(
+  context: Context & WithPrivateState,
+  running: string,
+  configured: string,
+): string {
   const { privateState } = context;
-  const isConfigured = (version = ""): boolean => sameId(version, configured);
-  if (isConfigured("") || isConfigured(running)) return running;
-  const wasRequested = isConfigured(requestedVersion(privateState));
+  if (configured === "" || configured === running) return running;
+  const wasRequested = requestedVersion.get(privateState) === configured;
   const isUnderWay = wasRequested && isOlder(running, configured);
   if (isUnderWay) return running;
-  if ((wasRequested || passedVersions(privateState).some(isConfigured)) && isOlder(configured, running)) {
+  if (
+    (wasRequested || passedVersions.get(privateState)?.includes(configured)) &&
+    isOlder(configured, running)
+  ) {
     context.warn(`The cluster was upgraded elsewhere to ${running}, and stays there. Set version to match.`, {
       path: "version",
     });

@@ -61,7 +61,7 @@ describe("a connection that drops after the POST", () => {
     const { ocm, h } = await setup();
     ocm.faults.inject({ kind: "cut-after", lasting: true });
     await expect(h.resource(cluster).apply(osd)).rejects.toThrow(
-      /may have been created.*import ocm_cluster.<name> prod/,
+      /may have been created.*import ocm_cluster.<name> prod/s,
     );
     expect(ocm.clusters.size).toBe(1);
   });

@@ -2,9 +2,10 @@ import type { Context } from "terrasmith";
 import type { Cluster } from "../../api/cluster-model.js";
 import { getCluster, requireCluster } from "../../api/clusters.js";
 import { isTransient } from "../../api/errors.js";
-import type { Call } from "../../api/requests.js";
+import type { RequestContext } from "../../api/requests.js";
 
-export type Operation = Call & Context;
+/** What every handler that has a client is given. */
+export type HandlerContext = RequestContext & Context;
 
 /** An outage of the service does not end a wait: the cluster goes on without it. */
 export const polling = { interval: 250, maxInterval: 30_000, retryOn: isTransient };
@@ -23,7 +24,7 @@ export function describeState({ id, name, state, reason }: Cluster): string {
 }
 
 /** `known` is a reply that has just come, and spares the first request. */
-export function waitUntilReady(context: Operation, id: string, known?: Cluster): Promise<Cluster> {
+export function waitUntilReady(context: HandlerContext, id: string, known?: Cluster): Promise<Cluster> {
   const replies = known ? [known] : [];
   return context.waitFor(
     `cluster ${id} to be ready`,
@@ -37,7 +38,7 @@ export function waitUntilReady(context: Operation, id: string, known?: Cluster):
   );
 }
 
-export async function waitUntilGone(context: Operation, id: string): Promise<void> {
+export async function waitUntilGone(context: HandlerContext, id: string): Promise<void> {
   // A cluster whose install failed may still say `error` just after the DELETE.
   let started = false;
   await context.waitFor(
@@ -45,10 +46,10 @@ export async function waitUntilGone(context: Operation, id: string): Promise<voi
     async ({ notYet }) => {
       const cluster = await getCluster(context, id);
       if (!cluster) return true;
-      const account = `${describeState(cluster)} It stays in Terraform's state: destroy again to resume.`;
-      if (started && cluster.state === "error") throw new Error(account);
+      const status = `${describeState(cluster)} It stays in Terraform's state: destroy again to resume.`;
+      if (started && cluster.state === "error") throw new Error(status);
       started ||= cluster.state === "uninstalling";
-      return notYet(account);
+      return notYet(status);
     },
     polling,
   );

@@ -1,35 +1,49 @@
-import { isDeepStrictEqual } from "node:util";
-import { type Plan, type State, t, Unknown } from "terrasmith";
+import { type Plan, t, Unknown, type UpdateContext } from "terrasmith";
 import type { Cluster } from "../../api/cluster-model.js";
 import { listClusters } from "../../api/clusters.js";
+import type { Connection } from "../../api/connection.js";
 import {
+  type Autoscaling,
   autoscalingAttributes,
   isUnbounded,
-  observeAutoscaling,
   rangeOf,
+  reportedAutoscaling,
   validateAutoscaling,
 } from "../../common/autoscaling.js";
-import { clusterAttributes, clusterTimeouts, identifier } from "../../common/cluster/attributes.js";
+import {
+  clusterAttributes,
+  clusterClaim,
+  clusterTimeouts,
+  identifier,
+} from "../../common/cluster/attributes.js";
 import { installCluster } from "../../common/cluster/create.js";
 import { uninstallCluster } from "../../common/cluster/delete.js";
 import { planCluster, refuseIfProtected } from "../../common/cluster/plan.js";
-import { type ClusterState, importByIdOrName, observe, readCluster } from "../../common/cluster/read.js";
+import { importByIdOrName, readCluster, sharedAttributes } from "../../common/cluster/read.js";
 import { type Size, updateCluster } from "../../common/cluster/update.js";
 import { search } from "../../common/search.js";
 import { ocm } from "../../provider.js";
-import { needsOtherRoles, observeSts, sts, withThumbprint } from "./sts.js";
+import { needsOtherRoles, type ReportedSts, reportedSts, sts, withThumbprint } from "./sts.js";
 
 const schema = {
   ...clusterAttributes,
   ...autoscalingAttributes,
-  aws_account_id: identifier.describe("The AWS account. A change to another replaces the cluster."),
+  aws_account_id: identifier
+    .keepIfOmitted("")
+    .describe("The AWS account. A change to another replaces the cluster."),
   external_id: t.string().computed().stable().describe("The identifier that the cluster has for itself."),
-  ccs_enabled: t.boolean().computed().stable().describe("Whether the cluster is in your own cloud account."),
+  ccs_enabled: t
+    .boolean()
+    .computed()
+    .stable()
+    .keepIfOmitted(false)
+    .describe("Whether the cluster is in your own cloud account."),
   etcd_encryption: t
     .boolean()
     .optional()
     .computed()
     .replace()
+    .keepIfOmitted(false)
     .describe("Encrypts the values that etcd holds."),
   sts,
   wait: clusterAttributes.wait.describe(
@@ -38,25 +52,30 @@ const schema = {
   ),
 };
 
-type RosaState = State<typeof schema>;
+type Schema = typeof schema;
 
-function complete(cluster: Cluster, shared: ClusterState, prior: Partial<Plan<typeof schema>>): RosaState {
+type OwnAttributes = Autoscaling &
+  Pick<Cluster, "external_id" | "ccs_enabled" | "etcd_encryption"> & { sts?: ReportedSts };
+
+/** The attributes that `ocm_cluster` lacks. `written` is the plan or the state. */
+function ownAttributes(cluster: Cluster, written: Partial<Plan<Schema>>): OwnAttributes {
+  const { external_id, ccs_enabled, etcd_encryption } = cluster;
+  const autoscaling = reportedAutoscaling(cluster.autoscaling, written);
   return {
-    ...shared,
-    ...observeAutoscaling(cluster.autoscaling, prior),
-    aws_account_id: shared.aws_account_id ?? "",
-    external_id: cluster.external_id,
-    ccs_enabled: cluster.ccs_enabled ?? false,
-    etcd_encryption: cluster.etcd_encryption ?? prior.etcd_encryption ?? false,
-    sts: observeSts(cluster, prior.sts),
+    external_id,
+    ccs_enabled,
+    etcd_encryption,
+    ...autoscaling,
+    sts: reportedSts(cluster, written.sts),
   };
 }
 
-function newSize(plan: Plan<typeof schema>, state: RosaState): Size | undefined {
+function newSize({ plan, state, changed }: UpdateContext<Schema, Connection>): Size | undefined {
   const [range, oldRange] = [rangeOf(plan), rangeOf(state)];
-  if (range) return isDeepStrictEqual(range, oldRange) ? undefined : { autoscale_compute: range };
-  const compute = plan.compute_nodes ?? oldRange?.min_replicas ?? state.compute_nodes;
-  return oldRange || compute !== state.compute_nodes ? { compute } : undefined;
+  if (range)
+    return !oldRange || changed("min_replicas", "max_replicas") ? { autoscale_compute: range } : undefined;
+  if (oldRange) return { compute: plan.compute_nodes ?? oldRange.min_replicas };
+  return changed("compute_nodes") ? { compute: plan.compute_nodes } : undefined;
 }
 
 export const clusterRosaClassic = ocm.resource("cluster_rosa_classic", {
@@ -65,6 +84,8 @@ export const clusterRosaClassic = ocm.resource("cluster_rosa_classic", {
   identity: ["id"],
   import: importByIdOrName,
   timeouts: clusterTimeouts,
+  lock: ({ id }) => id,
+  claim: clusterClaim,
 
   validate({ config, warn }) {
     if (isUnbounded(config)) {
@@ -98,14 +119,9 @@ export const clusterRosaClassic = ocm.resource("cluster_rosa_classic", {
       ccs_enabled: true,
       autoscaling: rangeOf(plan),
     };
-    const type = "ocm_cluster_rosa_classic";
-    const [cluster, shared] = await installCluster(context, { type, spec, wait: plan.wait ?? false });
-    const created = complete(
-      { ...cluster, autoscaling: cluster.autoscaling ?? spec.autoscaling },
-      shared,
-      plan,
-    );
-    return { ...created, sts: await withThumbprint(context, created.sts) };
+    const [cluster, shared] = await installCluster(context, { spec, wait: plan.wait ?? false });
+    const own = ownAttributes({ ...cluster, autoscaling: cluster.autoscaling ?? spec.autoscaling }, plan);
+    return { ...shared, ...own, sts: await withThumbprint(context, own.sts) };
   },
   async read(context) {
     const [cluster, shared] = (await readCluster(context)) ?? [];
@@ -115,10 +131,10 @@ export const clusterRosaClassic = ocm.resource("cluster_rosa_classic", {
         `Cluster ${cluster.id} is of product "${cluster.product}". Manage it with ocm_cluster.`,
       );
     }
-    const found = complete(cluster, shared, context.state);
-    return { ...found, sts: await withThumbprint(context, found.sts) };
+    const own = ownAttributes(cluster, context.state);
+    return { ...shared, ...own, sts: await withThumbprint(context, own.sts) };
   },
-  update: (context) => updateCluster(context, newSize(context.plan, context.state)),
+  update: (context) => updateCluster(context, newSize(context)),
   delete: uninstallCluster,
 });
 
@@ -131,7 +147,7 @@ export const clusterRosaClassicList = ocm.list(clusterRosaClassic, {
       context,
       `product.id = 'rosa'${filter ? ` and (${filter})` : ""}`,
     )) {
-      yield { name: found.name, state: complete(found, observe(found, {}), {}) };
+      yield { name: found.name, state: { ...sharedAttributes(found), ...ownAttributes(found, {}) } };
     }
   },
 });

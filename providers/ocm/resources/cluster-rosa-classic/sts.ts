@@ -12,9 +12,9 @@ import {
   t,
 } from "terrasmith";
 import type { Cluster } from "../../api/cluster-model.js";
-import type { Operation } from "../../common/cluster/waits.js";
+import type { HandlerContext } from "../../common/cluster/waits.js";
 
-const role = t.string().replace();
+const role = t.string().replace().keepIfOmitted();
 
 const operatorRole = {
   name: t.string().describe("Name of the operator's secret."),
@@ -33,23 +33,27 @@ const attributes = {
     .describe("The roles of the machines."),
   operator_iam_roles: t
     .list(t.object(operatorRole))
+    .keepIfOmitted()
     .check(minLength(6))
     .describe("The roles of the operators, six or more. Another role for an operator replaces the cluster."),
   oidc_endpoint_url: t
     .string()
     .computed()
     .stable()
+    .keepIfOmitted("")
     .describe("The cluster's OpenID issuer, without `https://`."),
   thumbprint: t
     .string()
     .computed()
     .stable()
+    .keepIfOmitted("")
     .describe("Thumbprint of the issuer's certificate, for AWS IAM. Empty if it could not be fetched."),
 };
 
 export const sts = t
   .object(attributes)
   .optional()
+  .keepIfOmitted()
   .describe("Uses short-lived AWS credentials, through these roles.");
 
 type Sts = State<typeof attributes>;
@@ -57,8 +61,8 @@ type Roles = readonly State<typeof operatorRole>[];
 
 const operatorOf = ({ namespace, name }: Roles[number]): string => `${namespace}/${name}`;
 
-/** Upgrades add operators, so two lists are at odds only where they give one operator different roles. */
-function areAtOdds(some: Roles, others: Roles): boolean {
+/** Upgrades add operators, so two lists conflict only where they give one operator different roles. */
+function conflict(some: Roles, others: Roles): boolean {
   return some.some((role) =>
     others.some((other) => operatorOf(other) === operatorOf(role) && other.role_arn !== role.role_arn),
   );
@@ -71,7 +75,7 @@ export function needsOtherRoles(
 ): boolean {
   if (!stored || !configured || isUnknown(configured)) return stored !== configured;
   if (!known(configured, "operator_iam_roles")) return true;
-  if (areAtOdds(stored.operator_iam_roles, configured.operator_iam_roles)) return true;
+  if (conflict(stored.operator_iam_roles, configured.operator_iam_roles)) return true;
   const present = stored.operator_iam_roles.map(operatorOf);
   const added = configured.operator_iam_roles
     .map(operatorOf)
@@ -87,25 +91,27 @@ export function needsOtherRoles(
   return false;
 }
 
-export function observeSts(cluster: Cluster, prior?: Plan<typeof attributes>): Sts | undefined {
-  const found = cluster.sts ?? prior;
-  if (!found) return undefined;
-  const roles = [...found.operator_iam_roles];
-  const stillHolds = prior && !areAtOdds(roles, prior.operator_iam_roles);
-  const machines = found.instance_iam_roles;
+/** `sts` as a reply gives it. What is left out keeps its stored value. */
+export type ReportedSts = Partial<Omit<Sts, "instance_iam_roles">> & {
+  instance_iam_roles: Partial<Sts["instance_iam_roles"]>;
+};
+
+/** `written` is the plan or the state. Its operators' roles stand unless the service has others for them. */
+export function reportedSts(cluster: Cluster, written?: Plan<typeof attributes>): ReportedSts | undefined {
+  if (!cluster.sts) return undefined;
+  const roles = [...cluster.sts.operator_iam_roles];
   return {
-    role_arn: found.role_arn,
-    support_role_arn: found.support_role_arn || (prior?.support_role_arn ?? ""),
-    instance_iam_roles: machines.master_role_arn ? machines : (prior?.instance_iam_roles ?? machines),
-    operator_iam_roles: stillHolds ? prior.operator_iam_roles : roles,
-    oidc_endpoint_url:
-      cluster.oidc_endpoint_url.replace(/^https:\/\//, "") || (prior?.oidc_endpoint_url ?? ""),
-    thumbprint: prior?.thumbprint ?? "",
+    ...cluster.sts,
+    operator_iam_roles: written && !conflict(roles, written.operator_iam_roles) ? undefined : roles,
+    oidc_endpoint_url: cluster.oidc_endpoint_url.replace(/^https:\/\//, "") || undefined,
   };
 }
 
 /** A failed look-up keeps the stored thumbprint, since an empty one would break the cluster's trust in IAM. */
-export async function withThumbprint(context: Operation, found: Sts | undefined): Promise<Sts | undefined> {
+export async function withThumbprint(
+  context: HandlerContext,
+  found: ReportedSts | undefined,
+): Promise<ReportedSts | undefined> {
   if (!found?.oidc_endpoint_url) return found;
   const issuer = `https://${found.oidc_endpoint_url}`;
   const { fetchThumbprint } = await import("../../api/thumbprint.js");

@@ -9,15 +9,15 @@ import {
   removeIdentityProvider,
   setPassword,
 } from "../../api/identity-providers.js";
-import { type Call, idOf } from "../../api/requests.js";
+import { idOf, type RequestContext } from "../../api/requests.js";
+import { reportExisting } from "../../common/already-exists.js";
 import { childTimeouts, clusterId } from "../../common/child.js";
 import { waitUntilReady } from "../../common/cluster/waits.js";
-import { withImportAdvice } from "../../common/import-advice.js";
 import { ocm } from "../../provider.js";
-import { decodeKind, encodeKind, encodeUser } from "./json.js";
+import { decodeKind, encodeKind } from "./json.js";
 import { kindAttributes } from "./kinds.js";
 
-async function parse(context: Call & { readonly id: string }): Promise<IdentityProviderId> {
+async function parse(context: RequestContext & { readonly id: string }): Promise<IdentityProviderId> {
   const [cluster, nameOrId, extra] = context.id.split(",").map((part) => part.trim());
   if (!cluster || !nameOrId || extra) {
     throw new Error('The import ID must be "cluster,id" or "cluster,name".');
@@ -30,8 +30,8 @@ async function parse(context: Call & { readonly id: string }): Promise<IdentityP
 }
 
 /** Replacing a provider that has several users would remove the others, so it is not taken over. */
-async function onlyUser(call: Call, provider: IdentityProviderId): Promise<string> {
-  const users = await listUsers(call, provider);
+async function onlyUser(context: RequestContext, provider: IdentityProviderId): Promise<string> {
+  const users = await listUsers(context, provider);
   if (users.length <= 1) return users[0]?.username ?? "";
   throw new Error(
     `Identity provider ${provider.id} has ${users.length} users, and this resource manages one.`,
@@ -46,6 +46,7 @@ export const identityProvider = ocm.resource("identity_provider", {
     name: t
       .string()
       .replace()
+      .keepIfOmitted()
       .check(
         matches(
           /^[0-9a-z]+([-_][0-9a-z]+)*$/i,
@@ -59,6 +60,7 @@ export const identityProvider = ocm.resource("identity_provider", {
   identity: ["cluster", "id"],
   import: { form: "cluster,id", parse },
   timeouts: { ...childTimeouts, update: "10m" },
+  claim: ({ cluster, name }) => `identity provider ${cluster}/${name}`,
 
   validate({ config, warn }) {
     const [used, ...ignored] = (["htpasswd", "ldap", "openid"] as const).filter(
@@ -74,13 +76,8 @@ export const identityProvider = ocm.resource("identity_provider", {
   async create(context) {
     const { cluster, name } = context.plan;
     await waitUntilReady(context, cluster);
-    const id = await withImportAdvice(
-      createIdentityProvider(context, cluster, { name, ...encodeKind(context.plan) }),
-      {
-        what: `Identity provider "${name}"`,
-        type: "ocm_identity_provider",
-        importId: `${cluster},${name}`,
-      },
+    const id = await createIdentityProvider(context, cluster, { name, ...encodeKind(context.plan) }).catch(
+      reportExisting(`Identity provider "${name}"`, `${cluster},${name}`),
     );
     return { id };
   },
@@ -89,21 +86,13 @@ export const identityProvider = ocm.resource("identity_provider", {
     const json = await getIdentityProvider(context, state);
     if (json === undefined) return undefined;
     const kind = decodeKind(json, state);
-    if (kind.htpasswd) kind.htpasswd.username ||= await onlyUser(context, state);
-    return {
-      cluster: state.cluster,
-      id: state.id,
-      name: stringAt(json, "name") ?? state.name ?? "",
-      // The service never hears of a kind that is ignored, so it stays as it was written.
-      ldap: state.ldap,
-      openid: state.openid,
-      ...kind,
-    };
+    if (context.importing && kind.htpasswd) kind.htpasswd.username ??= await onlyUser(context, state);
+    return { name: stringAt(json, "name"), ...kind };
   },
   async update(context) {
     const { plan, state } = context;
     if (!plan.htpasswd) return;
-    await setPassword(context, state, encodeUser(plan.htpasswd));
+    await setPassword(context, state, plan.htpasswd);
   },
   delete: (context) => removeIdentityProvider(context, context.state),
 });

@@ -1,11 +1,12 @@
 // The attributes of each kind of identity provider. The service edits none of them but an htpasswd password.
+// So one that a reply leaves out is kept, as is a kind that is ignored, of which the service never hears.
 import { matches, minLength, t, url } from "terrasmith";
-import { sameLine, sameMembers, samePem } from "../../common/spelling.js";
+import { oneLine, sameMembers, samePem, unindent } from "../../common/spelling.js";
 
-const secret = t.string().sensitive().unreadable().equals(sameLine);
-const line = t.string().replace().equals(sameLine);
-const names = t.list(t.string()).optional().replace();
-const ca = t.string().optional().unreadable().replace().equals(samePem);
+const secret = t.string().sensitive().unreadable().normalize(oneLine);
+const line = t.string().replace().keepIfOmitted("").normalize(oneLine);
+const names = t.list(t.string()).optional().replace().keepIfOmitted();
+const ca = t.string().optional().unreadable().replace().normalize(unindent).equals(samePem);
 
 export const kindAttributes = {
   htpasswd: t
@@ -23,7 +24,12 @@ export const kindAttributes = {
       bind_dn: line.describe("The DN to bind with during the search."),
       bind_password: secret.replace().describe("The password of `bind_dn`."),
       ca: ca.describe("PEM text of the authorities that sign the server's certificate."),
-      insecure: t.boolean().default(false).replace().describe("Connects to `ldap://` URLs without TLS."),
+      insecure: t
+        .boolean()
+        .default(false)
+        .replace()
+        .keepIfOmitted(false)
+        .describe("Connects to `ldap://` URLs without TLS."),
       attributes: t
         .object({
           id: names.describe("Attributes that give the user's identity."),
@@ -34,6 +40,7 @@ export const kindAttributes = {
         .describe("Which LDAP attributes describe a user. Of each list, the first with a value counts."),
     })
     .optional()
+    .keepIfOmitted()
     .describe("An LDAP directory."),
   openid: t
     .object({
@@ -46,6 +53,7 @@ export const kindAttributes = {
         .list(t.string().check(matches(/^[^=]+=/, 'a parameter such as "prompt=login"')))
         .optional()
         .replace()
+        .keepIfOmitted()
         .check(namesEachOnce)
         .equals(sameMembers)
         .describe("Parameters to add to the authorization request, each as `name=value`."),
@@ -59,6 +67,7 @@ export const kindAttributes = {
         .describe("Which claims describe a user."),
     })
     .optional()
+    .keepIfOmitted()
     .describe("An OpenID Connect issuer."),
 };
 

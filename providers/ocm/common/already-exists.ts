@@ -1,0 +1,14 @@
+import { AlreadyExistsError } from "terrasmith";
+import { isDuplicate, LostReplyError } from "../api/errors.js";
+
+/**
+ * Gives a `catch` callback for a create. Where OCM refused a duplicate, or its reply was lost, it throws an
+ * `AlreadyExistsError`. `what` is such as `Cluster "prod"`.
+ */
+export function reportExisting(what: string, importId: string): (cause: unknown) => never {
+  return (cause) => {
+    if (isDuplicate(cause)) throw new AlreadyExistsError(`${what} already exists.`, { importId, cause });
+    if (!(cause instanceof LostReplyError)) throw cause;
+    throw new AlreadyExistsError(`${what} may have been created.`, { importId, uncertain: true, cause });
+  };
+}
