@@ -96,14 +96,14 @@ export interface ResourceOptions<Client, S extends Schema, Id extends string, Cr
     context: PlanContext<S, Client>,
   ) => Result<Problems<Planned, OfPlan<S>>, Planned, OfPlan<S>>;
   /** May warn of a destroy, or refuse it by throwing. */
-  readonly planDestroy?: Lenient<PlanDestroyContext<S, Client, NoInfer<Id>>, unknown>;
+  readonly planDestroy?: Lenient<PlanDestroyContext<NoInfer<S>, Client, NoInfer<Id>>, unknown>;
   /** Returns what it learned, which is laid over the plan. */
   readonly create: (
     context: CreateContext<S, Client, RequiredOfCheckpoint<S, NoInfer<Id>>>,
   ) => Result<Problems<Created, OfCreate<S, NoInfer<Id>>>, Created, OfCreate<S, NoInfer<Id>>>;
   /** Returns the whole object, or `undefined` if it is gone. */
   readonly read?: Lenient<
-    ReadContext<S, Client, NoInfer<Id>>,
+    ReadContext<NoInfer<S>, Client, NoInfer<Id>>,
     Result<Problems<Read, OfRead<S, NoInfer<Id>>>, Read, OfRead<S, NoInfer<Id>>>
   >;
   /** While the provider's configuration is unknown, a refresh keeps the state and warns, instead of failing. */
@@ -112,7 +112,7 @@ export interface ResourceOptions<Client, S extends Schema, Id extends string, Cr
   readonly update?: (
     context: UpdateContext<S, Client, NoInfer<Id>>,
   ) => Result<Problems<Updated, OfUpdate<S>>, Updated, OfUpdate<S>>;
-  readonly delete?: Lenient<DeleteContext<S, Client, NoInfer<Id>>, unknown>;
+  readonly delete?: Lenient<DeleteContext<NoInfer<S>, Client, NoInfer<Id>>, unknown>;
 }
 
 export interface ListOptions<Client, S extends Schema, Target extends Schema> extends Described<S> {
