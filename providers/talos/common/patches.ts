@@ -87,17 +87,20 @@ interface CheckOptions extends Pick<Context, "warn"> {
   readonly format?: number;
   /** The configuration in the state. A fault that it has too is only a warning, so that it stops no plan. */
   readonly stored?: string;
+  /** A fault that goes away without these documents is only a warning. */
+  readonly lenientOn?: (document: Mapping) => boolean;
 }
 
 /** For a plan: fails on what a node would refuse in a whole configuration, and warns of what it might. */
 export function checkConfig(config: readonly Mapping[], options: CheckOptions): void {
-  const { warn, target = "the configuration", format, stored } = options;
+  const { warn, target = "the configuration", format, stored, lenientOn } = options;
   const { refusals, doubts } = examine(config, format);
   for (const doubt of doubts) warn(`${doubt}.`);
   if (refusals.length === 0) return;
   const old = stored === undefined ? [] : examine(parseConfig(stored)).refusals;
   const message = `A node would refuse ${target}: ${refusals.join(".\n")}.`;
-  if (refusals.some((refusal) => !old.includes(refusal))) throw new ProviderError(message);
+  const strict = lenientOn ? examine(config.filter((document) => !lenientOn(document))).refusals : refusals;
+  if (strict.some((refusal) => !old.includes(refusal))) throw new ProviderError(message);
   warn(message);
 }
 

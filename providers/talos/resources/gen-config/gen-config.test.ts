@@ -201,3 +201,16 @@ it("takes a null patch, and pasted white space, for nothing", async () => {
     first.worker_config,
   ]);
 });
+
+it("warns that talos_version alone leaves the installer and Kubernetes behind", async () => {
+  const h = harness(plugin);
+  const config = { ...base, talos_version: "v1.12.6" };
+  const chosen = { kubernetes_version: "1.35.2", install_image: "ghcr.io/siderolabs/installer:v1.12.6" };
+  await h.resource(genConfig).plan({ ...config, ...chosen });
+  expect(h.warnings).toEqual([]);
+  await h.resource(genConfig).plan(config);
+  expect(h.warnings).toEqual([
+    expect.stringMatching(/installer.*1\.2\b/),
+    expect.stringMatching(/Kubernetes.*1\.25/),
+  ]);
+});

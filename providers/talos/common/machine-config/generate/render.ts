@@ -6,7 +6,7 @@ import { formatOf, NEWEST_FORMAT, parseFormat } from "../format.js";
 import { printYaml } from "../print-yaml.js";
 import { PLACEHOLDER_SECRETS, type Secrets } from "../secrets.js";
 import { url } from "../shapes/addresses.js";
-import { spelling } from "../tree.js";
+import { type Mapping, spelling } from "../tree.js";
 import { DEFAULT_KUBERNETES_VERSION, DEFAULT_TALOS_VERSION, defaultInstaller } from "./defaults.js";
 import { type ClusterOptions, generateConfig } from "./index.js";
 import type { configurationSchema } from "./schema.js";
@@ -58,12 +58,19 @@ export async function tryPatches(
   try {
     const generated = generateConfig(machine_type, options, PLACEHOLDER_SECRETS);
     const patched = applyPatches(generated, await loadPatches("config_patches", texts), { redact });
-    if (texts.length === config_patches.length) checkConfig(patched, { warn, format });
+    if (texts.length === config_patches.length)
+      checkConfig(patched, { warn, format, lenientOn: isKubernetesDocument });
   } catch (error) {
     // Another resource may write the file during the apply.
     if (!(error instanceof UnreadablePatch)) throw error;
   }
 }
+
+/**
+ * The previews of 1.14 moved Kubernetes into documents a few at a time, and published modules mix both forms.
+ * They go on writing their text here, and the resource that would send it to a node refuses it.
+ */
+const isKubernetesDocument = ({ kind }: Mapping): boolean => /^Kube(?!Span)/.test(spelling(kind) ?? "");
 
 function clusterOptions(name: string, endpoint: string, format: number, kubernetes: string): ClusterOptions {
   return {
