@@ -2,7 +2,7 @@ import { Unknown } from "terrasmith";
 import { harness } from "terrasmith/testing";
 import { describe, expect, it } from "vitest";
 import { expectNoSecrets, marker } from "../../../test/support/secrets.js";
-import { validateConfiguration } from "../common/machine-config/generate/schema.js";
+import { validateConfiguration } from "../common/machine-config/generate/validate.js";
 import { ephemeralMachineConfiguration } from "../ephemeral/machine-configuration.js";
 import plugin from "../index.js";
 import { failure } from "../test/fixtures/lab.js";
@@ -125,14 +125,20 @@ it("warns when the format leaves out the key that etcd is encrypted with, until 
   expect((await read({ machine_secrets: old, config_patches })).warnings).toBe("");
 });
 
-it("refuses a wrong patch while the secrets are unknown, but none that follows an unknown one", async () => {
-  const validate = (config_patches) =>
-    validateConfiguration({ config: { ...base, machine_secrets: Unknown, config_patches }, warn() {} });
-  await expect(validate(["machine: {hostname: a}", Unknown])).rejects.toThrow(
-    /config_patches\[0\].*machine\.hostname/,
-  );
-  const deletion = "machine: {nodeLabels: {a: {$patch: delete}}}";
-  await expect(validate([Unknown, deletion])).resolves.toBeUndefined();
+it("refuses a wrong patch while other arguments are unknown, but none that they could make right", async () => {
+  const validate = (config_patches, more = {}) =>
+    validateConfiguration({
+      config: { ...base, machine_secrets: Unknown, config_patches, ...more },
+      warn() {},
+      redact() {},
+    });
+  const wrong = "machine: {hostname: a}";
+  await expect(validate([wrong])).rejects.toThrow(/config_patches\[0\].*machine\.hostname/);
+  await expect(validate([Unknown, wrong])).rejects.toThrow(/config_patches\[1\].*machine\.hostname/);
+  await expect(validate(["a: ["], { talos_version: Unknown })).rejects.toThrow(/config_patches\[0\].*line 1/);
+
+  const dependent = ["machine: {nodeLabels: {a: {$patch: delete}}}", "[{op: remove, path: /debug}]"];
+  await expect(validate([Unknown, ...dependent])).resolves.toBeUndefined();
   await expect(validate(["@written-by-the-apply.yaml"])).resolves.toBeUndefined();
 });
 

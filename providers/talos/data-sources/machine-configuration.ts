@@ -1,5 +1,6 @@
 import { t } from "terrasmith";
-import { configurationSchema, validateConfiguration } from "../common/machine-config/generate/schema.js";
+import { configurationSchema } from "../common/machine-config/generate/schema.js";
+import { validateConfiguration } from "../common/machine-config/generate/validate.js";
 import { talos } from "../provider.js";
 
 export const machineConfigurationSource = talos.dataSource("machine_configuration", {

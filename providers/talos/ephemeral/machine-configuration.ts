@@ -1,4 +1,5 @@
-import { configurationSchema, validateConfiguration } from "../common/machine-config/generate/schema.js";
+import { configurationSchema } from "../common/machine-config/generate/schema.js";
+import { validateConfiguration } from "../common/machine-config/generate/validate.js";
 import { talos } from "../provider.js";
 
 export const ephemeralMachineConfiguration = talos.ephemeral("machine_configuration", {

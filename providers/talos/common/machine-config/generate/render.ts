@@ -1,12 +1,12 @@
 // From the arguments of `talos_machine_configuration` to its text.
-import { type Config, type Context, type Draft, isUnknown } from "terrasmith";
-import { applyPatches, checkConfig, loadPatches, UnreadablePatch } from "../../patches.js";
+import type { Config, Context } from "terrasmith";
+import { applyPatches, loadPatches } from "../../patches.js";
 import { fromMachineSecrets } from "../../secrets/schema.js";
-import { formatOf, NEWEST_FORMAT, parseFormat } from "../format.js";
+import { formatOf, NEWEST_FORMAT } from "../format.js";
 import { printYaml } from "../print-yaml.js";
-import { PLACEHOLDER_SECRETS, type Secrets } from "../secrets.js";
+import type { Secrets } from "../secrets.js";
 import { url } from "../shapes/addresses.js";
-import { type Mapping, spelling } from "../tree.js";
+import { spelling } from "../tree.js";
 import { DEFAULT_KUBERNETES_VERSION, DEFAULT_TALOS_VERSION, defaultInstaller } from "./defaults.js";
 import { type ClusterOptions, generateConfig } from "./index.js";
 import type { configurationSchema } from "./schema.js";
@@ -34,45 +34,13 @@ export async function renderConfiguration(inputs: Inputs, { warn, redact }: Cont
   return { talos_version, kubernetes_version, machine_configuration };
 }
 
-/**
- * Applies the patches that are known to a stand-in cluster, and checks the result. The secrets of a new cluster
- * are unknown at plan, and Terraform would otherwise leave a wrong patch to the middle of the apply.
- */
-export async function tryPatches(
-  config: Draft<typeof configurationSchema>,
-  { warn, redact }: Context,
-): Promise<void> {
-  const { talos_version = DEFAULT_TALOS_VERSION, machine_type, config_patches = [] } = config;
-  if (isUnknown(talos_version) || isUnknown(machine_type) || isUnknown(config_patches)) return;
-  const texts: (string | undefined)[] = [];
-  // A later patch may depend on one that is unknown.
-  for (const text of config_patches) {
-    if (isUnknown(text)) break;
-    texts.push(text);
-  }
-  const format = parseFormat(talos_version);
-  if (format === undefined) return;
-  const { kubernetes_version = DEFAULT_KUBERNETES_VERSION } = config;
-  const kubernetes = isUnknown(kubernetes_version) ? "unknown" : kubernetes_version;
-  const options = clusterOptions("cluster", "https://cluster:6443", format, kubernetes);
-  try {
-    const generated = generateConfig(machine_type, options, PLACEHOLDER_SECRETS);
-    const patched = applyPatches(generated, await loadPatches("config_patches", texts), { redact });
-    if (texts.length === config_patches.length)
-      checkConfig(patched, { warn, format, lenientOn: isKubernetesDocument });
-  } catch (error) {
-    // Another resource may write the file during the apply.
-    if (!(error instanceof UnreadablePatch)) throw error;
-  }
-}
-
-/**
- * The previews of 1.14 moved Kubernetes into documents a few at a time, and published modules mix both forms.
- * They go on writing their text here, and the resource that would send it to a node refuses it.
- */
-const isKubernetesDocument = ({ kind }: Mapping): boolean => /^Kube(?!Span)/.test(spelling(kind) ?? "");
-
-function clusterOptions(name: string, endpoint: string, format: number, kubernetes: string): ClusterOptions {
+/** The options that siderolabs/talos generates with. */
+export function clusterOptions(
+  name: string,
+  endpoint: string,
+  format: number,
+  kubernetes: string,
+): ClusterOptions {
   return {
     name,
     endpoint: spelling(url.read(endpoint.trim())) ?? endpoint.trim(),

@@ -1,5 +1,5 @@
 // What the data source and the ephemeral resource `talos_machine_configuration` share.
-import { type Context, type Draft, t, url } from "terrasmith";
+import { t, url } from "terrasmith";
 import { clusterName, machineSecrets } from "../../secrets/schema.js";
 import { checkTalosVersion, NEWEST_FORMAT } from "../format.js";
 import { DEFAULT_KUBERNETES_VERSION, DEFAULT_TALOS_VERSION } from "./defaults.js";
@@ -41,19 +41,3 @@ export const configurationSchema = {
   examples: comments,
   machine_configuration: t.string().computed().sensitive().describe("The machine configuration, as YAML."),
 };
-
-export async function validateConfiguration(
-  context: Context & { config: Draft<typeof configurationSchema> },
-): Promise<void> {
-  const { config, warn } = context;
-  for (const name of ["docs", "examples"] as const) {
-    if (config[name] !== true) continue;
-    warn(
-      `${name} = true has no effect: this provider writes no comments.\n` +
-        "The settings are the same, but the text differs from that of siderolabs/talos, which matters where it is user data.",
-      { path: name },
-    );
-  }
-  const { tryPatches } = await import("./render.js");
-  await tryPatches(config, context);
-}
