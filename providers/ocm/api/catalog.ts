@@ -1,5 +1,6 @@
 import { numberAt, stringAt } from "../../shared/http/json.js";
-import { idOf, list, type Query, type RequestContext } from "./requests.js";
+import type { Query, RequestContext } from "./connection.js";
+import { idOf, list } from "./requests.js";
 
 export interface CloudProvider {
   id: string;

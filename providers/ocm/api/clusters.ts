@@ -1,8 +1,9 @@
 import { booleanAt, listAt, stringAt } from "../../shared/http/json.js";
 import { decodeCluster, encodeCluster } from "./cluster-json.js";
 import type { Cluster, ClusterSpec } from "./cluster-model.js";
+import type { RequestContext } from "./connection.js";
 import { isRefused, unlessNotFound } from "./errors.js";
-import { createOnce, get, list, path, type RequestContext, remove, send } from "./requests.js";
+import { createOnce, get, list, path, remove, send } from "./requests.js";
 
 export async function requireCluster(context: RequestContext, id: string): Promise<Cluster> {
   return decodeCluster(await send(context, { method: "GET", path: path`/clusters/${id}` }));

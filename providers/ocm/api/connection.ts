@@ -1,12 +1,27 @@
-import { retry, untilAborted } from "terrasmith";
+import { type Logger, retry, untilAborted } from "terrasmith";
 import { describeReply, HttpClient, type HttpReply } from "../../shared/http/client.js";
 import { at, isRecord, stringAt } from "../../shared/http/json.js";
 import { withGrace } from "../../shared/net/signals.js";
 import type { TlsSettings } from "../../shared/net/transport.js";
 import { Authenticator, type Credentials } from "./authenticator.js";
 import { hadNoEffect, isTransient, ReplyError, SignInError } from "./errors.js";
-import type { Request, RequestContext } from "./requests.js";
 import { TokenEndpoint } from "./token-endpoint.js";
+
+/** What a request needs from its caller. Every handler's context has it. */
+export interface RequestContext {
+  readonly client: Connection;
+  readonly signal: AbortSignal;
+  readonly log: Logger;
+}
+
+export type Query = Readonly<Record<string, string | undefined>>;
+
+export interface Request {
+  readonly method: "GET" | "POST" | "PATCH" | "DELETE";
+  readonly path: string;
+  readonly query?: Query;
+  readonly body?: object;
+}
 
 export interface ConnectionOptions {
   readonly url: string;

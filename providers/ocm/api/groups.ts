@@ -1,5 +1,6 @@
 import { removeWithCluster } from "./clusters.js";
-import { createOnce, get, idOf, list, path, type RequestContext, send } from "./requests.js";
+import type { RequestContext } from "./connection.js";
+import { createOnce, get, idOf, list, path, send } from "./requests.js";
 
 export interface Membership {
   readonly cluster: string;

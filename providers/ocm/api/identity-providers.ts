@@ -1,6 +1,7 @@
 import { at, stringAt } from "../../shared/http/json.js";
 import { removeWithCluster } from "./clusters.js";
-import { createOnce, get, idOf, list, path, type RequestContext, send } from "./requests.js";
+import type { RequestContext } from "./connection.js";
+import { createOnce, get, idOf, list, path, send } from "./requests.js";
 
 export interface IdentityProviderId {
   readonly cluster: string;

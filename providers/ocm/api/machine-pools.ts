@@ -2,7 +2,8 @@ import { at, listAt, numberAt, stringAt, stringMapAt } from "../../shared/http/j
 import { decodeRange } from "./cluster-json.js";
 import type { ReplicaRange } from "./cluster-model.js";
 import { removeWithCluster } from "./clusters.js";
-import { createOnce, get, idOf, path, type RequestContext, send } from "./requests.js";
+import type { RequestContext } from "./connection.js";
+import { createOnce, get, idOf, path, send } from "./requests.js";
 
 export interface MachinePool {
   id: string;

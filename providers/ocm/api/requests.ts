@@ -1,24 +1,8 @@
 // What is done to every collection. This file loads no library, so resources may import it at start.
-import { type Logger, retry } from "terrasmith";
+import { retry } from "terrasmith";
 import { at, listAt, numberAt, stringAt } from "../../shared/http/json.js";
-import type { Connection } from "./connection.js";
+import type { Query, Request, RequestContext } from "./connection.js";
 import { hadNoEffect, LostReplyError, unlessNotFound } from "./errors.js";
-
-/** What a request needs from its caller. Every handler's context has it. */
-export interface RequestContext {
-  readonly client: Connection;
-  readonly signal: AbortSignal;
-  readonly log: Logger;
-}
-
-export type Query = Readonly<Record<string, string | undefined>>;
-
-export interface Request {
-  readonly method: "GET" | "POST" | "PATCH" | "DELETE";
-  readonly path: string;
-  readonly query?: Query;
-  readonly body?: object;
-}
 
 const pageSize = 100;
 const maxItems = 100_000;

@@ -5,7 +5,7 @@ import { connect } from "node:tls";
 import { proxyFor } from "../../shared/net/proxy.js";
 import { secureContextFor } from "../../shared/net/tls.js";
 import { openTunnel } from "../../shared/net/tunnel.js";
-import type { RequestContext } from "./requests.js";
+import type { RequestContext } from "./connection.js";
 
 const timeout = 10_000;
 

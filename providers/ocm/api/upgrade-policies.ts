@@ -1,6 +1,7 @@
 import { listAt, stringAt } from "../../shared/http/json.js";
+import type { RequestContext } from "./connection.js";
 import { isRefused } from "./errors.js";
-import { createOnce, get, idOf, list, path, type RequestContext, remove, send } from "./requests.js";
+import { createOnce, get, idOf, list, path, remove, send } from "./requests.js";
 
 export interface Upgrade {
   readonly id: string;

@@ -1,6 +1,6 @@
 import { matches, minLength, t } from "terrasmith";
+import type { RequestContext } from "../api/connection.js";
 import { addMember, isMember, listGroups, type Membership, removeMember } from "../api/groups.js";
-import type { RequestContext } from "../api/requests.js";
 import { reportExisting } from "../common/already-exists.js";
 import { childTimeouts, clusterId } from "../common/child.js";
 import { waitUntilReady } from "../common/cluster/waits.js";

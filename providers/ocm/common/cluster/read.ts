@@ -1,8 +1,7 @@
 import type { ReadContext, State } from "terrasmith";
 import type { Cluster } from "../../api/cluster-model.js";
 import { findClustersNamed, getCluster, getDeleteProtection } from "../../api/clusters.js";
-import type { Connection } from "../../api/connection.js";
-import type { RequestContext } from "../../api/requests.js";
+import type { Connection, RequestContext } from "../../api/connection.js";
 import type { ClusterAttributes } from "./attributes.js";
 import { recordOwnership, visibleProperties } from "./properties.js";
 import { trackVersion } from "./version.js";

@@ -2,7 +2,7 @@
 // those that the cluster has run since. They tell a downgrade from a configuration that was left behind.
 import { type Context, type PrivateState, ProviderError, privateValue, t } from "terrasmith";
 import type { Cluster } from "../../api/cluster-model.js";
-import type { RequestContext } from "../../api/requests.js";
+import type { RequestContext } from "../../api/connection.js";
 import { hasStopped, listUpgrades } from "../../api/upgrade-policies.js";
 import { isOlder, parseVersion } from "../../api/version.js";
 import { identifier } from "./attributes.js";

@@ -1,8 +1,8 @@
 import type { Context } from "terrasmith";
 import type { Cluster } from "../../api/cluster-model.js";
 import { getCluster, requireCluster } from "../../api/clusters.js";
+import type { RequestContext } from "../../api/connection.js";
 import { isTransient } from "../../api/errors.js";
-import type { RequestContext } from "../../api/requests.js";
 
 /** What every handler that has a client is given. */
 export type HandlerContext = RequestContext & Context;

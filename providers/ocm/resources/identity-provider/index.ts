@@ -1,5 +1,6 @@
 import { atLeastOneOf, isUnknown, matches, t } from "terrasmith";
 import { stringAt } from "../../../shared/http/json.js";
+import type { RequestContext } from "../../api/connection.js";
 import {
   createIdentityProvider,
   findIdentityProvider,
@@ -9,7 +10,7 @@ import {
   removeIdentityProvider,
   setPassword,
 } from "../../api/identity-providers.js";
-import { idOf, type RequestContext } from "../../api/requests.js";
+import { idOf } from "../../api/requests.js";
 import { reportExisting } from "../../common/already-exists.js";
 import { childTimeouts, clusterId } from "../../common/child.js";
 import { waitUntilReady } from "../../common/cluster/waits.js";
