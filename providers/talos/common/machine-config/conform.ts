@@ -1,3 +1,4 @@
+import { documentId, MAIN_DOCUMENT } from "./document.js";
 import { compareKeys } from "./key-order.js";
 import { resolve, spellFloat } from "./plain-scalars.js";
 import { documentShape } from "./shapes/index.js";
@@ -13,6 +14,7 @@ import {
   mapValues,
   spelling,
   type Tree,
+  without,
 } from "./tree.js";
 
 /** Reads a document as Talos does: scalars take their field's type, and an unknown key is refused. */
@@ -20,9 +22,22 @@ export function readDocument(document: Mapping): Mapping {
   return readMapping(document, documentShape(document), spelling(at(document, "kind")) ?? "");
 }
 
-/** Spells a document as Talos does: fields in their order, maps sorted, and most empty values left out. */
-export function writeDocument(document: Mapping): Mapping {
-  return writeMapping(document, documentShape(document));
+/**
+ * Spells documents as Talos does: the main one first, fields in their order, maps sorted, and most empty
+ * values left out.
+ */
+export function writeConfig(config: readonly Mapping[]): Mapping[] {
+  const written = config.map((document) => writeMapping(document, documentShape(document)));
+  const ids = config.map(documentId);
+  const main = written[ids.indexOf(MAIN_DOCUMENT)];
+  if (!main) return written;
+  const others = written.filter((document) => document !== main);
+  // Talos 1.14, which moved the endpoint to this document, no longer writes the section that held it.
+  const isMoved = ids.includes("KubeClusterConfig") && at(main, "cluster", "controlPlane") === null;
+  return [
+    isMoved && isMapping(main.cluster) ? { ...main, cluster: without(main.cluster, "controlPlane") } : main,
+    ...others,
+  ];
 }
 
 function readMapping(mapping: Mapping, shape: Shape, path: string): Mapping {

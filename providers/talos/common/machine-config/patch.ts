@@ -1,5 +1,5 @@
-import { readDocument, writeDocument } from "./conform.js";
-import { asDocument, asDocuments, documentId, MAIN_DOCUMENT } from "./document.js";
+import { readDocument, writeConfig } from "./conform.js";
+import { asDocument, asDocuments } from "./document.js";
 import { parseYaml } from "./parse-yaml.js";
 import { applyJsonPatch } from "./patches/json-patch.js";
 import { applyStrategicPatch } from "./patches/strategic-patch.js";
@@ -14,11 +14,6 @@ export function parseConfig(text: string): Mapping[] {
 /** Respells documents as Talos's encoder does, with the main one first. Throws if Talos could not read one. */
 export function normalize(config: readonly Mapping[]): Mapping[] {
   return writeConfig(config.map(readDocument));
-}
-
-function writeConfig(config: readonly Mapping[]): Mapping[] {
-  const rank = (document: Mapping): number => (documentId(document) === MAIN_DOCUMENT ? 0 : 1);
-  return config.toSorted((left, right) => rank(left) - rank(right)).map(writeDocument);
 }
 
 /** Whether Talos reads the same from two texts, however each is spelled. */
@@ -51,7 +46,8 @@ export class Draft {
     // A template whose condition is false leaves an empty patch.
     if (operations === undefined) return this;
     if (!isList(operations) || trees.length > 1) {
-      return new Draft(applyStrategicPatch(this.documents, trees.map(asDocument)), "merged");
+      const documents = this.stage === "merged" ? this.documents : this.documents.map(readDocument);
+      return new Draft(applyStrategicPatch(documents, trees.map(asDocument)), "merged");
     }
     const [document, second] = this.stage === "merged" ? writeConfig(this.documents) : this.documents;
     if (!document || second) {

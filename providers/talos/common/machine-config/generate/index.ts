@@ -1,4 +1,4 @@
-import { writeDocument } from "../conform.js";
+import { writeConfig } from "../conform.js";
 import type { Secrets } from "../secrets.js";
 import type { Mapping } from "../tree.js";
 import { documentsFrom14 } from "./from-1.14.js";
@@ -10,5 +10,5 @@ export type { ClusterOptions, MachineType } from "./options.js";
 /** The documents that `talosctl gen config` writes for these options and secrets. */
 export function generateConfig(type: MachineType, options: ClusterOptions, secrets: Secrets): Mapping[] {
   const generate = options.format < 14 ? documentsUpTo13 : documentsFrom14;
-  return generate(type, options, secrets).map(writeDocument);
+  return writeConfig(generate(type, options, secrets));
 }

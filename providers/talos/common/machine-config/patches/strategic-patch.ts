@@ -8,9 +8,10 @@ import { mergeMappings } from "./merge.js";
 /**
  * Merges each document of a partial configuration into its namesake, or appends it. As in Talos 1.14, a
  * patch may have a document twice, and a deletion from a document that is not there does nothing.
+ * The configuration has been read by `readDocument`, and so has the result.
  */
 export function applyStrategicPatch(config: readonly Mapping[], patch: readonly Mapping[]): Mapping[] {
-  const documents = new Map(config.map((document) => [documentId(document), readDocument(document)]));
+  const documents = new Map(config.map((document) => [documentId(document), document]));
   const steps = patch.flatMap(stepsOf);
   // Talos deletes from the main document first, wherever the patch says so.
   const early = steps.filter(({ id, isDeletion }) => id === MAIN_DOCUMENT && isDeletion);

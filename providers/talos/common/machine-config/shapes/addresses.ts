@@ -60,24 +60,23 @@ export const url: ScalarShape = {
   ...parsed("a URL", (text) => {
     const [scheme = "", slashes = "", user = "", host = "", path = "", query = "", fragment = ""] =
       partsOf(text);
+    const isOpaque = scheme !== "" && slashes === "" && !path.startsWith("/");
     const isMalformed =
       /\p{Cc}/u.test(text) ||
-      /%(?![\da-f]{2})/i.test(user + path + fragment) ||
+      /%(?![\da-f]{2})/i.test(user + (isOpaque ? "" : path) + fragment) ||
       !/^(\[.*\]|[^ [\\^`{|}]*?)(:\d*)?$/.test(host) ||
       /:\d*[^\d:\]][^:\]]*$/.test(host) ||
       (scheme + slashes === "" && /^[^/]*:/.test(path));
     if (isMalformed) return undefined;
     const escaped = (part: string): string =>
       part.toWellFormed().replace(/[^!-~]|["<>\\^`{|}]/gu, encodeURIComponent);
-    const isOpaque = scheme !== "" && slashes === "" && !path.startsWith("/");
     const rest = `${isOpaque ? path : escaped(path)}${query}${fragment === "#" ? "" : escaped(fragment)}`;
     return `${scheme.toLowerCase()}${slashes}${user}${host}${rest}`;
   }),
   // Talos merges part by part, so a URL without a path or a query keeps the old one's.
   merge(old, patch) {
-    const oldParts = partsOf(spelling(old) ?? "");
-    return partsOf(spelling(patch) ?? "")
-      .map((part, index) => part || oldParts[index])
-      .join("");
+    const [before = [], after = []] = [old, patch].map((value) => partsOf(spelling(value) ?? ""));
+    const haveHosts = before[1] && after[1];
+    return haveHosts ? after.map((part, index) => part || before[index]).join("") : patch;
   },
 };

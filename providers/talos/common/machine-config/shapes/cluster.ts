@@ -57,7 +57,7 @@ const discoveryRegistries = group({
 export const clusterShape: Shape = section({
   id: text,
   secret: text,
-  controlPlane: section({ endpoint: always(optional(url)), localAPIServerPort: integer }),
+  controlPlane: always(section({ endpoint: always(optional(url)), localAPIServerPort: integer })),
   clusterName: text,
   network,
   token: text,

@@ -41,6 +41,13 @@ const routingTable = parsed(
   "unspec",
 );
 
+/** Older configurations give a policy's number. */
+const failOverMac = parsed("one of none, active, follow", (word) =>
+  ["none", "active", "follow"].find(
+    (policy, index) => word === policy || (/^([-+]?\d+)?$/.test(word) && Number(word) === index),
+  ),
+);
+
 const link: Fields = {
   up: flag,
   mtu: uint32,
@@ -74,7 +81,7 @@ const bond: Fields = {
   arpValidate: choice("none active backup all filter filter-active filter-backup"),
   arpAllTargets: choice("any all"),
   lacpRate: choice("slow fast"),
-  failOverMac: choice("none active follow"),
+  failOverMac: optional(failOverMac),
   adSelect: choice("stable bandwidth count"),
   ...each(optional(uint16), "adActorSysPrio adUserPortKey"),
   adLACPActive: choice("off on"),

@@ -15,16 +15,20 @@ const NANOSECONDS = new Map([
 ]);
 
 /** A duration, respelled as Go prints it: `90m` is `1h30m0s`. */
-export const duration: Shape = parsed('a duration such as "8h"', (text) => {
-  if (/^[-+]?0$/.test(text)) return "";
-  if (!/^[-+]?((\d{1,19}(\.\d{0,19})?|\.\d{1,19})([nuµμm]?s|m|h))+$/.test(text)) return undefined;
-  let total = 0n;
-  for (const [, whole = "", fraction = "", unit = ""] of text.matchAll(/(\d*)\.?(\d*)([a-zµμ]+)/g)) {
-    total += (BigInt(whole + fraction) * (NANOSECONDS.get(unit) ?? 0n)) / 10n ** BigInt(fraction.length);
-  }
-  if (total >= 2n ** 63n) return undefined;
-  return total === 0n ? "" : `${text.startsWith("-") ? "-" : ""}${spellDuration(total)}`;
-});
+export const duration: Shape = parsed(
+  'a duration such as "8h"',
+  (text) => {
+    if (/^\+?0$/.test(text)) return "0s";
+    if (!/^[-+]?((\d{1,19}(\.\d{0,19})?|\.\d{1,19})([nuµμm]?s|m|h))+$/.test(text)) return undefined;
+    let total = 0n;
+    for (const [, whole = "", fraction = "", unit = ""] of text.matchAll(/(\d*)\.?(\d*)([a-zµμ]+)/g)) {
+      total += (BigInt(whole + fraction) * (NANOSECONDS.get(unit) ?? 0n)) / 10n ** BigInt(fraction.length);
+    }
+    if (total >= 2n ** 63n) return undefined;
+    return total === 0n ? "0s" : `${text.startsWith("-") ? "-" : ""}${spellDuration(total)}`;
+  },
+  "0s",
+);
 
 function spellDuration(nanoseconds: bigint): string {
   const decimal = (amount: bigint, places: number): string => {
