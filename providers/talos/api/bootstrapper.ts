@@ -11,7 +11,7 @@ const FIRST_REPEAT = 30_000;
 /** Takes one node to a healthy etcd. `step` is repeated until it returns. */
 export class Bootstrapper {
   /** Whether a Bootstrap call may have taken effect. */
-  touched = false;
+  mayHaveFounded = false;
   #repeatAt = 0;
   #patience = FIRST_REPEAT;
   /** What is known of a cluster that runs without this node. */
@@ -25,7 +25,7 @@ export class Bootstrapper {
 
   async step(): Promise<void> {
     let services = await this.#services();
-    const etcdStarted = this.touched && etcdOf(services)?.state === "Running";
+    const etcdStarted = this.mayHaveFounded && etcdOf(services)?.state === "Running";
     if (!etcdStarted && Date.now() >= this.#repeatAt) {
       if (!isHealthy(etcdOf(services))) this.#elsewhere ??= await this.#findClusterElsewhere();
       if (!this.#elsewhere) {
@@ -63,7 +63,7 @@ export class Bootstrapper {
     this.client.pin(true);
     try {
       await this.client.bootstrap();
-      this.touched = true;
+      this.mayHaveFounded = true;
       // A repeat restarts etcd, so each one waits longer.
       this.#repeatAt = Date.now() + this.#patience;
       this.#patience *= 2;
@@ -73,9 +73,9 @@ export class Bootstrapper {
         return;
       }
       const failedMidway = error instanceof GrpcError && error.code === "UNKNOWN";
-      this.touched ||= mayHaveArrived(error) || failedMidway || this.signal.aborted;
+      this.mayHaveFounded ||= mayHaveArrived(error) || failedMidway || this.signal.aborted;
       // A booting node may still change its name.
-      this.client.pin(this.touched);
+      this.client.pin(this.mayHaveFounded);
       if (!(error instanceof GrpcError) || !isTransient(error)) throw error;
       throw new NotYet(`${error.message}.${describeUnhealthy(services)}`);
     }

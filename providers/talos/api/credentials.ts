@@ -1,5 +1,5 @@
-import { createPrivateKey, type KeyObject, X509Certificate } from "node:crypto";
-import { formatPem, PemError, readCertificates, readPrivateKey } from "../../shared/net/pem.js";
+import { createHash, createPrivateKey, type KeyObject, X509Certificate } from "node:crypto";
+import { findPem, formatPem, PemError, readCertificates, readPrivateKey } from "../../shared/net/pem.js";
 
 /** PEM text. */
 export interface Credentials {
@@ -50,11 +50,22 @@ export function readCredentials(credentials: Credentials): Credentials {
 }
 
 /** A node refuses an expired certificate by dropping the connection, which looks like a reboot. */
-export function refuseExpired({ crt }: Credentials): void {
+export function assertNotExpired({ crt }: Credentials): void {
   const expiry = new Date(new X509Certificate(crt).validTo);
   if (expiry.getTime() > Date.now()) return;
   throw new CredentialError(
     "crt",
     `expired on ${expiry.toISOString()}. Issue a new one with talosctl config new or talosctl gen crt`,
   );
+}
+
+/** Whether two bundles of certificate authorities have one in common, as they do during a rotation. */
+export function shareCertificate(left: string, right: string): boolean {
+  return findPem(left).some(({ body }) => findPem(right).some((other) => other.body === body));
+}
+
+/** A short name for a cluster, from the PEM text of its certificate authority in any layout. */
+export function clusterKey(ca: string): string {
+  const bodies = findPem(ca).map(({ body }) => body);
+  return createHash("sha256").update(bodies.sort().join()).digest("hex").slice(0, 16);
 }

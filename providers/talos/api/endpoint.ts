@@ -1,4 +1,4 @@
-import { isIPv4, isIPv6 } from "node:net";
+import { isIPv4, isIPv6, SocketAddress } from "node:net";
 
 export const DEFAULT_PORT = 50000;
 
@@ -19,8 +19,18 @@ export function parseEndpoint(text: string): Endpoint | undefined {
   return isIPv4(plain) || isHostName(plain) ? { host: plain, port } : undefined;
 }
 
+/** The form `host:port`. */
 export function formatEndpoint({ host, port = DEFAULT_PORT }: Endpoint): string {
   return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
+}
+
+/** One spelling for all those of a host and port. Text that is no endpoint stays as it is. */
+export function canonicalEndpoint(text: string): string {
+  const endpoint = parseEndpoint(text);
+  if (!endpoint) return text;
+  const { host, port } = endpoint;
+  const shortest = isIPv6(host) ? new SocketAddress({ address: host, family: "ipv6" }).address : host;
+  return formatEndpoint({ host: shortest.replace(/\.$/, ""), port });
 }
 
 const isPlainIPv6 = (text: string): boolean => isIPv6(text) && !text.includes("%");

@@ -3,6 +3,7 @@ import { parseYaml } from "../../shared/kubernetes/yaml.js";
 
 export interface Kubeconfig {
   readonly raw: string;
+  readonly clusterName: string;
   readonly server: string;
   /** PEM text, like the two below. */
   readonly ca: string;
@@ -21,6 +22,7 @@ export function parseKubeconfig(raw: string): Kubeconfig {
   const pem = (kind: string, name: string): string => Buffer.from(field(kind, name), "base64").toString();
   return {
     raw,
+    clusterName: stringAt(document, "clusters", 0, "name") ?? "",
     server: field("cluster", "server"),
     ca: pem("cluster", "certificate-authority-data"),
     cert: pem("user", "client-certificate-data"),

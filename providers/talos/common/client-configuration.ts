@@ -3,11 +3,12 @@ import { t } from "terrasmith";
 import { findPem } from "../../shared/net/pem.js";
 import type { GivenCredentials } from "./node-session.js";
 
-const decode = (text: string): string => Buffer.from(text, "base64").toString();
+/** The PEM text that a value of `client_configuration` encodes. */
+export const decodePem = (text: string): string => Buffer.from(text, "base64").toString();
 
 /** A check for a value that holds base64 of PEM. */
 export function base64Pem(text: string): string | undefined {
-  if (findPem(decode(text)).length > 0) return undefined;
+  if (findPem(decodePem(text)).length > 0) return undefined;
   const advice = text.includes("-----BEGIN") ? ", but is plain PEM. Pass it through base64encode()" : "";
   return `must be base64 of PEM, as a talosconfig holds it${advice}`;
 }
@@ -42,9 +43,9 @@ export function decodeCredentials(values: {
   const attribute = values.client_configuration_wo ? "client_configuration_wo" : "client_configuration";
   const given = values[attribute];
   return {
-    ca: decode(given?.ca_certificate ?? ""),
-    crt: decode(given?.client_certificate ?? ""),
-    key: decode(given?.client_key ?? ""),
+    ca: decodePem(given?.ca_certificate ?? ""),
+    crt: decodePem(given?.client_certificate ?? ""),
+    key: decodePem(given?.client_key ?? ""),
     paths: {
       ca: [attribute, "ca_certificate"],
       crt: [attribute, "client_certificate"],

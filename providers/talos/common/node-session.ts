@@ -1,18 +1,21 @@
-import { type Context, ProviderError } from "terrasmith";
+import { type Context, deadline, messageOf, ProviderError } from "terrasmith";
 import { GrpcError } from "../../shared/net/transport.js";
-import { CredentialError, type Credentials, readCredentials, refuseExpired } from "../api/credentials.js";
+import { assertNotExpired, CredentialError, type Credentials, readCredentials } from "../api/credentials.js";
 import { parseEndpoint } from "../api/endpoint.js";
 import { isTransient } from "../api/failures.js";
+import type { Kubeconfig } from "../api/kubeconfig.js";
 import type { NodeClient } from "../api/node-client.js";
 
 const FORMS =
   "a host name or IP address with an optional port, such as cp1.example.com, 10.0.0.5, 10.0.0.5:50000, fd00::5 or [fd00::5]:50000";
 
+/** A check for a host to connect to. */
 export function checkEndpoint(text: string): string | undefined {
   if (parseEndpoint(text)) return undefined;
   return `must be ${FORMS}${text.includes("://") ? ", without a scheme" : ""}`;
 }
 
+/** A check for a host that an endpoint is to forward to. */
 export function checkNode(text: string): string | undefined {
   const node = parseEndpoint(text);
   if (node && node.port === undefined) return undefined;
@@ -24,6 +27,7 @@ export interface GivenCredentials extends Credentials {
   readonly paths: Readonly<Record<keyof Credentials, readonly string[]>>;
 }
 
+/** How to reach a node. */
 export interface Access {
   readonly endpoint: string;
   readonly node?: string | undefined;
@@ -34,7 +38,7 @@ export interface Access {
 export function checkCredentials(given: GivenCredentials, { forUse }: { forUse: boolean }): Credentials {
   try {
     const credentials = readCredentials(given);
-    if (forUse) refuseExpired(credentials);
+    if (forUse) assertNotExpired(credentials);
     return credentials;
   } catch (error) {
     if (!(error instanceof CredentialError)) throw error;
@@ -43,12 +47,14 @@ export function checkCredentials(given: GivenCredentials, { forUse }: { forUse: 
   }
 }
 
+/** A connection to one node, within one operation. */
 export interface Session {
   readonly client: NodeClient;
   /** Repeats an attempt until it ends in anything but a failure that may pass. */
   until<T>(what: string, attempt: () => Promise<T>): Promise<T>;
 }
 
+/** Connects to a node for the length of `use`. */
 export async function withNode<T>(
   access: Access,
   context: Context,
@@ -75,4 +81,34 @@ export async function withNode<T>(
   } finally {
     client.close();
   }
+}
+
+const GLANCE = 2000;
+
+/**
+ * Tries something once, for at most 2 s, and gives `undefined` if it fails. It is for what an operation can do
+ * without: a refresh needs neither a reachable node nor credentials that still work.
+ */
+export async function glanceAtNode<T>(
+  what: string,
+  access: Access,
+  context: Context,
+  use: (session: Session) => Promise<T>,
+): Promise<T | undefined> {
+  const limit = deadline(GLANCE, { signal: context.signal });
+  try {
+    return await withNode(access, { ...context, signal: limit.signal }, use);
+  } catch (error) {
+    context.log.debug(`Going on without ${what}: ${messageOf(error)}`);
+    return undefined;
+  } finally {
+    limit.release();
+  }
+}
+
+/** Has a control plane node issue an administrator's kubeconfig, and masks its key. */
+export async function fetchKubeconfig({ client, until }: Session, { redact }: Context): Promise<Kubeconfig> {
+  const kubeconfig = await until(`a kubeconfig from ${client.name}`, () => client.kubeconfig());
+  redact(kubeconfig.key);
+  return kubeconfig;
 }

@@ -1,9 +1,10 @@
 import { harness } from "terrasmith/testing";
 import { expect, it } from "vitest";
+import { ephemeralKubeconfig } from "../ephemeral/kubeconfig.js";
 import plugin from "../index.js";
 import { certify } from "../simulator/pki.js";
 import { lab } from "../test/fixtures/lab.js";
-import { ephemeralKubeconfig, kubeconfig } from "./kubeconfig.js";
+import { kubeconfig } from "./kubeconfig.js";
 
 it("issues a new kubeconfig on each read, and bootstraps nothing", async () => {
   const { controlPlane, pem } = await lab();

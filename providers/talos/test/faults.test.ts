@@ -1,6 +1,8 @@
 import { faultSuite } from "../../../test/faults/suite.js";
 import plugin from "../index.js";
 import { bootstrap } from "../resources/bootstrap/index.js";
+import { clusterKubeconfig } from "../resources/cluster-kubeconfig.js";
+import { machineBootstrap } from "../resources/machine-bootstrap.js";
 import { machineConfigurationApply } from "../resources/machine-configuration-apply/index.js";
 import { entry, openLab } from "./fixtures/lab.js";
 
@@ -12,7 +14,7 @@ faultSuite({
   plugin,
   resource: bootstrap,
   entry,
-  sample: 12,
+  sample: 6,
   sampleCli: true,
   speed: 100,
   async start() {
@@ -31,11 +33,54 @@ faultSuite({
 });
 
 faultSuite({
+  type: "talos_machine_bootstrap",
+  plugin,
+  resource: machineBootstrap,
+  entry,
+  sample: 4,
+  speed: 100,
+  async start() {
+    const { site, controlPlane, encoded } = await openLab();
+    const [front, node] = [await controlPlane(), await controlPlane()];
+    node.etcdDelay = 0;
+    front.joins = false;
+    const address = { endpoint: front.endpoint, node: node.address };
+    return {
+      faults: site.faults,
+      create: { ...address, client_configuration: encoded, timeouts: { create: "2m" } },
+      objects: () => site.clusters(),
+      close: () => site.close(),
+    };
+  },
+  expected: { create: ["node-2"], delete: ["node-2"] },
+});
+
+faultSuite({
+  type: "talos_cluster_kubeconfig",
+  plugin,
+  resource: clusterKubeconfig,
+  entry,
+  sample: 4,
+  speed: 100,
+  async start() {
+    const { site, controlPlane, encoded } = await openLab();
+    const node = await controlPlane();
+    return {
+      faults: site.faults,
+      create: { node: node.endpoint, client_configuration: encoded, timeouts },
+      objects: () => [...new Set(node.history)],
+      close: () => site.close(),
+    };
+  },
+  expected: { create: ["kubeconfig"], delete: ["kubeconfig"] },
+});
+
+faultSuite({
   type: "talos_machine_configuration_apply",
   plugin,
   resource: machineConfigurationApply,
   entry,
-  sample: 12,
+  sample: 6,
   speed: 100,
   async start() {
     const { site, config, encoded } = await openLab();

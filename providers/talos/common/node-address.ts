@@ -1,0 +1,65 @@
+// The attributes `node` and `endpoint`, with which the types of siderolabs/talos name a node.
+import { type Draft, known, ProviderError, t } from "terrasmith";
+import { canonicalEndpoint } from "../api/endpoint.js";
+import { decodeCredentials, type eitherClientConfiguration } from "./client-configuration.js";
+import { type Access, checkCredentials, checkEndpoint, checkNode } from "./node-session.js";
+
+/** Talos's own client also takes an endpoint as an https URL. */
+function withoutScheme(text: string): string {
+  const [, host, port = ":443"] = /^https:\/\/([^/@]+?)(:\d+)?\/?$/i.exec(text.trim()) ?? [];
+  return host ? host + port : text;
+}
+
+/** Whether two texts spell the same host and port. */
+export function sameAddress(left: string, right: string): boolean {
+  return canonicalEndpoint(withoutScheme(left)) === canonicalEndpoint(withoutScheme(right));
+}
+
+const address = t
+  .string()
+  .equals(sameAddress)
+  .check((text) => checkEndpoint(withoutScheme(text)));
+
+export const addressSchema = {
+  node: address.describe(
+    "The node: a host name or IP address. It may have a port only when it is its own endpoint.",
+  ),
+  endpoint: address
+    .optional()
+    .computed()
+    .describe(
+      "The host to connect to, with an optional port, which forwards to `node`. By default `node` itself. A node in maintenance mode must be reached directly.",
+    ),
+};
+
+type Credentials = Partial<Draft<typeof eitherClientConfiguration>>;
+
+/** Checks the credentials against each other, once they are known. */
+export function checkKnownCredentials(config: Credentials, options: { forUse: boolean }): void {
+  if (known(config, "client_configuration", "client_configuration_wo")) {
+    checkCredentials(decodeCredentials(config), options);
+  }
+}
+
+/** The `validate` of a type that has `addressSchema` and a `client_configuration`. */
+export function validateAccess({ config }: { config: Draft<typeof addressSchema> & Credentials }): void {
+  checkKnownCredentials(config, { forUse: false });
+  if (known(config, "node", "endpoint") && !sameAddress(config.endpoint ?? config.node, config.node)) {
+    const problem = checkNode(config.node);
+    if (problem) throw new ProviderError(`Beside an endpoint, node ${problem}.`, { path: "node" });
+  }
+}
+
+/** How to reach the node of a plan or a state. A node that is its own endpoint is not asked to forward. */
+export function accessOf(
+  values: { readonly node: string; readonly endpoint?: string | undefined } & Parameters<
+    typeof decodeCredentials
+  >[0],
+): Access {
+  const { node, endpoint = node } = values;
+  return {
+    endpoint: withoutScheme(endpoint),
+    node: sameAddress(endpoint, node) ? undefined : node,
+    credentials: decodeCredentials(values),
+  };
+}

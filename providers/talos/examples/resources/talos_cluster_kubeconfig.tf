@@ -1,0 +1,11 @@
+resource "talos_machine_secrets" "cluster" {}
+
+resource "talos_cluster_kubeconfig" "admin" {
+  node                 = "10.5.0.2"
+  client_configuration = talos_machine_secrets.cluster.client_configuration
+}
+
+output "kubeconfig" {
+  value     = talos_cluster_kubeconfig.admin.kubeconfig_raw
+  sensitive = true
+}
