@@ -21,6 +21,7 @@ import {
   type ResourceDefinition,
 } from "./definitions.js";
 import type { Upgrade } from "./resource.js";
+import { noTimeout } from "./timeouts.js";
 
 const metaArguments = [
   "connection",
@@ -88,7 +89,8 @@ function checkPart(
   };
   checkSchema(root, [], place, report);
   for (const [operation, timeout] of Object.entries(part.timeouts ?? {})) {
-    if (!tryParseDuration(timeout ?? "")) report(["timeouts", operation], `must be ${durationForms}`);
+    if (timeout === noTimeout || tryParseDuration(timeout ?? "")) continue;
+    report(["timeouts", operation], `must be ${durationForms}, or "${noTimeout}"`);
   }
 
   if (kind === "function") {

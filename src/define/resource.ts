@@ -74,7 +74,7 @@ export interface ResourceOptions<Client, S extends Schema, Id extends string, Cr
   readonly identityVersion?: number;
   readonly upgradeIdentity?: Readonly<Record<number, Upgrade>>;
   readonly moveFrom?: readonly MoveSource<Learned<S, NoInfer<Id>>>[];
-  /** Durations such as "20m". Users can change each one through a `timeouts` attribute. */
+  /** Durations such as "20m", or "none" for no limit. Users can change each one through a `timeouts` attribute. */
   readonly timeouts?: Readonly<Partial<Record<"create" | "read" | "update" | "delete", string>>>;
   /**
    * Gives a key for the object. Creates, updates and deletes with one key run one at a time, across the

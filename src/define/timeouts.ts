@@ -7,6 +7,9 @@ import { mapRecord } from "../values/record.js";
 import { field, type Value } from "../values/value.js";
 import type { Definition, Timeouts } from "./definitions.js";
 
+/** Declared in place of a duration, for an operation that has no limit until a user sets one. */
+export const noTimeout = "none";
+
 /** The attribute or block through which users change declared timeouts. */
 export function timeoutsField(timeouts: Timeouts, asBlock = false): AnyField {
   const operations = mapRecord(timeouts, (declared, operation) =>
@@ -14,7 +17,9 @@ export function timeoutsField(timeouts: Timeouts, asBlock = false): AnyField {
       .string()
       .optional()
       .check(duration())
-      .describe(`How long \`${operation}\` may take. \`${declared}\` by default.`),
+      .describe(
+        `How long \`${operation}\` may take. ${declared === noTimeout ? "No limit" : `\`${declared}\``} by default.`,
+      ),
   );
   const description = "Limits on how long operations may take.";
   return toField(
@@ -33,5 +38,6 @@ export function timeoutOf({ timeouts }: Definition, operation: string, value: Va
   const declared = timeouts?.[operation];
   if (declared === undefined) return undefined;
   const configured = field(field(value, "timeouts"), operation);
-  return parseDuration(typeof configured === "string" ? configured : declared);
+  const timeout = typeof configured === "string" ? configured : declared;
+  return timeout === noTimeout ? undefined : parseDuration(timeout);
 }

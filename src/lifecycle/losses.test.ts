@@ -1,6 +1,7 @@
 // Ways in which an object, a change or a secret could be lost.
 import { conflictsWith, t } from "terrasmith";
-import { describe, expect, it, vi } from "vitest";
+import { useClock } from "terrasmith/testing";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { id, setUp } from "./fixtures/set-up.js";
 
 function failAfter(...checkpoints: object[]) {
@@ -87,6 +88,16 @@ it("an empty value added inside a dynamic one is sent, and timeouts are not", as
   await thing.apply({ spec: { name: "v" } });
   await thing.apply({ spec: { name: "v", emptyDir: {} }, timeouts: { update: "2m" } });
   expect(update.mock.calls.map(([{ plan }]) => plan)).toEqual([{ spec: { name: "v", emptyDir: {} } }]);
+});
+
+it('a timeout of "none" is no limit until the user sets one', async () => {
+  const limit = vi.fn((_milliseconds, _expire) => () => {});
+  onTestFinished(useClock({ pause: limit, limit }));
+  const declared = { schema: {}, timeouts: { create: "none" } };
+  await setUp(declared).thing.apply({});
+  expect(limit).not.toHaveBeenCalled();
+  await setUp(declared).thing.apply({ timeouts: { create: "2m" } });
+  expect(limit.mock.calls.map(([milliseconds]) => milliseconds)).toEqual([120_000]);
 });
 
 describe("nothing is replaced", () => {
