@@ -20,12 +20,14 @@ const channels = { stdin: 0, stdout: 1, stderr: 2, status: 3 };
 export class KubernetesTarget implements Target {
   readonly kind = "kubernetes";
   readonly name: string;
+  readonly shellTimeout: number | undefined;
 
   constructor(
     private readonly access: ClusterAccess,
     private readonly pod: Pod,
     private readonly timing: Timing = defaultTiming,
   ) {
+    this.shellTimeout = timing.shell;
     this.name = `pod ${pod.namespace}/${pod.name}`;
   }
 

@@ -3,6 +3,11 @@ import type { StreamName } from "./target.js";
 /** In a flood, lines share entries: millions of them would take Terraform minutes to read. */
 const maxEntriesPerChunk = 32;
 
+/** How many of the bytes are whole lines. */
+export function endOfLastLine(data: Buffer): number {
+  return Math.max(data.lastIndexOf("\n"), data.lastIndexOf("\r")) + 1;
+}
+
 /** Turns output into whole lines, so that a secret is never split across two log entries and missed. */
 export class LineSplitter {
   private readonly pending: Record<StreamName, Buffer[]> = { stdout: [], stderr: [] };
@@ -13,7 +18,7 @@ export class LineSplitter {
   }
 
   push(stream: StreamName, data: Buffer): void {
-    const end = Math.max(data.lastIndexOf("\n"), data.lastIndexOf("\r")) + 1;
+    const end = endOfLastLine(data);
     if (end > 0) {
       this.pending[stream].push(data.subarray(0, end));
       this.emit(stream);

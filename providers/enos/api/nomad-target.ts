@@ -27,6 +27,7 @@ const policyViolation = 1008;
 export class NomadTarget implements Target {
   readonly kind = "nomad";
   readonly name: string;
+  readonly shellTimeout: number | undefined;
   private readonly http: HttpClient;
   private readonly headers: Record<string, string>;
   private allocation: Allocation | undefined;
@@ -35,6 +36,7 @@ export class NomadTarget implements Target {
     private readonly settings: NomadTask,
     private readonly timing: Timing = defaultTiming,
   ) {
+    this.shellTimeout = timing.shell;
     this.name = `task ${settings.task} of allocation ${settings.allocation}`;
     this.http = new HttpClient({ tls: settings.tls, timeout: timing.request });
     this.headers = settings.token ? { "x-nomad-token": settings.token } : {};

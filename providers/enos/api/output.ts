@@ -1,3 +1,4 @@
+import { endOfLastLine } from "./line-splitter.js";
 import type { OutputListener, StreamName } from "./target.js";
 
 export const maxOutputBytes = 16 * 1024 * 1024;
@@ -24,6 +25,14 @@ export class Output {
       this.full.abort(new Error(`The output passed the limit of ${limit}. Send it to a file instead.`));
     }
   };
+
+  /** For output that was cut off. Its last line may end in half a secret, which would not be masked. */
+  dropUnfinishedLines(): void {
+    for (const stream of ["stdout", "stderr"] as const) {
+      const bytes = this.bytes(stream);
+      this.chunks[stream] = [bytes.subarray(0, endOfLastLine(bytes))];
+    }
+  }
 
   bytes(stream: StreamName): Buffer {
     return Buffer.concat(this.chunks[stream]);

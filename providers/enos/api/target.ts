@@ -33,11 +33,13 @@ export interface Target {
   readonly kind: "ssh" | "kubernetes" | "nomad";
   /** For messages, such as `ubuntu@10.0.0.5:22` or `pod default/vault-0`. */
   readonly name: string;
+  /** How many milliseconds its shell may take to answer, if that was set. */
+  readonly shellTimeout?: number;
   /** Starts `sh -c script`. */
   open(script: string, listener: OutputListener, options: CallOptions): Promise<Session>;
   /** The target's own logs by file name, to help explain a failed command. */
   logs(options: CallOptions): Promise<Map<string, Uint8Array>>;
 }
 
-/** A fault in the settings of a transport, which no retry can mend. */
+/** A fault in the settings of a transport or of its server, which no retry can mend. */
 export class SettingError extends Error {}

@@ -1,5 +1,7 @@
-import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { harness } from "terrasmith/testing";
 import { afterEach, describe, expect, it, vi } from "vitest";
@@ -10,6 +12,20 @@ import { localExec } from "./local-exec.js";
 
 const exec = () => harness(plugin).resource(localExec);
 const stdoutOf = async (config) => (await exec().apply(config)).state.stdout;
+const isLinux = process.platform === "linux";
+
+/** Starts four children that ignore SIGTERM: plain, orphaned, in another group and in another session. */
+function family(folder: string): string {
+  const child = `sh -c 'trap "" TERM; echo $$ >>pids; while [ -d ${folder} ]; do sleep 0.2; done'`;
+  const children = `${child} & (${child} &); (timeout 600 ${child} &); setsid ${child} &`;
+  return `cd ${folder}; echo $$ >pids; ${children} until [ $(wc -l <pids) = 5 ]; do sleep 0.1; done`;
+}
+
+/** Those of the script and its children that still run. */
+function survivors(folder: string): string[] {
+  const pids = readFileSync(join(folder, "pids"), "utf8").trim().split("\n");
+  return pids.filter((pid) => existsSync(`/proc/${pid}/cwd`));
+}
 afterEach(() => vi.unstubAllEnvs());
 
 describe("enos_local_exec", () => {
@@ -86,17 +102,62 @@ describe("enos_local_exec", () => {
     expect(readdirSync(folder)).toEqual([]);
   });
 
-  it("leaves no script behind when it is killed outright", async () => {
+  it.runIf(isLinux).concurrent.for(["SIGKILL", "SIGHUP"])(
+    "ends a script and all its children, and leaves no file, when the provider gets %s",
+    async (name, { expect, onTestFinished }) => {
+      const folder = mkdtempSync(join(tmpdir(), "enos-test-"));
+      onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+      const script = `${family(folder)}; [ -f "$0" ] && kill -s ${name} $PPID; wait`;
+      const program = `
+        const { localRunner } = await import(${JSON.stringify(new URL("../api/local-runner.ts", import.meta.url))});
+        const script = Buffer.from(${JSON.stringify(script)});
+        await localRunner(process.env).launch({ script, listener() {}, onEnd() {}, signal: new AbortController().signal });`;
+      const provider = spawn(process.execPath, ["--import=tsx", "--input-type=module", "-e", program], {
+        env: { ...process.env, TMPDIR: folder },
+        stdio: "ignore",
+      });
+      expect(await once(provider, "exit")).toEqual([null, name]);
+      await eventually(() => expect(survivors(folder)).toEqual([]));
+      await eventually(() => expect(readdirSync(folder).filter((file) => /^enos-/.test(file))).toEqual([]));
+    },
+  );
+
+  it.runIf(isLinux)("ends them on an interrupt too", async () => {
     const folder = scratchFolder();
-    const program = `
-      const { localRunner } = await import(${JSON.stringify(new URL("../api/local-runner.ts", import.meta.url))});
-      const script = Buffer.from('[ -f "$0" ] && kill -KILL ' + process.pid);
-      await localRunner({}).launch({ script, listener() {}, signal: new AbortController().signal });`;
-    const { signal } = spawnSync(process.execPath, ["--import=tsx", "--input-type=module", "-e", program], {
-      env: { ...process.env, TMPDIR: folder },
-    });
-    expect(signal).toBe("SIGKILL");
-    await eventually(() => expect(readdirSync(folder).filter((name) => /^enos-/.test(name))).toEqual([]));
+    const h = harness(plugin);
+    const apply = h.resource(localExec).apply({ content: `${family(folder)}; echo all up; wait` });
+    await eventually(() => expect(h.logs.join()).toContain("all up"));
+    expect(survivors(folder)).toHaveLength(5);
+    h.interrupt();
+    await expect(apply).rejects.toThrow("content was stopped");
+    await eventually(() => expect(survivors(folder)).toEqual([]));
+  });
+
+  it.runIf(isLinux)("leaves a daemon running after a script that ended by itself", async () => {
+    const folder = scratchFolder();
+    const daemon = `until [ -e ask ] || [ ! -d ${folder} ]; do sleep 0.1; done; touch answer`;
+    await exec().apply({ inline: [`cd ${folder}; { ${daemon}; } >/dev/null 2>&1 &`] });
+    writeFileSync(join(folder, "ask"), "");
+    await eventually(() => expect(readdirSync(folder)).toContain("answer"));
+  });
+
+  it("runs the file in BASH_ENV once, with nothing to read", async () => {
+    const file = join(scratchFolder(), "start-up");
+    writeFileSync(file, 'read -r answer; echo "started[$answer]"');
+    expect(await stdoutOf({ inline: ["echo ran"], environment: { BASH_ENV: file } })).toBe(
+      "started[]\nran\n",
+    );
+  });
+
+  it.runIf(isLinux)("takes the largest variable that fits, and refuses more at plan by name", async () => {
+    const inline = ["printenv BIG | wc -c"];
+    const fits = "x".repeat(128 * 1024 - "BIG=\0".length);
+    expect(Number(await stdoutOf({ inline, environment: { BIG: fits, ALSO: "é" } }))).toBe(fits.length + 1);
+    await expect(
+      exec().plan({ inline, environment: { A: "a", BIG: "é".repeat(1_500_000) } }),
+    ).rejects.toThrow(/too large.*BIG, takes 3000005 bytes.*131072 for one/s);
+    const many = Object.fromEntries(Array.from({ length: 100 }, (_, at) => [`V${at}`, "x".repeat(100_000)]));
+    await expect(exec().plan({ inline, environment: many })).rejects.toThrow("2 MiB for all");
   });
 
   it("signals the script's children on an interrupt", async () => {

@@ -1,6 +1,7 @@
-import { type CreateContext, t } from "terrasmith";
-import { planResults, resultsOf, runJob, runPlanned } from "../common/exec/lifecycle.js";
-import { commands, processVariables, type Results, results, someCommand } from "../common/exec/schema.js";
+import { type Config, type CreateContext, known, ProviderError, t } from "terrasmith";
+import { describeSize, type Environment } from "../api/environment-size.js";
+import { keptResults, planResults, type Reported, runJob, runPlanned } from "../common/exec/lifecycle.js";
+import { commands, processVariables, results, someCommand, timeouts } from "../common/exec/schema.js";
 import { staticId } from "../common/static-id.js";
 import { enos } from "../provider.js";
 
@@ -15,6 +16,8 @@ const schema = {
   ...results,
 };
 
+type Variables = Pick<Config<typeof schema>, "environment" | "inherit_environment">;
+
 export const localExec = enos.resource("local_exec", {
   description:
     "Runs commands with `bash` where Terraform runs, at create and whenever they or their variables change. " +
@@ -22,14 +25,34 @@ export const localExec = enos.resource("local_exec", {
   version: 1,
   schema,
   checks: [someCommand],
+  timeouts,
 
-  plan: ({ plan, state }) => planResults(plan, state),
+  async plan({ plan, state }) {
+    const planned = await planResults(plan, state);
+    if (planned.sum !== state?.sum && known(plan, "environment", "inherit_environment"))
+      await checkSize(plan);
+    return planned;
+  },
   create: run,
-  update: (context) => (context.changed("sum") ? run(context) : resultsOf(context.state)),
+  update: (context) => (context.changed("sum") ? run(context) : keptResults(context.plan, context.state)),
 });
 
-async function run(context: CreateContext<typeof schema>): Promise<Results> {
+async function run(context: CreateContext<typeof schema>): Promise<Reported> {
   const { localRunner } = await import("../api/local-runner.js");
-  const runner = localRunner((context.plan.inherit_environment ?? true) ? process.env : {});
+  const runner = localRunner(inherited(context.plan));
   return runPlanned(context.plan, (job) => runJob(runner, job, context));
+}
+
+function inherited({ inherit_environment = true }: Variables): Environment {
+  return inherit_environment ? process.env : {};
+}
+
+async function checkSize(variables: Variables): Promise<void> {
+  const { fitsLocally } = await import("../api/local-runner.js");
+  const environment = { ...inherited(variables), ...variables.environment };
+  if (fitsLocally(environment)) return;
+  throw new ProviderError(
+    `The environment is too large to start a process with.\n${describeSize(environment)}`,
+    { path: "environment" },
+  );
 }

@@ -134,6 +134,25 @@ describeWith(["sshd"], "enos_remote_exec", () => {
     expect(h.warnings.join()).toContain(saved);
   });
 
+  it.runIf(process.platform === "linux")(
+    "names a variable that is too large, at plan and at apply",
+    async () => {
+      const sshd = await sshdForTest();
+      const h = harness(plugin, { config: { transport: { ssh: sshd.transport } } });
+      const exec = h.resource(remoteExec);
+      const inline = ["printenv A B | wc -c"];
+      const { state } = await exec.apply({ inline, environment: { A: "a".repeat(1e5), B: "b".repeat(1e5) } });
+      expect([Number(state.stdout), h.warnings]).toEqual([200_002, []]);
+
+      const config = { inline: [count], environment: { BIG: "x".repeat(3e6) } };
+      const message = /too large.*BIG, takes 3000005 bytes.*131072 for one/s;
+      await exec.plan(config);
+      expect(h.warnings.join()).toMatch(message);
+      await expect(exec.apply(config)).rejects.toThrow(message);
+      expect(readdirSync(sshd.home)).toEqual([]);
+    },
+  );
+
   it.each([
     [{}, "at least one of inline, scripts and content"],
     [{ scripts: ["absent.sh"] }, /absent\.sh.*scripts\[0\]/s],

@@ -1,10 +1,9 @@
 import { randomInt } from "node:crypto";
 import { type CreateContext, t } from "terrasmith";
 import type { EnosClient } from "../common/client.js";
-import { planResults, resultsOf, runPlanned } from "../common/exec/lifecycle.js";
-import { runRemotely } from "../common/exec/remote.js";
-import { commands, type Results, results, shellVariables, someCommand } from "../common/exec/schema.js";
-import { checkTransport } from "../common/transport/plan.js";
+import { keptResults, planResults, type Reported, runPlanned } from "../common/exec/lifecycle.js";
+import { checkRemoteJob, runRemotely } from "../common/exec/remote.js";
+import { commands, results, shellVariables, someCommand, timeouts } from "../common/exec/schema.js";
 import { transport } from "../common/transport/schema.js";
 import { enos } from "../provider.js";
 
@@ -23,16 +22,17 @@ export const remoteExec = enos.resource("remote_exec", {
   version: 1,
   schema,
   checks: [someCommand],
+  timeouts,
 
-  async plan({ plan, state, client }) {
+  async plan({ plan, state, client, warn }) {
     const planned = await planResults(plan, state);
-    if (planned.sum !== state?.sum) await checkTransport(plan, client);
+    if (planned.sum !== state?.sum) await checkRemoteJob(plan, { client, warn });
     return planned;
   },
   create: async (context) => ({ id: String(randomInt(2 ** 31)), ...(await run(context)) }),
-  update: (context) => (context.changed("sum") ? run(context) : resultsOf(context.state)),
+  update: (context) => (context.changed("sum") ? run(context) : keptResults(context.plan, context.state)),
 });
 
-function run(context: CreateContext<typeof schema, EnosClient>): Promise<Results> {
+function run(context: CreateContext<typeof schema, EnosClient>): Promise<Reported> {
   return runPlanned(context.plan, (job) => runRemotely(context.plan.transport, job, context));
 }

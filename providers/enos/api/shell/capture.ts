@@ -1,6 +1,7 @@
+import { describeExit, succeeded } from "../exit.js";
 import { Output } from "../output.js";
 import type { Target } from "../target.js";
-import { describeExit, type Program, runProgram, succeeded } from "./program.js";
+import { type Program, runProgram } from "./program.js";
 
 /** Runs one of the provider's own programs and returns what it printed. `what` begins the error if it fails. */
 export async function capture(

@@ -1,10 +1,8 @@
-const maxPreamble = 4096;
-
 /** Passes a stream on from the first marker. A later marker, which says that the program is done, is taken out. */
 export class MarkerFilter {
   isOpen = false;
   isDone = false;
-  /** Before it opens, the end of what came first. After, what may be the start of a marker. */
+  /** What may be the start of a marker. */
   private held: Buffer = Buffer.alloc(0);
   private readonly marker: Buffer;
 
@@ -16,10 +14,6 @@ export class MarkerFilter {
     this.marker = Buffer.from(marker);
   }
 
-  get preamble(): string {
-    return this.isOpen ? "" : this.held.toString();
-  }
-
   push(data: Buffer): void {
     let rest = Buffer.concat([this.held, data]);
     for (let at = rest.indexOf(this.marker); at >= 0; at = rest.indexOf(this.marker)) {
@@ -29,7 +23,7 @@ export class MarkerFilter {
       if (this.isDone) this.onDone();
       rest = rest.subarray(at + this.marker.length);
     }
-    const cut = Math.max(rest.length - (this.isOpen ? this.markerStart(rest) : maxPreamble), 0);
+    const cut = rest.length - this.markerStart(rest);
     this.pass(rest.subarray(0, cut));
     this.held = rest.subarray(cut);
   }

@@ -1,12 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { untilAborted } from "terrasmith";
+import { succeeded } from "../exit.js";
 import type { CallOptions, Exit, OutputListener, Session, StreamName, Target } from "../target.js";
+import { Handshake } from "./handshake.js";
 import { MarkerFilter } from "./marker-filter.js";
-import { encodeLine } from "./quote.js";
-
-// The only command line a target ever sees. The program follows on standard input, so no secret shows in
-// `ps` or an audit log, and a program cut short lacks its newline and never runs.
-const bootstrap = 'IFS= read -r enos_line && eval "$(printf %b "$enos_line")"';
 
 export interface Program extends CallOptions {
   /**
@@ -14,48 +11,59 @@ export interface Program extends CallOptions {
    * `$enos_dir`, if any, is removed however it ends.
    */
   readonly text: (session: Session) => string;
+  /** Bytes that travel with the program. It prints them with `printf %b "$enos_data"`. */
+  readonly data?: Buffer;
   /** Gets what the program prints, and nothing that start-up files printed before it. */
   readonly listener: OutputListener;
   /** Its exit status says all, so the end of its output may go missing. */
   readonly isSilent?: boolean;
-  /** Sends whatever the program reads. */
+  /** Sends whatever the program reads, once it runs. */
   readonly feed?: (session: Session) => Promise<void>;
-  /** Runs on an interrupt, before the session is closed. */
+  /** Runs when the program has ended. The session lasts until all that it started have let go of the output. */
+  readonly onEnd?: () => void;
+  /** Runs on an interrupt after the program was sent, before the session is closed. */
   readonly stop?: (session: Session) => Promise<void>;
 }
 
 /** Runs a shell program on the target, in one session. */
 export async function runProgram(target: Target, program: Program): Promise<Exit> {
+  const { signal, data = Buffer.alloc(0) } = program;
   const marker = `@${randomUUID()}`;
   const finished = new AbortController();
   const filter = (stream: StreamName): MarkerFilter =>
     new MarkerFilter(
       marker,
-      (data) => program.listener(stream, data),
+      (output) => program.listener(stream, output),
       () => filters.stdout.isDone && filters.stderr.isDone && finished.abort(),
     );
   const filters = { stdout: filter("stdout"), stderr: filter("stderr") };
-  const session = await target.open(bootstrap, (stream, data) => filters[stream].push(data), program);
-  // Nomad holds an exit status back for as long as standard input is open.
-  finished.signal.onabort = () => session.endInput?.();
-  const converse = async (): Promise<Exit> => {
-    program.signal.throwIfAborted();
-    const lingers = target.kind === "nomad" && !program.isSilent;
-    await session.write(encodeLine(Buffer.from(prologue(marker, lingers) + program.text(session))));
-    await program.feed?.(session);
-    return session.exit;
+  const handshake = new Handshake(target);
+  const listener: OutputListener = (stream, output) => {
+    handshake.listener(stream, output);
+    filters[stream].push(output);
+  };
+  const session = await target.open(handshake.command, listener, program);
+  finished.signal.onabort = () => {
+    // Nomad holds an exit status back for as long as standard input is open.
+    session.endInput?.();
+    program.onEnd?.();
   };
 
+  let isSent = false;
   try {
-    const exit = await untilAborted(converse(), program.signal);
-    if (!filters.stdout.isOpen && (!("lost" in exit) || exit.reported)) {
-      throw noShell(target, exit, `${filters.stdout.preamble}\n${filters.stderr.preamble}`.trim());
-    }
+    await handshake.waitForShell(session, signal);
+    signal.throwIfAborted();
+    isSent = true;
+    const text = prologue(marker, target.kind === "nomad" && !program.isSilent) + program.text(session);
+    const ended = await handshake.send(session, text, data, signal);
+    if (!ended && program.feed) await untilAborted(program.feed(session), signal);
+    const exit = await untilAborted(session.exit, signal);
     // An exit status can overtake the output, and a connection can break between the two.
-    const outputCut = Object.values(filters).some(({ isOpen, isDone }) => isOpen && !isDone);
+    const { stdout, stderr } = filters;
+    const outputCut = !stdout.isDone || (stderr.isOpen && !stderr.isDone);
     return succeeded(exit) && outputCut && !program.isSilent ? { code: 0, outputCut } : exit;
   } catch (error) {
-    if (program.signal.aborted) await program.stop?.(session);
+    if (signal.aborted && isSent) await program.stop?.(session);
     throw error;
   } finally {
     session.close();
@@ -73,26 +81,4 @@ enos_dir=
 trap '[ -z "$enos_dir" ] || rm -rf "$enos_dir"; ${mark}${lingers ? "; read -r enos_line || :" : ""}' EXIT
 trap 'exit 143' HUP INT TERM PIPE
 `;
-}
-
-function noShell(target: Target, exit: Exit, said: string): Error {
-  const cause = "lost" in exit ? exit.lost.replace(/\.$/, "") : `the session ${describeExit(exit)}`;
-  const right =
-    target.kind === "nomad"
-      ? "a secret_id with alloc-exec (on raw_exec, alloc-node-exec too)"
-      : "an account that may run commands";
-  return new Error(
-    `No shell started on ${target.name}: ${cause}. ` +
-      `It needs a POSIX shell at /bin/sh, and ${right}.${said && ` It said:\n${said}`}`,
-  );
-}
-
-export function succeeded(exit: Exit): boolean {
-  return "code" in exit && exit.code === 0 && !exit.outputCut;
-}
-
-export function describeExit(exit: Exit): string {
-  if ("signal" in exit) return `was ended by ${exit.signal}`;
-  if ("lost" in exit) return `was cut off, and no exit status arrived (${exit.lost})`;
-  return `exited with status ${exit.code}${exit.outputCut ? ", but the end of its output was lost" : ""}`;
 }

@@ -10,8 +10,11 @@ export function quotePath(path: string): string {
   return `${home.startsWith("$") ? '"$HOME"' : home}/${quote(rest)}`;
 }
 
-/** Any bytes as one line of ASCII, which survives `read -r` in every locale and which `printf %b` turns back. */
-export function encodeLine(bytes: Buffer): Buffer {
+/** No result of `encodeField` holds it. */
+export const fieldSeparator = "^";
+
+/** Any bytes as ASCII on one line, which survives `read -r` in every locale and which `printf %b` turns back. */
+export function encodeField(bytes: Buffer): string {
   const octal = (byte: string): string => `\\0${byte.charCodeAt(0).toString(8).padStart(3, "0")}`;
-  return Buffer.from(`${bytes.toString("latin1").replace(/[^ -[\]-~]/g, octal)}\n`);
+  return bytes.toString("latin1").replace(/[^ -[\]_-~]/g, octal);
 }

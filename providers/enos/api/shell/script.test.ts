@@ -59,13 +59,12 @@ describeWith(["sshd", "ssh-keygen"], "scripts over SSH", () => {
   });
 
   it("runs nothing when the interrupt comes as the session opens", async () => {
-    sshd.install("stop", 'touch "$HOME/ran"');
     const interrupt = new AbortController();
     let session: Session;
     const open = async (...args) => {
       session = await target.open(...args);
       interrupt.abort();
-      return { ...session, close() {} };
+      return session;
     };
     const running = run({ ...target, open }, 'touch "$HOME/ran"', { signal: interrupt.signal });
     await expect(running).rejects.toThrow("was stopped");
@@ -76,7 +75,7 @@ describeWith(["sshd", "ssh-keygen"], "scripts over SSH", () => {
   it("keeps the script private, and variables off every command line", async () => {
     const script = 'ls -ld "${0%/*}" | cut -c1-10; ps -A -o args=';
     const { stdout } = await run(target, script, { environment: { TOKEN: "hush-8731" } });
-    expect(stdout).toMatch(/^drwx------\n[\s\S]*enos_line/);
+    expect(stdout).toMatch(/^drwx------\n[\s\S]*enos_program/);
     expect(stdout).not.toContain("hush-8731");
   });
 

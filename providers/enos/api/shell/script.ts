@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { type Launch, waitForStop } from "../commands.js";
+import { describeSize, mayBeTooLarge } from "../environment-size.js";
 import type { CallOptions, Exit, Session, Target } from "../target.js";
 import { runProgram } from "./program.js";
-import { encodeLine, quote } from "./quote.js";
+import { quote } from "./quote.js";
 
 /** Runs one script on the target, in one session, and leaves nothing there. */
 export function runScript(target: Target, launch: Launch, options: CallOptions): Promise<Exit> {
@@ -11,7 +12,8 @@ export function runScript(target: Target, launch: Launch, options: CallOptions):
     signal: launch.signal,
     listener: launch.listener,
     text: () => wrapper(target, launch),
-    feed: (session) => session.write(encodeLine(launch.script)),
+    data: launch.script,
+    onEnd: launch.onEnd,
     stop,
   });
 }
@@ -22,7 +24,7 @@ function wrapper(target: Target, { script, environment }: Launch): string {
   const exports = Object.entries(environment).map(([name, value]) => `export ${name}=${quote(value)}`);
   return `
 enos_dir=\${TMPDIR:-/tmp}/enos-${randomUUID()}
-mkdir -m 700 "$enos_dir" && IFS= read -r enos_line && printf %b "$enos_line" >"$enos_dir/script" || exit
+mkdir -m 700 "$enos_dir" && printf %b "$enos_data" >"$enos_dir/script" || exit
 chmod 700 "$enos_dir/script"
 ${interpreter(target, script)}
 exec 3<&0
@@ -37,11 +39,19 @@ exec 3<&-
   exec </dev/null
   set -- "$enos_dir/pid" "$@" "$enos_dir/script"
   ${exports.join("\n")}
+  ${sizeCheck(environment)}
   exec /bin/sh -c 'echo $$ >"$1"; shift; exec "$@"' sh "$@"
 )
 enos_status=$?
 [ -e "$enos_dir/unwatched" ] || { kill -KILL $!; wait; } 2>/dev/null
 exit $enos_status`;
+}
+
+/** Only the target knows its limit, and its own error names no variable. */
+function sizeCheck(environment: Launch["environment"]): string {
+  if (!mayBeTooLarge(environment)) return "";
+  const message = `The environment is too large to start a process with. ${describeSize(environment)}`;
+  return `/bin/sh -c : 2>/dev/null || { echo ${quote(message)} >&2; exit 126; }`;
 }
 
 /** Sets "$@" to what the kernel or the login shell would choose. Naming it works on a noexec folder too. */
@@ -55,7 +65,6 @@ function interpreter(target: Target, script: Buffer): string {
 }
 
 async function stop(session: Session): Promise<void> {
-  // An empty line does nothing if it arrives in the place of the program or the script.
   void session.write(Buffer.from("\n"));
   await waitForStop(session.exit);
 }

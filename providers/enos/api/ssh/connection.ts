@@ -60,9 +60,7 @@ export class Connection {
     for (let refusals = 0, idle = 0; ; refusals++) {
       try {
         signal.throwIfAborted();
-        const session = await this.open(command, listener);
-        void session.exit.then(release);
-        return session;
+        return await this.open(command, listener, release);
       } catch (error) {
         idle = this.running > 0 ? 0 : idle + 1;
         if (this.lost || signal.aborted || idle > maxIdleRefusals) {
@@ -74,16 +72,22 @@ export class Connection {
     }
   }
 
-  private open(command: string, listener: OutputListener): Promise<Session> {
+  private open(command: string, listener: OutputListener, release: () => void): Promise<Session> {
     return new Promise((resolve, reject) => {
       this.client.exec(command, (error, channel) =>
-        error ? reject(error) : resolve(this.session(channel, listener)),
+        error ? reject(error) : resolve(this.session(channel, listener, release)),
       );
     });
   }
 
-  private session(channel: ClientChannel, listener: OutputListener): Session {
+  private session(channel: ClientChannel, listener: OutputListener, release: () => void): Session {
     this.running++;
+    // sshd closes a channel only when its process ends, so nothing may wait for one that we have given up on.
+    const done = new AbortController();
+    done.signal.onabort = () => {
+      this.running--;
+      release();
+    };
     channel.on("data", (data: Buffer) => listener("stdout", data));
     channel.stderr.on("data", (data: Buffer) => listener("stderr", data));
     // A write that races the close fails; the exit says what happened.
@@ -94,7 +98,7 @@ export class Connection {
     const exit = new Promise<Exit>((resolve) => {
       channel.once("close", async (code?: number | null, signal?: string) => {
         over = true;
-        this.running--;
+        done.abort();
         for (const wake of writers) wake();
         await stderrEnded;
         if (typeof code === "number") resolve({ code });
@@ -111,6 +115,10 @@ export class Connection {
         if (over) wake();
         else channel.write(data, wake);
       });
-    return { exit, write, endInput: () => channel.end(), close: () => channel.close() };
+    const close = (): void => {
+      channel.close();
+      done.abort();
+    };
+    return { exit, write, endInput: () => channel.end(), close };
   }
 }

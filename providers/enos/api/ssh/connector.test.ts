@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { describeWith } from "../../../../test/support/tools.js";
@@ -129,6 +129,64 @@ describeWith(["sshd", "ssh-keygen", "ssh-agent", "ssh-add"], "logging in", () =>
     const script = "while echo tick; do sleep 0.1; done";
     await expect(run(targets[0], script, { onLine: relay.cut })).rejects.toThrow("no exit status arrived");
     expect((await run(targets[1], "echo again")).stdout).toBe("again");
+  });
+
+  it.for([
+    [
+      "KexAlgorithms sntrup761x25519-sha512@openssh.com",
+      /no key exchange .*\nPost-quantum .* curve25519-sha256/,
+    ],
+    [
+      "HostKeyAlgorithms ssh-ed25519-cert-v01@openssh.com",
+      /no type of host key .*\nSSH certificates are not/,
+    ],
+    ["Ciphers 3des-cbc", /no cipher .*\nAdd aes256/],
+    ["Ciphers aes256-ctr\nMACs umac-64@openssh.com", /no MAC .*\nAdd hmac-sha2-256/],
+  ])("stops at once, with the cause, at a server with %s", async ([line, message]) => {
+    const sshd = await sshdForTest({ config: [line] });
+    const target = await connectTo(sshd, { connectTimeout: 3_600_000 });
+    await expect(run(target, "true")).rejects.toThrow(message);
+  });
+
+  it("stops at once when a refused key relies on a certificate, wherever that is", async () => {
+    const sshd = await sshdForTest();
+    const [authority, file] = ["authority", "certified"].map((name) => join(sshd.dir, name));
+    const { privateKey, publicKey } = keygen(file);
+    sshd.authorize(`cert-authority ${keygen(authority).publicKey}`);
+    execFileSync(program("ssh-keygen"), [
+      "-q",
+      "-s",
+      authority,
+      "-I",
+      "test",
+      "-n",
+      sshd.user,
+      `${file}.pub`,
+    ]);
+    const certificate = readFileSync(`${file}-cert.pub`, "utf8");
+    const agent = await agentWith(sshd, [file]);
+    const inline = (text) => ({ setting: "private_key", text });
+    const logIn = async (settings) =>
+      run(await connectTo(sshd, { connectTimeout: 3_600_000, ...settings }), "echo in");
+
+    const byPath = { key: { setting: "private_key_path", path: file } };
+    for (const settings of [
+      byPath,
+      { key: inline(privateKey + certificate) },
+      { key: undefined, agent },
+      { key: inline(privateKey), agent },
+    ]) {
+      await expect(logIn(settings)).rejects.toThrow(
+        "has an SSH certificate, and certificates are not supported",
+      );
+    }
+    await expect(logIn({ key: inline(certificate) })).rejects.toThrow("private_key is an SSH certificate");
+    // Another key may yet be installed, whatever else the agent holds.
+    await expect(logIn({ agent, connectTimeout: 0 })).rejects.toThrow(
+      /accepted no key.*certificates.*raise connect_timeout/,
+    );
+    sshd.authorize(publicKey);
+    expect((await logIn(byPath)).stdout).toBe("in");
   });
 
   it("names the bastion when it is the one that refuses", async () => {

@@ -3,6 +3,7 @@ import { messageOf, retry, untilAborted } from "terrasmith";
 import { within } from "../../../shared/net/signals.js";
 import { type CallOptions, SettingError } from "../target.js";
 import { formatAddress } from "./address.js";
+import { reliesOnCertificate } from "./certificates.js";
 import { Connection } from "./connection.js";
 import { dial, type Login, RejectedError, type Timing } from "./dial.js";
 
@@ -48,7 +49,9 @@ export class Connector {
       if (error === signal.reason || error instanceof SettingError) throw error;
       if (once || signal.aborted) throw new Error(`${failed}: ${messageOf(error)}.`);
       const advice =
-        error instanceof RejectedError ? "the user and the key" : "the address, and that sshd is running";
+        error instanceof RejectedError
+          ? "the user and the key (SSH certificates are not supported)"
+          : "the address, and that sshd is running";
       const seconds = Math.round((Date.now() - started) / 1000);
       throw new Error(
         `${failed} in ${seconds}s: ${messageOf(error)}. Check ${advice}, or raise connect_timeout.`,
@@ -75,10 +78,20 @@ export class Connector {
       this.connection = new Connection(await dial(this.login, this.options.timing, await this.tunnel()));
       this.failure = undefined;
       return this.connection;
-    } catch (error) {
-      this.failure = { error, at: Date.now(), retryAt: this.retryTime(error) };
+    } catch (cause) {
+      const error = await this.explain(cause);
+      this.failure = { error, at: Date.now(), retryAt: this.retryTime(cause) };
       throw error;
     }
+  }
+
+  /** Makes a refusal final if the login needs a certificate, since no wait would help. */
+  private async explain(error: unknown): Promise<unknown> {
+    if (!(error instanceof RejectedError && (await reliesOnCertificate(this.login)))) return error;
+    return new SettingError(
+      `Could not log in to ${this.name}: the key has an SSH certificate, and certificates are not supported.\n` +
+        "The server refused the key without it. Add the public key to the user's authorized_keys.",
+    );
   }
 
   private async tunnel(): Promise<Duplex | undefined> {

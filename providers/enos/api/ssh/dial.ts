@@ -4,8 +4,10 @@ import ssh2, { type AnyAuthMethod, type Client, type ParsedKey, type ServerHostK
 import { messageOf } from "terrasmith";
 import { onTimeout } from "../../../shared/net/signals.js";
 import { SettingError } from "../target.js";
+import { formatAddress } from "./address.js";
 import { fingerprintOf, type Pin } from "./host-key.js";
 import { watchLiveness } from "./liveness.js";
+import { describeMismatch } from "./negotiation.js";
 
 /** One host, and who logs in to it. */
 export interface Login {
@@ -13,6 +15,8 @@ export interface Login {
   readonly port: number;
   readonly user: string;
   readonly key?: ParsedKey;
+  /** Found with the key. They are never offered, and only explain a refusal. */
+  readonly certificates?: readonly Buffer[];
   /** The socket of ssh-agent. */
   readonly agent?: string;
   readonly pins?: readonly Pin[];
@@ -36,6 +40,7 @@ export const defaultTiming: Timing = {
   afterRejection: 6000,
 };
 
+/** The server accepted no key. That may pass, since a new host installs its keys after it starts sshd. */
 export class RejectedError extends Error {}
 
 const algorithmsOf: Record<string, ServerHostKeyAlgorithm[]> = {
@@ -62,7 +67,9 @@ export function dial(login: Login, timing: Timing, tunnel?: Duplex): Promise<Cli
       client.destroy();
     };
     const onError = (error: Error & { level?: string }): void => {
-      if (error.level === "agent") agentTrouble = ` (ssh-agent: ${error.message})`;
+      const mismatch = describeMismatch(formatAddress(login), error);
+      if (mismatch) fail(new SettingError(mismatch));
+      else if (error.level === "agent") agentTrouble = ` (ssh-agent: ${error.message})`;
       else if (error.level === "client-authentication" || /authentication failures/i.test(error.message)) {
         fail(new RejectedError(`the server accepted no key for user ${username}${agentTrouble}`));
       } else fail(new Error(messageOf(error)));

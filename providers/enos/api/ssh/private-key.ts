@@ -2,12 +2,18 @@ import { createPrivateKey, type KeyObject } from "node:crypto";
 import ssh2, { type ParsedKey } from "ssh2";
 import { messageOf } from "terrasmith";
 import { findPem, formatPem, type PemBlock, readPrivateKey } from "../../../shared/net/pem.js";
+import { certificatesIn } from "./certificates.js";
 
 const sshCurves = ["prime256v1", "secp384r1", "secp521r1"];
 const opensshMagic = "openssh-key-v1\0";
 
 /** Reads a key in OpenSSH, PKCS#1, SEC1 or PKCS#8 form. An error's message is a predicate, and holds no key text. */
 export function parsePrivateKey(text: string, passphrase: string | undefined): ParsedKey {
+  if (certificatesIn(text).length > 0 && findPem(text).length === 0) {
+    throw new Error(
+      "is an SSH certificate, and those are not supported. Give a private key that the host lists in authorized_keys",
+    );
+  }
   const isPublic = /^\s*(ssh-|ecdsa-|sk-|---- BEGIN SSH2 PUBLIC)/.test(text);
   if (isPublic || findPem(text).at(-1)?.label.endsWith("PUBLIC KEY")) {
     throw new Error("is a public key. Give the private half, usually the file without .pub");

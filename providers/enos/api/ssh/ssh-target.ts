@@ -6,14 +6,23 @@ import type { Connector } from "./connector.js";
 
 const journalUnits = ["boundary", "consul", "vault"];
 
+export interface SshTargetSettings {
+  readonly host: string;
+  readonly connectTimeout: number;
+  readonly shellTimeout?: number;
+}
+
+/** A host, on which each command is a channel of the shared connection. */
 export class SshTarget implements Target {
   readonly kind = "ssh";
   readonly name: string;
+  readonly shellTimeout: number | undefined;
   private readonly connector: Connector;
   private readonly host: string;
   private readonly connectTimeout: number;
 
-  constructor(connector: Connector, host: string, connectTimeout: number) {
+  constructor(connector: Connector, { host, connectTimeout, shellTimeout }: SshTargetSettings) {
+    this.shellTimeout = shellTimeout;
     this.connector = connector;
     this.name = connector.name;
     this.host = host;

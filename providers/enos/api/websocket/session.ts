@@ -8,6 +8,8 @@ export interface Timing {
   /** A peer is given up on after four intervals without a sign of life. */
   readonly keepalive: number;
   readonly retryDelay: number;
+  /** For the shell to answer. */
+  readonly shell?: number;
 }
 
 export const defaultTiming: Timing = { request: 30_000, keepalive: 10_000, retryDelay: 1000 };

@@ -9,9 +9,10 @@ export interface Job {
   readonly commands: readonly Command[];
   readonly environment: Readonly<Record<string, string>>;
   readonly sum: string;
+  readonly isSensitive: boolean;
 }
 
-export async function loadJob(inputs: Inputs): Promise<Job> {
+export async function loadJob(inputs: Inputs & { sensitive_output?: boolean }): Promise<Job> {
   const inline = (inputs.inline ?? []).map((text, index) => command(`inline[${index}]`, text));
   const scripts = await Promise.all((inputs.scripts ?? []).map(readScript));
   const content = inputs.content === undefined ? [] : [command("content", inputs.content)];
@@ -27,6 +28,7 @@ export async function loadJob(inputs: Inputs): Promise<Job> {
   return {
     commands: [...inline, ...scripts, ...content].filter(({ script }) => script.length > 0),
     environment: Object.fromEntries(variables),
+    isSensitive: inputs.sensitive_output ?? false,
     sum: sha256(hashed.map(sha256).join("")),
   };
 }

@@ -1,12 +1,29 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type Context, messageOf } from "terrasmith";
+import { type Context, type Draft, known, messageOf, type PlanContext, type Schema } from "terrasmith";
 import { within } from "../../../shared/net/signals.js";
+import { describeSize, exceedsLinuxLimit } from "../../api/environment-size.js";
 import type { StreamName, Target } from "../../api/target.js";
-import type { EnosContext } from "../client.js";
-import type { Transport } from "../transport/schema.js";
+import type { EnosClient, EnosContext } from "../client.js";
+import { checkTransport } from "../transport/plan.js";
+import type { Transport, transport } from "../transport/schema.js";
 import type { Job } from "./job.js";
 import { runJob } from "./lifecycle.js";
+import type { shellVariables } from "./schema.js";
+
+/** For a plan that will run commands: refuses or warns of what cannot work, as far as it is known. */
+export async function checkRemoteJob(
+  draft: Draft<{ transport: typeof transport; environment: typeof shellVariables }>,
+  { client, warn }: Pick<PlanContext<Schema, EnosClient>, "client" | "warn">,
+): Promise<void> {
+  // Only a warning, since a host may run another system.
+  if (known(draft, "environment") && draft.environment && exceedsLinuxLimit(draft.environment)) {
+    warn(`The environment is too large for a target that runs Linux.\n${describeSize(draft.environment)}`, {
+      path: "environment",
+    });
+  }
+  await checkTransport(draft, client);
+}
 
 /** Runs a job over a transport. If a command fails, the target's logs go to the provider's debug folder. */
 export async function runRemotely(

@@ -32,13 +32,28 @@ export const commands = {
 
 export const someCommand = atLeastOneOf("inline", "scripts", "content");
 
+/** A command may take as long as it needs, unless the user sets a limit. */
+export const timeouts = { create: "none", update: "none" };
+
+const sensitiveStream = t.string().computed().nullable().sensitive();
+
 export const results = {
+  // Terraform fixes an attribute's sensitivity in the schema, so sensitive output needs attributes of its own.
+  sensitive_output: t
+    .boolean()
+    .optional()
+    .describe(
+      "Puts the output in `sensitive_stdout` and `sensitive_stderr`, leaves `stdout` and `stderr` empty, " +
+        "and keeps it out of the log and of errors. Changing it runs nothing.",
+    ),
   sum: t
     .string()
     .computed()
     .describe("A hash of the commands and variables. They run again when it changes."),
   stdout: t.string().computed().describe("What the commands wrote to standard output."),
   stderr: t.string().computed().describe("What the commands wrote to standard error."),
+  sensitive_stdout: sensitiveStream.describe("Standard output, if `sensitive_output` is set."),
+  sensitive_stderr: sensitiveStream.describe("Standard error, if `sensitive_output` is set."),
 };
 
 export type Results = State<typeof results>;

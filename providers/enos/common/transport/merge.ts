@@ -1,4 +1,4 @@
-import { ProviderError } from "terrasmith";
+import { ProviderError, parseDuration } from "terrasmith";
 import type { KubernetesTransport, NomadTransport, SshTransport, Transport } from "./schema.js";
 
 export type Merged =
@@ -23,6 +23,11 @@ function onlyKind(defaults: Transport): Merged["kind"] {
     ? `The provider has several transports (${[kind, ...others].join(", ")}). Choose one, as in transport = { ${kind} = {} }.`
     : "There is no transport. Set one of ssh, kubernetes and nomad in transport, here or on the provider.";
   throw new ProviderError(message, { path: "transport" });
+}
+
+/** The `shell_timeout` of any kind of transport, in milliseconds. */
+export function shellTimeoutOf({ shell_timeout }: Merged["settings"]): number | undefined {
+  return shell_timeout ? parseDuration(shell_timeout) : undefined;
 }
 
 /** A setting that must have a value once merged. */

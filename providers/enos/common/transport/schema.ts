@@ -1,4 +1,4 @@
-import { between, type Config, conflictsWith, duration, t, url } from "terrasmith";
+import { between, type Config, conflictsWith, duration, parseDuration, t, url } from "terrasmith";
 import { addressForms, parseAddress } from "../../api/ssh/address.js";
 import { parsePins, pinForms } from "../../api/ssh/host-key.js";
 
@@ -20,7 +20,11 @@ function trimmed(description: string, test?: Test) {
 
 const address: Test = (text) => (parseAddress(text) ? undefined : `must be ${addressForms}`);
 const port = t.integer().optional().check(between(1, 65535));
-const pins: Test = (text) => (parsePins(text) ? undefined : `must be ${pinForms}`);
+const pins: Test = (text) => {
+  if (parsePins(text)) return undefined;
+  const isCertificate = /@cert-authority|-cert-v01@/.test(text);
+  return `must be ${pinForms}${isCertificate ? ". SSH certificates and their authorities are not supported" : ""}`;
+};
 const word: Test = (text) => (/^[!-~]+$/.test(text) ? undefined : "must be one word of ASCII text");
 const hexadecimal: Test = (text) =>
   /^[\da-f-]+$/i.test(text) ? undefined : 'must be an ID or its start, such as "5456bd7a"';
@@ -35,6 +39,11 @@ function onePort(host: string | undefined, given: number | undefined, name: stri
     ? `has one port in ${name}host and another in ${name}port`
     : undefined;
 }
+
+const shell_timeout = setting(
+  "How long the target's shell may take to answer, start-up files included. `45s` by default.",
+  (text) => duration().test(text) ?? (parseDuration(text) > 0 ? undefined : "must be more than zero"),
+);
 
 const ssh = {
   host: trimmed(
@@ -54,6 +63,7 @@ const ssh = {
     pins,
   ),
   connect_timeout: setting("How long to keep trying to log in. `3m` by default.", duration().test),
+  shell_timeout,
   bastion_host: trimmed("A host to connect through, in the same forms as `host`.", address),
   bastion_port: port.describe("The bastion's port, unless `bastion_host` has one. 22 by default."),
   bastion_user: trimmed("The account on the bastion. `user` by default."),
@@ -71,6 +81,7 @@ const kubernetes = {
   namespace: trimmed("The pod's namespace. `default` by default, whatever the context says."),
   pod: trimmed("The pod's name."),
   container: trimmed("The container, if the pod has several."),
+  shell_timeout,
 };
 
 const nomad = {
@@ -78,6 +89,7 @@ const nomad = {
   secret_id: trimmed("An ACL token.", word).redact(),
   allocation_id: trimmed("The allocation's ID, or enough of its start to match only one.", hexadecimal),
   task_name: trimmed("The task's name."),
+  shell_timeout,
 };
 
 const kinds = {

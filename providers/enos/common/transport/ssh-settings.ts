@@ -2,7 +2,7 @@ import { ProviderError, parseDuration } from "terrasmith";
 import { parseAddress } from "../../api/ssh/address.js";
 import { parsePins } from "../../api/ssh/host-key.js";
 import type { Hop, Secret, SshSettings } from "../../api/ssh/pool.js";
-import { required } from "./merge.js";
+import { required, shellTimeoutOf } from "./merge.js";
 import type { SshTransport } from "./schema.js";
 
 /** The settings of a merged `ssh` transport, with their defaults filled in. */
@@ -26,6 +26,7 @@ export function sshSettings(given: SshTransport): SshSettings {
     ...host,
     bastion: bastion(given, host),
     connectTimeout: parseDuration(given.connect_timeout || "3m"),
+    shellTimeout: shellTimeoutOf(given),
   };
 }
 

@@ -41,6 +41,8 @@ describe("a transport", () => {
     [undefined, { ssh: { host, port: 70000 } }, "between 1 and 65535"],
     [undefined, { ssh: { host, port: 2 } }, "one port in host and another in port"],
     [undefined, { ssh: { host_key: "AAAA" } }, "a known_hosts entry"],
+    [undefined, { ssh: { host_key: "@cert-authority * ssh-ed25519 AAAA" } }, "SSH certificates"],
+    [undefined, { nomad: { shell_timeout: "0s" } }, "more than zero"],
     [undefined, { ssh: { connect_timeout: "soon" } }, "connect_timeout"],
     [undefined, { ssh: { private_key_path: "-----BEGIN PRIVATE KEY-----" } }, "holds a key"],
     [undefined, { ssh: { host } }, "needs user"],
@@ -151,7 +153,10 @@ describeWith(["sshd", "ssh-keygen"], "an ssh transport", () => {
     const { privateKey, publicKey } = keygen(file, "-N", "open sesame", "-a", "1");
     host.authorize(publicKey);
     const ssh = { ...host.transport, private_key: privateKey, connect_timeout: "1h" };
+    writeFileSync(`${file}.wide`, `\uFEFF${privateKey}`, "utf16le");
     const cases = [
+      [{ private_key_path: `${file}.wide` }, "private_key_path is UTF-16"],
+      [{ passphrase_path: `${file}.wide` }, "passphrase_path is UTF-16"],
       [{ passphrase: "guess-again" }, "private_key could not be decrypted: the passphrase is wrong."],
       [{}, "private_key is encrypted, and no passphrase is set."],
       [{ private_key: publicKey }, "private_key is a public key."],

@@ -2,7 +2,8 @@ import { readFile } from "node:fs/promises";
 import { messageOf, ProviderError } from "terrasmith";
 import type { SshPool } from "../../api/ssh/pool.js";
 import { SettingError, type Target } from "../../api/target.js";
-import { type Merged, merge, required } from "./merge.js";
+import { defaultTiming, type Timing } from "../../api/websocket/session.js";
+import { type Merged, merge, required, shellTimeoutOf } from "./merge.js";
 import type { KubernetesTransport, NomadTransport, Transport } from "./schema.js";
 import { sshSettings } from "./ssh-settings.js";
 
@@ -56,7 +57,7 @@ async function pod(given: KubernetesTransport): Promise<Target> {
   try {
     const access = new ClusterAccess(parseKubeconfig(kubeconfig), context);
     const namespace = given.namespace || "default";
-    return new KubernetesTarget(access, { namespace, name, container: given.container });
+    return new KubernetesTarget(access, { namespace, name, container: given.container }, timingOf(given));
   } catch (error) {
     throw new SettingError(messageOf(error));
   }
@@ -74,7 +75,11 @@ async function task(given: NomadTransport): Promise<Target> {
   );
   const { NomadTarget } = await import("../../api/nomad-target.js");
   const serverName = process.env.NOMAD_TLS_SERVER_NAME?.trim() || undefined;
-  return new NomadTarget({ ...settings, tls: { ca, cert, key, serverName } });
+  return new NomadTarget({ ...settings, tls: { ca, cert, key, serverName } }, timingOf(given));
+}
+
+function timingOf(given: KubernetesTransport | NomadTransport): Timing {
+  return { ...defaultTiming, shell: shellTimeoutOf(given) };
 }
 
 async function fileNamedBy(variable: string): Promise<string | undefined> {
