@@ -1,4 +1,5 @@
 import { clientConfigurationSource } from "./data-sources/client-configuration.js";
+import { clusterHealth } from "./data-sources/cluster-health.js";
 import { clusterKubeconfigSource } from "./data-sources/cluster-kubeconfig.js";
 import { imageFactoryExtensionsVersions } from "./data-sources/image-factory-extensions-versions.js";
 import { imageFactoryOverlaysVersions } from "./data-sources/image-factory-overlays-versions.js";
@@ -6,7 +7,9 @@ import { imageFactoryUrls } from "./data-sources/image-factory-urls.js";
 import { imageFactoryVersions } from "./data-sources/image-factory-versions.js";
 import { kubeconfig } from "./data-sources/kubeconfig.js";
 import { machineConfigurationSource } from "./data-sources/machine-configuration.js";
+import { machineDisks } from "./data-sources/machine-disks/index.js";
 import { ephemeralClientConfiguration } from "./ephemeral/client-configuration.js";
+import { ephemeralClusterHealth } from "./ephemeral/cluster-health.js";
 import { ephemeralClusterKubeconfig } from "./ephemeral/cluster-kubeconfig.js";
 import { ephemeralKubeconfig } from "./ephemeral/kubeconfig.js";
 import { ephemeralMachineConfiguration } from "./ephemeral/machine-configuration.js";
@@ -43,4 +46,7 @@ export default talos.plugin([
   imageFactoryExtensionsVersions,
   imageFactoryOverlaysVersions,
   imageFactoryUrls,
+  clusterHealth,
+  ephemeralClusterHealth,
+  machineDisks,
 ]);

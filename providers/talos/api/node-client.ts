@@ -82,7 +82,7 @@ export class NodeClient {
     });
   }
 
-  /** The only call that goes to a node in maintenance mode, which takes no mode but its own. */
+  /** A node in maintenance mode takes no mode but its own. */
   async apply(
     config: string,
     mode: keyof typeof ApplyMode,
@@ -103,6 +103,33 @@ export class NodeClient {
   async reset({ graceful, reboot }: { graceful: boolean; reboot: boolean }): Promise<void> {
     const systemPartitionsToWipe = ["STATE", "EPHEMERAL"].map((label) => ({ label, wipe: true }));
     await this.#call(methods.reset, { graceful, reboot, systemPartitionsToWipe });
+  }
+
+  /** Any other unary call, to a configured node. */
+  call<Request, T extends Item>(
+    method: GrpcMethod<Request, { messages: T[] }>,
+    request: Request,
+  ): Promise<T> {
+    return this.#call(method, request);
+  }
+
+  /** All the messages of a stream. With `evenBlank`, for what is no secret, a node in maintenance mode is asked too. */
+  async collect<Request, T>(
+    method: GrpcMethod<Request, T>,
+    request: Request,
+    { evenBlank = false } = {},
+  ): Promise<T[]> {
+    const gather = async (stream: AsyncIterable<T>): Promise<T[]> => {
+      const messages: T[] = [];
+      for await (const message of stream) messages.push(message);
+      return messages;
+    };
+    try {
+      return await this.#explaining(() => gather(this.#verified.stream(method, request, this.#options())));
+    } catch (error) {
+      if (!evenBlank || !(error instanceof InMaintenance) || !error.isTarget) throw error;
+      return gather(this.#unverified.stream(method, request, { signal: this.signal }));
+    }
   }
 
   /** A later call connects again. */

@@ -5,7 +5,7 @@ import { decodeCredentials, type eitherClientConfiguration } from "./client-conf
 import { type Access, checkCredentials, checkEndpoint, checkNode } from "./node-session.js";
 
 /** Talos's own client also takes an endpoint as an https URL. */
-function withoutScheme(text: string): string {
+export function withoutScheme(text: string): string {
   const [, host, port = ":443"] = /^https:\/\/([^/@]+?)(:\d+)?\/?$/i.exec(text.trim()) ?? [];
   return host ? host + port : text;
 }

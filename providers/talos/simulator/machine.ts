@@ -1,6 +1,7 @@
 import { onTimeout } from "../../shared/net/signals.js";
 import { GrpcStatus } from "../../shared/simulator/grpc-server.js";
 import { ApplyMode, type ResetRequest, type Service } from "../api/generated/machine.js";
+import { Condition } from "./condition.js";
 import { type NodeConfig, readNodeConfig } from "./node-config.js";
 
 /** What a machine needs from its surroundings. */
@@ -29,6 +30,7 @@ export class Machine {
   /** Milliseconds from a bootstrap request until etcd has written data. */
   etcdDelay = 50;
   joins = true;
+  readonly condition: Condition = new Condition();
   /** Added to the time at which a kubeconfig is issued. */
   clockOffset = 0;
   /** Errors that the next calls of a method end with. */
@@ -70,12 +72,12 @@ export class Machine {
     return this.founder !== undefined;
   }
 
-  members(queryLocal: boolean): string[] {
+  members(queryLocal: boolean): Machine[] {
     const members = this.surroundings.peersOf(this).filter((peer) => peer.hasEtcd());
     if (members.length === 0 || (queryLocal && !this.hasEtcd())) {
       throw new GrpcStatus("UNKNOWN", "no controlplane endpoints discovered yet");
     }
-    return members.map(({ hostname }) => hostname);
+    return this.founder ? members.filter(({ founder }) => founder === this.founder) : members;
   }
 
   services(): Service[] {
@@ -96,6 +98,7 @@ export class Machine {
     return [
       service("apid", "Running"),
       service("cri", "Running", this.criProblem),
+      service("kubelet", "Running", this.condition.kubeletProblem),
       ...(this.config?.controlPlane ? [etcd] : []),
     ];
   }

@@ -1,11 +1,13 @@
 import type { Codec } from "../../shared/net/transport.js";
 import { type GrpcRoute, GrpcStatus, serverStream } from "../../shared/simulator/grpc-server.js";
 import * as wire from "../api/generated/machine.js";
+import { MemoryReply } from "../api/generated/memory.js";
 import { direct, type Endpoint } from "./director.js";
 import { issueKubeconfig, unfinishedArchive } from "./kubeconfig.js";
 import type { Machine } from "./machine.js";
 import type { NodeConfig } from "./node-config.js";
 import { wallClock } from "./pki.js";
+import { resourceService } from "./resource-service.js";
 
 const SERVICE = "/machine.MachineService";
 
@@ -37,6 +39,7 @@ export function machineService(endpoint: Endpoint): GrpcRoute[] {
   };
 
   return [
+    ...resourceService(endpoint),
     route("Bootstrap", wire.Empty, wire.Reply, {}, (machine) => {
       machine.bootstrap();
       return {};
@@ -46,9 +49,22 @@ export function machineService(endpoint: Endpoint): GrpcRoute[] {
       machine.reset(request);
       return {};
     }),
-    route("Version", wire.Empty, wire.VersionReply, { version: { tag: "" } }, (machine) => {
-      if (machine.minor < 13) configOf(machine);
-      return { version: { tag: `v1.${machine.minor}.0` } };
+    route(
+      "Version",
+      wire.Empty,
+      wire.VersionReply,
+      { version: { tag: "" }, platform: { mode: "" } },
+      (machine) => {
+        if (machine.minor < 13) configOf(machine);
+        return {
+          version: { tag: `v1.${machine.minor}.0` },
+          platform: { mode: machine.condition.platformMode },
+        };
+      },
+    ),
+    route("Memory", wire.Empty, MemoryReply, { meminfo: { memtotal: 0 } }, (machine) => {
+      configOf(machine);
+      return { meminfo: { memtotal: machine.condition.memory / 1024 } };
     }),
     route("ServiceList", wire.Empty, wire.ServicesReply, noServices, (machine) => {
       configOf(machine);
@@ -56,7 +72,12 @@ export function machineService(endpoint: Endpoint): GrpcRoute[] {
     }),
     route("EtcdMemberList", wire.MembersRequest, wire.MembersReply, noMembers, (machine, { queryLocal }) => {
       controlPlaneOf(machine, "member list");
-      return { members: machine.members(queryLocal).map((hostname) => ({ hostname })) };
+      const members = machine.members(queryLocal).map(({ hostname, address }) => ({
+        hostname,
+        peerUrls: [`https://${address}:2380`],
+        isLearner: false,
+      }));
+      return { members };
     }),
     route(
       "ApplyConfiguration",

@@ -73,11 +73,13 @@ export class Site implements Surroundings {
 
   onFounded({ kubernetesAuthority }: NodeConfig): void {
     if (this.#closed) return;
-    void this.#own(serveKubernetesApi(kubernetesAuthority, this.faults, () => this.kubernetesReady)).then(
-      (server) => {
-        this.#kubernetes = server;
-      },
-    );
+    const members = (): Machine[] =>
+      this.machines.filter(({ config }) => config?.kubernetesAuthority.cert === kubernetesAuthority.cert);
+    void this.#own(
+      serveKubernetesApi(kubernetesAuthority, this.faults, () => this.kubernetesReady, members),
+    ).then((server) => {
+      this.#kubernetes = server;
+    });
   }
 
   onReboot(machine: Machine): void {

@@ -28,8 +28,10 @@ export async function takeTurn(): Promise<void> {
   await turn;
 }
 
-/** A server of the caller's own, for a test that needs a second cluster. */
-export async function startKubeApiserver(): Promise<KubeApiserver & { stop(): Promise<void> }> {
-  const started = await launch(inject("programs"));
+/** A server of the caller's own, for a test that needs a second cluster, or users of its own `clientCa`. */
+export async function startKubeApiserver(
+  clientCa?: string,
+): Promise<KubeApiserver & { stop(): Promise<void> }> {
+  const started = await launch(inject("programs"), clientCa);
   return { ...clientOf(started), stop: started.stop };
 }

@@ -14,7 +14,10 @@ export type KubePrograms = Partial<Record<"etcd" | "kube-apiserver", string>>;
 const users = ["limited", "guest"];
 
 /** Starts a real etcd and kube-apiserver on loopback. No controller runs, so a deleted namespace stays. */
-export async function launch(programs: KubePrograms): Promise<KubeAddress & { stop(): Promise<void> }> {
+export async function launch(
+  programs: KubePrograms,
+  clientCa?: string,
+): Promise<KubeAddress & { stop(): Promise<void> }> {
   const directory = mkdtempSync(join(tmpdir(), "terrasmith-kube-"));
   const write = (name: string, text: string): string => {
     writeFileSync(join(directory, name), text);
@@ -64,7 +67,7 @@ export async function launch(programs: KubePrograms): Promise<KubeAddress & { st
     "--endpoint-reconciler-type=none",
     `--tls-cert-file=${cert}`,
     `--tls-private-key-file=${key}`,
-    `--client-ca-file=${write("ca.crt", certificates.ca)}`,
+    `--client-ca-file=${write("ca.crt", clientCa ?? certificates.ca)}`,
     "--service-cluster-ip-range=10.0.0.0/24",
     `--service-account-issuer=${url}`,
     `--service-account-key-file=${cert}`,
