@@ -16,7 +16,7 @@ const resources = [
   "enos_host_info",
   "ocm_cluster",
   "prodvana_ecs_runtime",
-  "talos_bootstrap",
+  "talos_cluster_kubeconfig",
 ];
 const scratch = mkdtempSync(join(tmpdir(), "ts-"));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));

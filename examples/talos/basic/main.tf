@@ -14,19 +14,27 @@ variable "talos_key" {
   sensitive = true
 }
 
-resource "talos_bootstrap" "cluster" {
-  endpoint    = var.talos_endpoint
-  machine_ca  = var.talos_ca
-  machine_crt = var.talos_crt
-  machine_key = var.talos_key
+resource "talos_machine_bootstrap" "cluster" {
+  node = var.talos_endpoint
+
+  client_configuration = {
+    ca_certificate     = base64encode(var.talos_ca)
+    client_certificate = base64encode(var.talos_crt)
+    client_key         = base64encode(var.talos_key)
+  }
+}
+
+resource "talos_cluster_kubeconfig" "admin" {
+  node                 = talos_machine_bootstrap.cluster.node
+  client_configuration = talos_machine_bootstrap.cluster.client_configuration
 }
 
 locals {
-  kubeconfig = yamldecode(talos_bootstrap.cluster.raw)
+  kubeconfig = yamldecode(talos_cluster_kubeconfig.admin.kubeconfig_raw)
 }
 
 output "bootstrapped_node" {
-  value = talos_bootstrap.cluster.endpoint
+  value = talos_machine_bootstrap.cluster.node
 }
 
 output "kubernetes_api" {

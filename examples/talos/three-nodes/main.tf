@@ -15,34 +15,38 @@ variable "talos_nodes" {
   type        = list(object({ address = string, endpoint = string }))
 }
 
-resource "talos_gen_config" "cluster" {
-  cluster_name       = "example"
-  cluster_endpoint   = var.talos_cluster_endpoint
-  talos_version      = "v1.12"
-  install_image      = "ghcr.io/siderolabs/installer:v1.12.6"
-  kubernetes_version = "1.35.2"
+locals {
+  nodes = {
+    for index, node in var.talos_nodes :
+    index == 0 ? "control-plane" : "worker-${index}" => merge(node, { type = index == 0 ? "controlplane" : "worker" })
+  }
 }
 
-locals {
-  admin = yamldecode(talos_gen_config.cluster.talos_config).contexts.example
-  nodes = { for index, node in var.talos_nodes : index == 0 ? "control-plane" : "worker-${index}" => node }
+resource "talos_machine_secrets" "cluster" {}
+
+data "talos_machine_configuration" "type" {
+  for_each = toset(["controlplane", "worker"])
+
+  cluster_name       = "example"
+  cluster_endpoint   = var.talos_cluster_endpoint
+  machine_type       = each.key
+  machine_secrets    = talos_machine_secrets.cluster.machine_secrets
+  talos_version      = "v1.12"
+  kubernetes_version = "1.35.2"
+
+  config_patches = [
+    yamlencode({ machine = { install = { image = "ghcr.io/siderolabs/installer:v1.12.6" } } }),
+  ]
 }
 
 resource "talos_machine_configuration_apply" "node" {
   for_each = local.nodes
 
-  node     = each.value.address
-  endpoint = each.value.endpoint
+  node                        = each.value.address
+  endpoint                    = each.value.endpoint
+  client_configuration        = talos_machine_secrets.cluster.client_configuration
+  machine_configuration_input = data.talos_machine_configuration.type[each.value.type].machine_configuration
 
-  client_configuration = {
-    ca_certificate     = local.admin.ca
-    client_certificate = local.admin.crt
-    client_key         = local.admin.key
-  }
-
-  machine_configuration_input = (
-    each.key == "control-plane" ? talos_gen_config.cluster.control_plane_config : talos_gen_config.cluster.worker_config
-  )
   config_patches = [
     yamlencode({ apiVersion = "v1alpha1", kind = "HostnameConfig", hostname = each.key, auto = "off" }),
   ]
@@ -51,21 +55,31 @@ resource "talos_machine_configuration_apply" "node" {
   on_destroy = { reset = true, graceful = false, reboot = true }
 }
 
-resource "talos_bootstrap" "cluster" {
-  endpoint    = talos_machine_configuration_apply.node["control-plane"].endpoint
-  machine_ca  = base64decode(local.admin.ca)
-  machine_crt = base64decode(local.admin.crt)
-  machine_key = base64decode(local.admin.key)
+resource "talos_machine_bootstrap" "cluster" {
+  node                 = talos_machine_configuration_apply.node["control-plane"].node
+  endpoint             = talos_machine_configuration_apply.node["control-plane"].endpoint
+  client_configuration = talos_machine_secrets.cluster.client_configuration
+}
 
-  wait_for_kubernetes = true
+resource "talos_cluster_kubeconfig" "admin" {
+  node                 = talos_machine_bootstrap.cluster.node
+  endpoint             = talos_machine_bootstrap.cluster.endpoint
+  client_configuration = talos_machine_secrets.cluster.client_configuration
+}
+
+data "talos_client_configuration" "admin" {
+  cluster_name         = "example"
+  client_configuration = talos_machine_secrets.cluster.client_configuration
+  endpoints            = [local.nodes["control-plane"].endpoint]
+  nodes                = [for node in local.nodes : node.address]
 }
 
 output "kubeconfig" {
-  value     = talos_bootstrap.cluster.raw
+  value     = talos_cluster_kubeconfig.admin.kubeconfig_raw
   sensitive = true
 }
 
 output "talosconfig" {
-  value     = talos_gen_config.cluster.talos_config
+  value     = data.talos_client_configuration.admin.talos_config
   sensitive = true
 }

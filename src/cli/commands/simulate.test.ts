@@ -16,7 +16,7 @@ describeWith(["terraform"], "simulate", (cli) => {
     const [settings] = await simulator.next(/^[\s\S]*\n(?=# )/);
 
     const script = `${settings}"$0" init -plugin-dir=mirror && "$0" apply -auto-approve -no-color`;
-    expect(await succeed("sh", ["-c", script, cli], { cwd })).toContain("1 added");
+    expect(await succeed("sh", ["-c", script, cli], { cwd })).toContain("2 added");
     expect((await simulator.stop()).code).toBe(0);
     expect(readdirSync(temporary)).toEqual([]);
   });

@@ -1,12 +1,12 @@
-import { isUnknown, privateValue, t, Unknown } from "terrasmith";
+import { isUnknown, Unknown } from "terrasmith";
+import { decodePem } from "../../common/client-configuration.js";
 import { formatOf } from "../../common/machine-config/format.js";
 import { DEFAULT_TALOS_VERSION } from "../../common/machine-config/generate/defaults.js";
+import { isDueForRenewal, renewalDue } from "../../common/renewal.js";
 import { talos } from "../../provider.js";
-import { expiresWithinAMonth } from "./expiry.js";
 import { ID, schema } from "./schema.js";
 
-/** Set by a refresh, because a plan that looked at the clock could disagree with itself at apply. */
-const renewalDue = privateValue("renewalDue", t.boolean());
+const MONTH = 31 * 24 * 60 * 60 * 1000;
 
 export const machineSecretsResource = talos.resource("machine_secrets", {
   description:
@@ -47,10 +47,8 @@ export const machineSecretsResource = talos.resource("machine_secrets", {
   },
 
   read({ state, privateState }) {
-    renewalDue.set(
-      privateState,
-      expiresWithinAMonth(state.client_configuration.client_certificate) || undefined,
-    );
+    const certificate = decodePem(state.client_configuration.client_certificate);
+    renewalDue.set(privateState, isDueForRenewal(certificate, () => MONTH) || undefined);
     return state;
   },
 
