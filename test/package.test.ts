@@ -16,7 +16,7 @@ const resources = [
   "enos_host_info",
   "ocm_cluster",
   "prodvana_ecs_runtime",
-  "talos_cluster_kubeconfig",
+  "talos_machine_bootstrap",
 ];
 const scratch = mkdtempSync(join(tmpdir(), "ts-"));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
@@ -59,7 +59,7 @@ async function expectWorking(cwd: string, node: string, cli: string): Promise<vo
   const demo = await terrasmith("demo", "--cli", cli);
   for (const type of resources) {
     expect(demo).toMatch(
-      new RegExp(`${type}\\.\\w+ created\\n(.+ = .+\\n)+.*no changes\\n.*${type}\\.\\w+ destroyed`),
+      new RegExp(`${type}\\.\\w+.* created\\n(.+ = .+\\n)+.*no changes\\n.*${type}\\.\\w+.* destroyed`),
     );
   }
   expect(readdirSync(home)).toEqual([]);
