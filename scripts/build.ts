@@ -2,14 +2,15 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { chmod, copyFile, cp, mkdir, mkdtemp, readdir, rename, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { createRequire } from "node:module";
+import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { buildProvider } from "../src/bundle/build-provider.js";
 import { nativeModules } from "../src/bundle/bundle.js";
 import { writeFiles } from "../src/bundle/files.js";
 import { licenceFiles } from "../src/bundle/notices.js";
 import { projectOf } from "../src/bundle/project.js";
-import type { ManifestEntry } from "../src/cli/support/bundled.js";
+import type { ManifestEntry, Origins } from "../src/cli/support/bundled.js";
 
 async function buildSimulator(name: string, folder: string): Promise<void> {
   const { metafile } = await build({
@@ -29,6 +30,20 @@ async function buildSimulator(name: string, folder: string): Promise<void> {
   await writeFiles(folder, licenceFiles(projectOf(import.meta.filename), sources));
 }
 
+async function buildOrigins(name: string, folder: string): Promise<Origins> {
+  const outfile = resolve(folder, "origins.cjs");
+  const entryPoints = [`providers/${name}/origins.ts`];
+  await build({
+    entryPoints,
+    outfile,
+    bundle: true,
+    platform: "node",
+    minifyWhitespace: true,
+    logLevel: "error",
+  });
+  return createRequire(import.meta.url)(outfile);
+}
+
 async function addProvider(name: string, out: string): Promise<ManifestEntry> {
   const folder = join(out, "providers", name);
   const { version, files } = await buildProvider(`providers/${name}/index.ts`);
@@ -36,7 +51,7 @@ async function addProvider(name: string, out: string): Promise<ManifestEntry> {
   await buildSimulator(name, join(folder, "simulator"));
   await copyFile(`examples/${name}/basic/main.tf`, join(folder, "example.tf"));
   await cp(`providers/${name}/examples`, join(folder, "examples"), { recursive: true });
-  return { name, version };
+  return { name, version, origins: (await buildOrigins(name, folder)).addresses };
 }
 
 // Built aside and swapped in, so that a failed build leaves the last one whole.

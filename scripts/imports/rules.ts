@@ -29,7 +29,7 @@ const sdkLayers = [
 ];
 
 const typeFolders = ["resources", "data-sources", "ephemeral", "functions", "actions", "list-resources"];
-const providerLayers = [["index.ts"], typeFolders, ["provider.ts"], ["common"], ["api"]];
+const providerLayers = [["index.ts", "origins.ts"], typeFolders, ["provider.ts"], ["common"], ["api"]];
 
 /** The exports of "terrasmith" that know nothing of Terraform. */
 const neutral = ["deadline", "Logger", "messageOf", "retry", "sleep", "untilAborted", "WaitFor"];

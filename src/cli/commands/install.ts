@@ -3,7 +3,7 @@ import { type Address, formatAddress, localAddress } from "../../distribute/addr
 import { withLauncher } from "../../distribute/launcher.js";
 import { addToMirror } from "../../distribute/mirror.js";
 import { parseAlias } from "../support/alias.js";
-import { bundledNames } from "../support/bundled.js";
+import { bundledNames, bundledOrigins } from "../support/bundled.js";
 import { mirrorAdvice } from "../support/cli-config.js";
 import { loadProvider } from "../support/entry.js";
 import { examples } from "../support/help.js";
@@ -31,6 +31,11 @@ async function install(names: string[], options: MirrorOptions, command: Command
     console.log(
       `\nRequire version ${installed[0]?.version}, and delete this address's block from .terraform.lock.hcl before \`init\`. Do not share a plugin cache with projects that use the original.`,
     );
+    if (providers.some(({ name }) => bundledOrigins(name).settingsToPin)) {
+      console.log(
+        "\nEach release of the original has its own defaults, and this provider does not take on those of that version. In a folder with state, first run `terrasmith migrate` without --apply: it names what to set so that nothing changes.",
+      );
+    }
   } else {
     console.log(`\nTo use ${installed.length > 1 ? "them" : "it"}:\n\n${requiredProviders(installed)}`);
   }
@@ -52,7 +57,7 @@ export const installCommand = new Command("install")
     examples(
       "terrasmith install",
       "terrasmith install src/index.ts --dir ./mirror",
-      "terrasmith install talos --dir ./mirror --as tensor5/talos@1.0.0",
+      "terrasmith install talos --dir ./mirror --as siderolabs/talos@0.10.1",
     ),
   )
   .action(install);

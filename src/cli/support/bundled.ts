@@ -8,6 +8,17 @@ import { builtFile } from "./own-package.js";
 export interface ManifestEntry {
   name: string;
   version: string;
+  /** The addresses of the providers that it replaces, as NAMESPACE/TYPE. */
+  origins: string[];
+}
+
+/** What a provider's `origins.ts` exports. */
+export interface Origins {
+  addresses: string[];
+  /** By resource type, the attributes that the origin can take back only as configured, or else null. */
+  nullUnlessConfigured?: Record<string, string[]>;
+  /** Given an object as the origin stored it and as it is planned now, what to set so that it stays the same. */
+  settingsToPin?(comparison: { type: string; stored: object; planned: object }): string[];
 }
 
 export interface Simulation {
@@ -43,7 +54,21 @@ export function bundledNames(): string[] {
 
 export async function bundledProvider(name: string): Promise<BuiltProvider> {
   const entry = find(name);
-  return { ...entry, files: await readFiles(builtFile("providers", entry.name, "package")) };
+  return {
+    name: entry.name,
+    version: entry.version,
+    files: await readFiles(builtFile("providers", entry.name, "package")),
+  };
+}
+
+/** No origins are known for a name that is not that of a bundled provider. */
+export function bundledOrigins(name: string): Origins {
+  const entry = manifest().find((entry) => entry.name === name);
+  if (!entry) return { addresses: [] };
+  return {
+    ...createRequire(import.meta.url)(builtFile("providers", name, "origins.cjs")),
+    addresses: entry.origins,
+  };
 }
 
 export function bundledExample(name: string): string {

@@ -1,6 +1,7 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { promisify } from "node:util";
 
+/** How a command of the CLI ended, and all that it printed. */
 export interface CommandResult {
   /** The exit code, or `null` if a signal ended the command. */
   code: number | null;
@@ -8,6 +9,7 @@ export interface CommandResult {
   stderr: string;
 }
 
+/** A command that `Workspace.start` began, for testing what an interrupt or a crash leaves behind. */
 export interface RunningCommand {
   /** Settles when the command has ended, whatever its exit code. */
   readonly result: Promise<CommandResult>;
@@ -32,6 +34,7 @@ function signal(pid: number, name: NodeJS.Signals): void {
   }
 }
 
+/** One process of the CLI, started at once, with its output collected. */
 export class Command implements RunningCommand {
   readonly result: Promise<CommandResult>;
   readonly #child: ChildProcess;

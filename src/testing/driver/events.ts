@@ -20,6 +20,7 @@ interface Event {
   change?: { resource: { addr: string }; action: Changes[string] | "noop" | "open" };
 }
 
+/** What one `plan`, `apply` or `destroy` planned, found changed outside Terraform, and said. */
 export interface Report {
   planned: Changes;
   drifted: Changes;

@@ -21,6 +21,7 @@ function bundleOnce(entry: string | URL): Promise<Bundle> {
   return bundling;
 }
 
+/** Bundles each entry file, once for each process. */
 export async function bundleProviders(
   entries: Readonly<Record<string, string | URL>>,
 ): Promise<Map<string, Files>> {

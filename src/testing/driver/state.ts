@@ -15,6 +15,7 @@ function instances(module: Module = {}): [string, Attributes][] {
   ];
 }
 
+/** The attributes of each current instance, by address. */
 export function readInstances(shown: string): Map<string, Attributes> {
   const { values }: { values?: { root_module: Module } } = JSON.parse(shown);
   return new Map(instances(values?.root_module));

@@ -9,6 +9,7 @@ import { bundleProviders, installProviders } from "./providers.js";
 import { type Attributes, readInstances } from "./state.js";
 import { readIfPresent, WorkingFolder } from "./working-folder.js";
 
+/** Which CLI and providers a `workspace` runs, and what it starts with. */
 export interface WorkspaceOptions {
   /** The program to run, by name or path. The default is `terraform`. */
   cli?: string;
@@ -34,6 +35,7 @@ export interface Workspace {
   readonly logs: string;
   /** Replaces the configuration, and runs nothing. */
   write(hcl: string): Promise<void>;
+  /** Returns what an apply would do. Like `apply`, it first writes `hcl` if that is given. */
   plan(hcl?: string): Promise<Changes>;
   /** Applies, checks that a new plan is empty, and returns what was done. */
   apply(hcl?: string): Promise<Changes>;
@@ -41,9 +43,11 @@ export interface Workspace {
   refresh(): Promise<Changes>;
   /** Imports an object into a resource that the configuration already has. */
   import(address: string, id: string): Promise<void>;
+  /** Destroys everything in the state, and returns what was done. */
   destroy(): Promise<Changes>;
   /** The stored attributes of a resource instance, or `undefined` if the state does not hold it. */
   state(address: string): Promise<Record<string, unknown> | undefined>;
+  /** The root module's outputs by name, sensitive ones included. */
   outputs(): Promise<Record<string, unknown>>;
   /** Runs any command, and does not reject on its exit code. */
   run(args: readonly string[]): Promise<CommandResult>;
@@ -53,12 +57,12 @@ export interface Workspace {
   close(): Promise<void>;
 }
 
-function steps(folder: WorkingFolder, root: string): Workspace {
+function workspaceIn(folder: WorkingFolder, root: string): Workspace {
   const warnings: string[] = [];
   let shown: { stored: string; instances: Map<string, Attributes> } | undefined;
   const write = (hcl: string): Promise<void> => writeFile(join(folder.path, "main.tf"), hcl);
 
-  async function step(args: string[], hcl?: string): Promise<Report> {
+  async function runForReport(args: string[], hcl?: string): Promise<Report> {
     if (hcl !== undefined) await write(hcl);
     const { code, stdout, stderr } = await folder.run([...args, "-json"]);
     const report = readEvents(stdout);
@@ -75,17 +79,17 @@ function steps(folder: WorkingFolder, root: string): Workspace {
       return readIfPresent(join(root, "log"));
     },
     write,
-    plan: async (hcl) => (await step(["plan"], hcl)).planned,
+    plan: async (hcl) => (await runForReport(["plan"], hcl)).planned,
     async apply(hcl) {
-      const { planned } = await step(["apply", "-auto-approve"], hcl);
-      if (Object.keys((await step(["plan"])).planned).length === 0) return planned;
+      const { planned } = await runForReport(["apply", "-auto-approve"], hcl);
+      if (Object.keys((await runForReport(["plan"])).planned).length === 0) return planned;
       throw new Error(`The plan after apply is not empty:\n${await folder.output(["plan", "-no-color"])}`);
     },
-    refresh: async () => (await step(["apply", "-refresh-only", "-auto-approve"])).drifted,
+    refresh: async () => (await runForReport(["apply", "-refresh-only", "-auto-approve"])).drifted,
     async import(address, id) {
       await folder.output(["import", "-no-color", address, id]);
     },
-    destroy: async () => (await step(["destroy", "-auto-approve"])).planned,
+    destroy: async () => (await runForReport(["destroy", "-auto-approve"])).planned,
     async state(address) {
       const stored = readIfPresent(join(folder.path, "terraform.tfstate"));
       if (!stored || stored !== shown?.stored) {
@@ -129,14 +133,23 @@ export async function openWorkspace(
     const required = await installProviders(bundles, sandbox.mirror);
     // The CLI runs in another folder, where a relative path would lead nowhere.
     const program = basename(cli) === cli ? cli : resolve(cli);
-    return steps(new WorkingFolder(program, dir, environment, required), root);
+    return workspaceIn(new WorkingFolder(program, dir, environment, required), root);
   } catch (error) {
     await rm(root, { recursive: true, force: true });
     throw error;
   }
 }
 
-/** Builds the providers and prepares a folder in which the CLI can find them and no others. */
+/**
+ * Builds the providers, and opens a temporary folder in which a real Terraform or OpenTofu runs them. The
+ * CLI sees no other provider and none of the user's settings, so a test asks no registry.
+ *
+ * ```ts
+ * const tf = await workspace({ providers: { acme: new URL("index.ts", import.meta.url) } });
+ * await tf.apply('resource "acme_note" "a" { text = "hello" }');
+ * await tf.close();
+ * ```
+ */
 export async function workspace(options: WorkspaceOptions): Promise<Workspace> {
   return openWorkspace(await bundleProviders(options.providers), options);
 }

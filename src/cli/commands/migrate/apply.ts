@@ -2,10 +2,11 @@ import { join, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Backend } from "./backend.js";
 import { lockName, readText } from "./lock-file.js";
+import { placeCopy } from "./module-copies.js";
 import { backUp, type MigrationRecord, replaceFile, saveRecord } from "./record.js";
 import { losses, movedWorkspaces, needsOtherProviders, refuseLosses } from "./rehearse.js";
 import type { State } from "./state.js";
-import type { Migration } from "./survey.js";
+import { type Migration, ownChanges } from "./survey.js";
 import { type Job, Terraform } from "./terraform.js";
 import { undo } from "./undo.js";
 
@@ -14,10 +15,11 @@ function isUnchanged(old: State, now: State): boolean {
 }
 
 /** A rehearsal can take minutes, and says nothing of what was changed meanwhile. */
-async function refuseIfStale(job: Job, backend: Backend, { changes, states }: Migration): Promise<void> {
+async function refuseIfStale(job: Job, backend: Backend, migration: Migration): Promise<void> {
+  const { states } = migration;
   const now = await backend.pullAll();
   const [stale] = [
-    ...changes
+    ...ownChanges(migration)
       .filter(({ path, before }) => readText(path) !== before)
       .map(({ path }) => relative(job.folder, path)),
     ...now
@@ -29,7 +31,8 @@ async function refuseIfStale(job: Job, backend: Backend, { changes, states }: Mi
   }
 }
 
-async function carryOut(job: Job, backend: Backend, migration: Migration): Promise<void> {
+async function changeFilesAndStates(job: Job, backend: Backend, migration: Migration): Promise<void> {
+  for (const copy of migration.copies) await placeCopy(copy, copy.folder);
   for (const { path, after } of migration.changes) await replaceFile(path, after);
   for (const { workspace, from, to } of migration.moves) await backend.replaceProvider(workspace, from, to);
 
@@ -50,7 +53,7 @@ export async function apply(job: Job, backend: Backend, migration: Migration): P
   await refuseIfStale(job, backend, migration);
   const record = await backUp(job.folder, migration);
   try {
-    await carryOut(job, backend, migration);
+    await changeFilesAndStates(job, backend, migration);
   } catch (error) {
     // After Ctrl-C too, the way back is walked to its end.
     const outcome = await undo({ ...job, signal: new AbortController().signal }, record).then(

@@ -1,7 +1,7 @@
 // The real state, wherever it is kept. In the working folder itself, the CLI will not touch it unless
 // every provider in the lock file is installed, and the origin may be gone for good. So it is reached
 // from a copy that has the backend's settings and calls for no provider.
-import { mkdir, mkdtemp, readdir } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { lockName, readText } from "./lock-file.js";
 import { type ConfigFile, readModule } from "./module.js";
@@ -33,7 +33,10 @@ async function hideTests(overlay: Overlay, folder: string): Promise<void> {
 }
 
 export class Backend {
-  private constructor(private readonly terraform: Terraform) {}
+  private constructor(
+    private readonly terraform: Terraform,
+    private readonly scratch: string,
+  ) {}
 
   static async open(job: Job): Promise<Backend> {
     const scratch = await mkdtemp(join(job.scratch, "backend-"));
@@ -80,7 +83,7 @@ export class Backend {
         );
       }
     }
-    return new Backend(terraform);
+    return new Backend(terraform, scratch);
   }
 
   async pull(workspace: string): Promise<State> {
@@ -96,6 +99,13 @@ export class Backend {
     const states: State[] = [];
     for (const [, name = ""] of listed.matchAll(/^[* ] (\S+)$/gm)) states.push(await this.pull(name));
     return states;
+  }
+
+  /** The CLI refuses it if someone has written a later version meanwhile. */
+  async push(workspace: string, text: string): Promise<void> {
+    const file = join(this.scratch, "pushed");
+    await writeFile(file, text);
+    await this.terraform.output("state push", [file], { workspace, uninterruptible: true });
   }
 
   async replaceProvider(workspace: string, from: string, to: string): Promise<void> {

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { mkdtemp, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { Command, Option } from "commander";
 import { type Alias, parseAlias } from "../../support/alias.js";
 import { findCli } from "../../support/find-cli.js";
@@ -9,19 +9,21 @@ import { examples } from "../../support/help.js";
 import { interruption } from "../../support/interrupt.js";
 import { apply } from "./apply.js";
 import { Backend } from "./backend.js";
-import { Copy } from "./copy.js";
 import { lockName, readText } from "./lock-file.js";
 import { isConfigFile } from "./module.js";
-import { lastRecord } from "./record.js";
+import { type ModuleCopies, placeCopy, stageCopies } from "./module-copies.js";
+import { lastRecord, replaceFile } from "./record.js";
+import { type Module, RehearsalFolder } from "./rehearsal-folder.js";
 import { rehearse } from "./rehearse.js";
-import { installByDefault, loadReplacements } from "./replacements.js";
-import { listed, type Migration, survey } from "./survey.js";
+import { installByDefault, loadReplacements, type Replacement } from "./replacements.js";
+import { indentedList, type Migration, ownChanges, survey } from "./survey.js";
 import type { Job } from "./terraform.js";
 import { undo } from "./undo.js";
 
 interface MigrateOptions {
   apply?: true;
   undo?: true;
+  copyModules?: true;
   provider?: string;
   from?: Alias;
   cli?: string;
@@ -30,9 +32,13 @@ interface MigrateOptions {
   pluginDir?: string[];
 }
 
-function explain(folder: string, { changes, moves }: Migration): void {
+function printSteps(folder: string, migration: Migration): void {
+  const { copies, moves } = migration;
   const steps = [
-    ...changes.map(({ path, before }) => {
+    ...copies.map(
+      (copy) => `copy module ${copy.source} to ${relative(folder, copy.folder)}, and edit it there`,
+    ),
+    ...ownChanges(migration).map(({ path, before }) => {
       const shared = before !== undefined && relative(folder, realpathSync(path)).startsWith("../");
       const note = shared ? " (outside this folder: whatever else uses it must be migrated too)" : "";
       return `${before === undefined ? "add" : "edit"} ${relative(folder, path)}${note}`;
@@ -40,21 +46,62 @@ function explain(folder: string, { changes, moves }: Migration): void {
     `update ${lockName}`,
     ...moves.map(({ workspace, from, to }) => `move workspace ${workspace} from ${from} to ${to}`),
   ];
-  console.log(`The migration will:\n\n${listed(steps)}`);
+  console.log(`The migration will:\n\n${indentedList(steps)}`);
 }
 
-async function forward(job: Job, options: MigrateOptions): Promise<void> {
+/** Opens the copy of the working folder, and stages the downloaded modules that require an origin. */
+async function openCopy(
+  job: Job,
+  candidates: readonly Replacement[],
+): Promise<[RehearsalFolder, Module[], ModuleCopies]> {
+  const copy = new RehearsalFolder(job);
+  await copy.open();
+  const modules = await copy.modules();
+  const isOrigin = (source: string): boolean => candidates.some(({ replaces }) => replaces(source));
+  return [copy, modules, await stageCopies(job, modules, isOrigin)];
+}
+
+/** Puts the staged modules in the copy of the working folder, and gives its modules as they then are. */
+async function withCopies(copy: RehearsalFolder, { copies, calls }: ModuleCopies): Promise<Module[]> {
+  const { overlay } = copy;
+  for (const module of copies) {
+    await overlay.own(dirname(module.folder));
+    await placeCopy(module, overlay.path(module.folder));
+  }
+  for (const { path, after } of calls) await overlay.write(path, after);
+  return copy.modules();
+}
+
+async function copyModules(job: Job, options: MigrateOptions): Promise<void> {
+  const [, , { copies, calls }] = await openCopy(
+    job,
+    await loadReplacements(options.provider, options.from?.addresses),
+  );
+  if (copies.length === 0) return console.log("No downloaded module requires an origin.");
+  for (const copy of copies) await placeCopy(copy, copy.folder);
+  for (const { path, after } of calls) await replaceFile(path, after);
+  const steps = [
+    ...copies.map(({ source, folder }) => `copied ${source} to ${relative(job.folder, folder)}`),
+    ...calls.map(({ path }) => `edited ${relative(job.folder, path)}`),
+  ];
+  console.log(
+    `${indentedList(steps)}\n\nThe folder still uses the origin. Run \`init\` before its next plan.`,
+  );
+}
+
+async function migrateFolder(job: Job, options: MigrateOptions): Promise<void> {
   if ((await lastRecord(job.folder))?.status === "started") {
     throw new Error("An earlier migration was cut short. Run `terrasmith migrate --undo` first.");
   }
   const candidates = await loadReplacements(options.provider, options.from?.addresses);
   const backend = await Backend.open(job);
-  const copy = new Copy(job);
-  const migration = await survey(await copy.modules(), await backend.pullAll(), candidates);
+  const [copy, found, staged] = await openCopy(job, candidates);
+  const modules = staged.copies.length > 0 ? await withCopies(copy, staged) : found;
+  const migration = await survey(modules, staged, await backend.pullAll(), candidates);
   if (!migration) return console.log("This folder is migrated already.");
 
-  if (job.pluginDirs.length === 0) for (const found of migration.replacements) await installByDefault(found);
-  explain(job.folder, migration);
+  if (job.pluginDirs.length === 0) for (const used of migration.replacements) await installByDefault(used);
+  printSteps(job.folder, migration);
   const lock = await rehearse(job, copy, migration);
   if (!options.apply) {
     return console.log(
@@ -68,7 +115,7 @@ async function forward(job: Job, options: MigrateOptions): Promise<void> {
   );
 }
 
-async function back(job: Job): Promise<void> {
+async function undoLastMigration(job: Job): Promise<void> {
   const record = await lastRecord(job.folder);
   if (!record) throw new Error("This folder has no migration to undo.");
   const left = await undo(job, record).catch(async (error: Error) => {
@@ -80,7 +127,7 @@ async function back(job: Job): Promise<void> {
   console.log(
     left.length === 0
       ? "The configuration, the lock file and the state name the origin again. Run `init` and `plan` to check."
-      : `The migration is undone. These still require the new provider, as they did before it:\n\n${listed(left)}\n\nAn apply would move their resources to it again. Undo the migration that changed them, or edit them.`,
+      : `The migration is undone. These still require the new provider, as they did before it:\n\n${indentedList(left)}\n\nAn apply would move their resources to it again. Undo the migration that changed them, or edit them.`,
   );
 }
 
@@ -114,7 +161,10 @@ async function migrate(path: string, options: MigrateOptions): Promise<void> {
   };
   try {
     console.log(`Using ${cli.version} in ${folder}\n`);
-    await (options.undo ? back(job) : forward(job, options));
+    await (options.undo ? undoLastMigration : options.copyModules ? copyModules : migrateFolder)(
+      job,
+      options,
+    );
   } finally {
     await rm(job.scratch, { recursive: true, force: true });
   }
@@ -130,6 +180,12 @@ export const migrateCommand = new Command("migrate")
   .argument("[folder]", "where you run Terraform", ".")
   .option("--apply", "if the rehearsal destroys nothing, back up and migrate every workspace")
   .addOption(new Option("--undo", "reverse the last migration").conflicts(["apply", "provider", "from"]))
+  .addOption(
+    new Option(
+      "--copy-modules",
+      "only copy the downloaded modules that require an origin, to edit them first",
+    ).conflicts(["apply", "undo"]),
+  )
   .option("--provider <provider>", "only to this bundled provider, or to your own entry file")
   .option("--from <address>", "the origin's [HOST/]NAMESPACE/TYPE, if it is not the usual one", parseAlias)
   .option("--cli <program>", "the CLI to run (default: the one that wrote the lock file)")

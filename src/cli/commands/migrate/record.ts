@@ -4,6 +4,7 @@ import { chmod, chown, mkdir, readdir, readFile, rename, rm, stat, writeFile } f
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { readText } from "./lock-file.js";
 import { requiresAny } from "./module.js";
+import { hashOf } from "./module-copies.js";
 import type { FileChange } from "./retarget.js";
 import { readState, type State } from "./state.js";
 import type { Migration, Move } from "./survey.js";
@@ -23,6 +24,8 @@ export interface MigrationRecord {
   modules: string[];
   /** Files that required a replacement already, as after a migration of another backend or folder. */
   earlierFiles: string[];
+  /** The hash of each copy of a downloaded module, before its edits. Absent from a record of 0.1.0. */
+  copies?: Record<string, string>;
 }
 
 /** Replaces a file whole or not at all. A link stays a link, and the file keeps its mode and owner. */
@@ -67,7 +70,10 @@ export async function backUp(folder: string, migration: Migration): Promise<Migr
       if (text !== undefined) await writePrivate(fileBackup(path, index, change.path, side), text, "latin1");
     }
   }
+  const copies: Record<string, string> = {};
+  for (const copy of migration.copies) copies[relative(folder, copy.folder)] = await hashOf(copy.staged);
   const record: MigrationRecord = {
+    copies,
     path,
     status: "started",
     origins,

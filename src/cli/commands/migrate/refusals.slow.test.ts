@@ -1,6 +1,5 @@
 import { cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { zipSync } from "fflate";
 import { expect, it } from "vitest";
 import { goProviderMirror } from "../../../../test/support/programs.js";
 import { describeEachCli, describeWith } from "../../../../test/support/tools.js";
@@ -35,18 +34,6 @@ describeEachCli("migrate changes nothing, and names", (cli) => {
   it("what the new provider cannot find", async () => {
     const tf = await project(cli, { ...base, "terraform.tfstate": stateOf(origin, {}) });
     expect(await refusal(tf, [], { NULL_READ: "gone" })).toContain("null_resource.a was not found");
-  });
-
-  it("a downloaded module that requires the origin", async () => {
-    const tf = await project(cli, {
-      "main.tf": 'module "far" { source = "./../wrapper" }',
-      "terraform.tfstate": stateOf(origin, { module: "module.far.module.zip" }),
-    });
-    await tf.write({
-      "../far.zip": zipSync({ "main.tf": Buffer.from(base["main.tf"]) }),
-      "../wrapper/main.tf": `module "zip" { source = "${tf.cwd}/../far.zip" }`,
-    });
-    expect(await refusal(tf)).toMatch(/far\.zip\n[\s\S]*--as ADDRESS/);
   });
 });
 

@@ -1,11 +1,12 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Report } from "../../../testing/driver/events.js";
-import type { Copy } from "./copy.js";
+import { refuseChangedDefaults, settingsToPin } from "./defaults.js";
 import { lockedProviders, lockName, readText, withoutLocks } from "./lock-file.js";
+import type { RehearsalFolder } from "./rehearsal-folder.js";
 import type { FileChange } from "./retarget.js";
 import { providersIn } from "./state.js";
-import { listed, type Migration } from "./survey.js";
+import { indentedList, type Migration } from "./survey.js";
 import type { Job } from "./terraform.js";
 
 /** What a plan would destroy or lose track of. */
@@ -27,7 +28,7 @@ export function losses(workspace: string, { planned, drifted }: Report): string[
 export function refuseLosses(found: readonly string[]): void {
   if (found.length === 0) return;
   throw new Error(
-    `The plan with the new provider is not safe:\n\n${listed(found)}\n\nCheck the provider's settings and credentials. If the origin plans the same, apply or revert that change first.`,
+    `The plan with the new provider is not safe:\n\n${indentedList(found)}\n\nCheck the provider's settings and credentials. If the origin plans the same, apply or revert that change first.`,
   );
 }
 
@@ -47,7 +48,7 @@ export function needsOtherProviders({ states, moves }: Migration, workspace: str
     .some((address) => !lock.includes(`"${address}"`));
 }
 
-async function initialize(copy: Copy, { replacements }: Migration): Promise<void> {
+async function initialize(copy: RehearsalFolder, { replacements }: Migration): Promise<void> {
   try {
     await copy.terraform.init([]);
   } catch (error) {
@@ -62,7 +63,7 @@ async function initialize(copy: Copy, { replacements }: Migration): Promise<void
 }
 
 /** Migrates the copy and shows its plans. Returns the change that the real lock file needs. */
-export async function rehearse(job: Job, copy: Copy, migration: Migration): Promise<FileChange> {
+export async function rehearse(job: Job, copy: RehearsalFolder, migration: Migration): Promise<FileChange> {
   const { modules, changes, states, moves, replacements } = migration;
   const { terraform, overlay } = copy;
   for (const { path, text } of modules.flatMap(({ files }) => files)) await copy.write(path, text);
@@ -89,7 +90,9 @@ export async function rehearse(job: Job, copy: Copy, migration: Migration): Prom
   if (workspaces.length === 0) await terraform.output("validate");
 
   const lost: string[] = [];
-  for (const { workspace, text } of states.filter(({ workspace }) => workspaces.includes(workspace))) {
+  const unpinned: string[] = [];
+  for (const state of states.filter(({ workspace }) => workspaces.includes(workspace))) {
+    const { workspace, text } = state;
     const [stateFile, planFile] = [join(job.scratch, "pulled"), join(job.scratch, "plan")];
     await writeFile(stateFile, text);
     // Pushed rather than put in place, since OpenTofu may be set to encrypt it.
@@ -111,7 +114,13 @@ export async function rehearse(job: Job, copy: Copy, migration: Migration): Prom
       ].join("\n\n"),
     );
     lost.push(...losses(workspace, report));
+    // Even an empty plan may hide a change, as in user data whose changes are ignored.
+    if (replacements.some(({ origins }) => origins.settingsToPin)) {
+      const json = await terraform.output("show", ["-json", planFile], { workspace });
+      unpinned.push(...settingsToPin(state, json, replacements));
+    }
   }
+  refuseChangedDefaults(unpinned, migration.copies.length > 0);
   refuseLosses(lost);
   return { path, before, after };
 }

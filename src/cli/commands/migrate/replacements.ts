@@ -4,24 +4,17 @@ import type { BuiltProvider } from "../../../bundle/build-provider.js";
 import { type Address, formatAddress, localAddress } from "../../../distribute/address.js";
 import { withLauncher } from "../../../distribute/launcher.js";
 import { addToMirror, packageFolder } from "../../../distribute/mirror.js";
-import { bundledNames } from "../../support/bundled.js";
+import { bundledNames, bundledOrigins, type Origins } from "../../support/bundled.js";
 import { defaultMirror, mirrorAdvice } from "../../support/cli-config.js";
 import { loadProvider } from "../../support/entry.js";
 import type { Target } from "./retarget.js";
 
 export interface Replacement extends Target {
   provider: BuiltProvider;
+  origins: Origins;
   /** Whether an address, full or short, is that of the origin. */
   replaces(source: string): boolean;
 }
-
-const originNamespaces: Readonly<Record<string, string>> = {
-  anthos: "mayaracloud",
-  enos: "hashicorp-forge",
-  ocm: "openshift-online",
-  prodvana: "prodvana",
-  talos: "tensor5",
-};
 
 /** What the CLIs assume of a provider with no `source`, in states from before Terraform 0.13 and since. */
 const impliedNamespaces = ["-", "hashicorp"];
@@ -29,9 +22,11 @@ const impliedNamespaces = ["-", "hashicorp"];
 function replacement(provider: BuiltProvider, from: readonly Address[] | undefined): Replacement {
   const { name, version } = provider;
   const address = formatAddress(localAddress(name));
-  const known = originNamespaces[name];
+  const origins = bundledOrigins(name);
+  const known = origins.addresses.map((origin) => origin.toLowerCase());
   return {
     provider,
+    origins,
     address,
     // A prerelease is selected only by a constraint that names it.
     constraint: version.includes("-") ? version : `>= ${version}`,
@@ -42,7 +37,8 @@ function replacement(provider: BuiltProvider, from: readonly Address[] | undefin
         const hosts = from.filter((origin) => origin.type === type && origin.namespace === namespace);
         return hosts.some((origin) => (host ? origin.host === host : origin.host.startsWith("registry.")));
       }
-      return type === name && (!known || namespace === known || impliedNamespaces.includes(namespace));
+      if (known.includes(`${namespace}/${type}`)) return true;
+      return type === name && (known.length === 0 || impliedNamespaces.includes(namespace));
     },
   };
 }

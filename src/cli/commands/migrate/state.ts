@@ -23,10 +23,29 @@ export interface StoredResource {
 interface ResourceJson extends Pick<StoredResource, "mode" | "type" | "provider"> {
   module?: string;
   name: string;
-  instances?: { schema_version?: number; provider?: string }[];
+  instances?: InstanceJson[];
 }
 
-interface StateJson extends Partial<Pick<State, "lineage" | "serial">> {
+interface InstanceJson {
+  index_key?: string | number;
+  deposed?: string;
+  schema_version?: number;
+  provider?: string;
+  attributes?: Record<string, unknown>;
+  /** In base64. */
+  private?: string;
+}
+
+/** One instance in a parsed state file, through which that can be changed. */
+export interface StoredInstance {
+  /** With its instance key, as a plan spells it. */
+  address: string;
+  provider: string;
+  resource: ResourceJson;
+  instance: InstanceJson;
+}
+
+export interface StateJson extends Partial<Pick<State, "lineage" | "serial">> {
   resources?: ResourceJson[];
 }
 
@@ -37,15 +56,35 @@ export function readState(workspace: string, text: string): State {
     text,
     lineage,
     serial,
-    resources: resources.map(({ module, mode, type, name, provider, instances = [] }) => ({
-      address: [module, mode === "data" && mode, type, name].filter(Boolean).join("."),
-      mode,
-      type,
-      // OpenTofu names the provider on each instance if its configuration has `for_each`.
-      provider: /provider\["([^"]+)"\]/.exec(provider ?? instances[0]?.provider)?.[1] ?? "",
-      version: instances.reduce((highest, { schema_version = 0 }) => Math.max(highest, schema_version), 0),
+    resources: resources.map((resource) => ({
+      address: addressOf(resource),
+      mode: resource.mode,
+      type: resource.type,
+      provider: providerOf(resource),
+      version: (resource.instances ?? []).reduce(
+        (highest, { schema_version = 0 }) => Math.max(highest, schema_version),
+        0,
+      ),
     })),
   };
+}
+
+function addressOf({ module, mode, type, name }: ResourceJson): string {
+  return [module, mode === "data" && mode, type, name].filter(Boolean).join(".");
+}
+
+function providerOf({ provider, instances = [] }: ResourceJson): string {
+  // OpenTofu names the provider on each instance if its configuration has `for_each`.
+  return /provider\["([^"]+)"\]/.exec(provider ?? instances[0]?.provider)?.[1] ?? "";
+}
+
+export function instancesOf({ resources = [] }: StateJson): StoredInstance[] {
+  return resources.flatMap((resource) =>
+    (resource.instances ?? []).map((instance) => {
+      const key = instance.index_key === undefined ? "" : `[${JSON.stringify(instance.index_key)}]`;
+      return { address: addressOf(resource) + key, provider: providerOf(resource), resource, instance };
+    }),
+  );
 }
 
 export function providersIn({ resources }: State): string[] {

@@ -1,7 +1,8 @@
 // Works out what a migration would change, and refuses one that cannot succeed.
 import { readDefinition } from "../../support/definition.js";
-import type { Module } from "./copy.js";
 import { sourcesUsed } from "./module.js";
+import type { ModuleCopies, ModuleCopy } from "./module-copies.js";
+import type { Module } from "./rehearsal-folder.js";
 import type { Replacement } from "./replacements.js";
 import { type FileChange, retarget } from "./retarget.js";
 import { providersIn, type State } from "./state.js";
@@ -17,13 +18,20 @@ export interface Migration {
   replacements: Replacement[];
   /** The origin of each of them, by its address. */
   origins: Record<string, string>;
+  /** One for each folder. */
   modules: Module[];
+  copies: ModuleCopy[];
   states: State[];
   changes: FileChange[];
   moves: Move[];
 }
 
-export function listed(lines: readonly string[]): string {
+/** The changes to files that are in the real folder now, as opposed to the copies of modules. */
+export function ownChanges({ changes, copies }: Pick<Migration, "changes" | "copies">): FileChange[] {
+  return changes.filter(({ path }) => !copies.some(({ folder }) => path.startsWith(`${folder}/`)));
+}
+
+export function indentedList(lines: readonly string[]): string {
   return [...new Set(lines)].map((line) => `  ${line}`).join("\n");
 }
 
@@ -53,32 +61,43 @@ async function refuseMissingTypes(states: readonly State[], replacement: Replace
   );
   if (missing.length === 0) return;
   throw new Error(
-    `${replacement.address} lacks the types of these:\n\n${listed(missing)}\n\nMove them to a configuration of their own that keeps the origin, or take them out of the state with \`removed\` blocks.`,
+    `${replacement.address} lacks the types of these:\n\n${indentedList(missing)}\n\nMove them to a configuration of their own that keeps the origin, or take them out of the state with \`removed\` blocks.`,
   );
 }
 
+/** Only a test's `run` block can call such a module, since any other has been copied. */
 function refuseRemoteModules(modules: readonly Module[], { provider, replaces }: Replacement): void {
-  const remote = modules.flatMap(({ files, remote }) =>
-    remote && sourcesUsed(files).some(replaces) ? remote : [],
+  const keys = modules.flatMap(({ key, files, remote }) =>
+    remote && sourcesUsed(files).some(replaces) ? key : [],
   );
-  if (remote.length === 0) return;
-  // A source may have a password in it.
-  const sources = listed(remote).replace(/\/\/[^/@\s]+@/g, "//");
+  if (keys.length === 0) return;
   throw new Error(
-    `These downloaded modules require the origin of ${provider.name}, and would move their resources back to it at the next apply:\n\n${sources}\n\nChange them where they come from, or leave this folder as it is and install the provider under the origin's address: terrasmith install ${provider.name} --dir MIRROR --as ADDRESS@VERSION`,
+    `These downloaded modules require the origin of ${provider.name}, and cannot be copied:\n\n${indentedList(keys)}\n\nGive them a local source.`,
   );
+}
+
+/** A file may need both a call and a requirement changed. The second change starts from the first. */
+function combined(calls: readonly FileChange[], requirements: readonly FileChange[]): FileChange[] {
+  const changes = new Map(calls.map((change) => [change.path, change]));
+  for (const change of requirements) {
+    changes.set(change.path, { ...change, before: changes.get(change.path)?.before ?? change.before });
+  }
+  return [...changes.values()];
 }
 
 /** Undefined if the folder uses a replacement already, and no origin. */
 export async function survey(
-  modules: Module[],
+  called: readonly Module[],
+  { copies, calls }: ModuleCopies,
   states: State[],
   candidates: readonly Replacement[],
 ): Promise<Migration | undefined> {
   const find = (source: string): Replacement | undefined =>
     candidates.find(({ replaces }) => replaces(source));
-  const changes = modules.flatMap(({ folder, files, remote }) =>
-    remote ? [] : retarget(folder, files, find),
+  const modules = [...new Map(called.map((module) => [module.folder, module])).values()];
+  const changes = combined(
+    calls,
+    modules.flatMap(({ folder, files, remote }) => (remote ? [] : retarget(folder, files, find))),
   );
   const moves = states.flatMap((state) => candidates.flatMap((candidate) => movesOf(state, candidate)));
   for (const candidate of candidates) refuseRemoteModules(modules, candidate);
@@ -89,10 +108,10 @@ export async function survey(
     replacements.map(({ address, replaces }) => [address, used.find(replaces) ?? ""]),
   );
   for (const replacement of replacements) await refuseMissingTypes(states, replacement);
-  if (replacements.length > 0) return { replacements, origins, modules, states, changes, moves };
+  if (replacements.length > 0) return { replacements, origins, modules, copies, states, changes, moves };
 
   if (candidates.some(({ address }) => used.includes(address))) return undefined;
-  const found = used.length > 0 ? `It uses:\n\n${listed(used)}\n\n` : "";
+  const found = used.length > 0 ? `It uses:\n\n${indentedList(used)}\n\n` : "";
   throw new Error(
     `This folder uses no provider that can be replaced. ${found}If the origin goes by another address here, name that with --from.`,
   );

@@ -19,7 +19,7 @@ export interface Job {
 export interface RunOptions {
   workspace?: string;
   /** Out of the reach of Ctrl-C, for a command that writes state. */
-  shielded?: boolean;
+  uninterruptible?: boolean;
 }
 
 /** TF_CLI_ARGS_init may have `init` switch backends, or copy one state over another. These come later, and win. */
@@ -35,7 +35,7 @@ export class Terraform {
 
   async run(
     args: readonly string[],
-    { workspace, shielded = false }: RunOptions = {},
+    { workspace, uninterruptible = false }: RunOptions = {},
   ): Promise<CommandResult> {
     const { cli, folder, signal } = this.job;
     signal.throwIfAborted();
@@ -48,7 +48,7 @@ export class Terraform {
       ...(workspace && { TF_WORKSPACE: workspace }),
     };
     // With -chdir, `path.cwd` is the real folder even in a copy.
-    const options = { cwd: folder, env, detached: shielded };
+    const options = { cwd: folder, env, detached: uninterruptible };
     const result = await new Command(cli, [`-chdir=${this.folder}`, ...args], options).result;
     signal.throwIfAborted();
     return result;
@@ -73,7 +73,7 @@ export class Terraform {
   async replaceProvider(workspace: string, from: string, to: string): Promise<void> {
     // The CLI's own backup is readable by everyone, so it goes where no one else can look.
     const args = ["-auto-approve", `-backup=${join(this.job.scratch, "backup")}`, from, to];
-    await this.output("state replace-provider", args, { workspace, shielded: true });
+    await this.output("state replace-provider", args, { workspace, uninterruptible: true });
   }
 
   async plan(workspace: string, args: readonly string[] = []): Promise<Report & { empty: boolean }> {

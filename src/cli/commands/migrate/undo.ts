@@ -3,12 +3,14 @@
 import { existsSync } from "node:fs";
 import { basename, relative, resolve } from "node:path";
 import { Backend } from "./backend.js";
+import { stateForOrigin } from "./hand-back.js";
 import { lockName, readText, withEarlierLocks } from "./lock-file.js";
 import { type ConfigFile, readModule, requiresAny } from "./module.js";
+import { removeCopies } from "./module-copies.js";
 import { type MigrationRecord, recordedChanges, recordedState, replaceFile, saveRecord } from "./record.js";
 import type { FileChange } from "./retarget.js";
 import { providersIn, type State } from "./state.js";
-import { listed, type Move } from "./survey.js";
+import { indentedList, type Move } from "./survey.js";
 import type { Job } from "./terraform.js";
 
 function restoredText({ path, before, after }: FileChange, record: MigrationRecord): string | undefined {
@@ -21,10 +23,13 @@ function restoredText({ path, before, after }: FileChange, record: MigrationReco
   return withEarlierLocks(now, before ?? "", (address) => types.includes(basename(address)));
 }
 
-async function filesRequiringReplacement(folder: string, record: MigrationRecord): Promise<ConfigFile[]> {
+async function localFiles(folder: string, record: MigrationRecord): Promise<ConfigFile[]> {
   const folders = record.modules.map((module) => resolve(folder, module)).filter(existsSync);
-  const files = (await Promise.all(folders.map(readModule))).flat();
-  return files.filter((file) => requiresAny(file, Object.keys(record.origins)));
+  return (await Promise.all(folders.map(readModule))).flat();
+}
+
+async function filesRequiringReplacement(folder: string, record: MigrationRecord): Promise<ConfigFile[]> {
+  return (await localFiles(folder, record)).filter((file) => requiresAny(file, Object.keys(record.origins)));
 }
 
 /** A file that was edited or added since is the user's work, and is not overwritten. */
@@ -40,7 +45,7 @@ async function refuseEditedFiles(
   });
   if (left.length === 0) return;
   throw new Error(
-    `These files require the new provider, and are not as the migration left them:\n\n${listed(left.map(({ path }) => relative(folder, path)))}\n\nPut the origin's source and version back in them, and run this again. The old files are in ${record.path}.`,
+    `These files require the new provider, and are not as the migration left them:\n\n${indentedList(left.map(({ path }) => relative(folder, path)))}\n\nPut the origin's source and version back in them, and run this again. The old files are in ${record.path}.`,
   );
 }
 
@@ -75,7 +80,7 @@ function refuseUpgradedState(
   );
   if (upgraded.length === 0) return;
   throw new Error(
-    `An apply has since stored these in a newer format, which the origin cannot read:\n\n${listed(upgraded)}\n\nThe states from before the migration are in ${record.path}.`,
+    `An apply has since stored these in a newer format, which the origin cannot read:\n\n${indentedList(upgraded)}\n\nThe states from before the migration are in ${record.path}.`,
   );
 }
 
@@ -103,13 +108,17 @@ export async function undo(job: Job, record: MigrationRecord): Promise<string[]>
   refuseUpgradedState(record, earlier, states);
 
   await saveRecord({ ...record, status: "started" });
+  const files = await localFiles(job.folder, record);
   for (const { workspace, from, to } of states.flatMap((state) => reverseMoves(record, state, earlier))) {
+    const next = stateForOrigin(await backend.pull(workspace), from, files);
+    if (next) await backend.push(workspace, next);
     await backend.replaceProvider(workspace, from, to);
   }
   for (const change of changes) {
     const text = restoredText(change, record);
     if (text !== readText(change.path)) await replaceFile(change.path, text);
   }
+  await removeCopies(job.folder, record.copies ?? {}, await localFiles(job.folder, record));
   await saveRecord({ ...record, status: "undone" });
   return (await filesRequiringReplacement(job.folder, record)).map(({ path }) => relative(job.folder, path));
 }

@@ -9,16 +9,33 @@ import { type Edit, edited, select } from "./syntax.js";
 import { type Job, Terraform } from "./terraform.js";
 import { type Token, tokenize } from "./tokens.js";
 
+/** One call of a module. Several calls may share a folder. */
 export interface Module {
+  /** The names of the calls that lead to it, joined by dots. Empty for the root. */
+  key: string;
   /** The real folder of a local module, or where a downloaded one would be. */
   folder: string;
   files: ConfigFile[];
-  /** The source from which it, or a module above it, was downloaded. */
-  remote: string | undefined;
+  caller?: Module | undefined;
+  /** Whether it, or a module above it, was downloaded. */
+  remote: boolean;
+  /** Set if its own source is not a local path. */
+  download?: Download | undefined;
+}
+
+/** The package that the CLI fetched for a module, which may be in a subfolder of it. */
+export interface Download {
+  key: string;
+  source: string;
+  version: string | undefined;
+  /** Where it would be in the real folder. */
+  folder: string;
+  /** Where it can be read now. */
+  fetched: string;
 }
 
 interface Manifest {
-  Modules: { Key: string; Source: string; Dir: string }[];
+  Modules: { Key: string; Source: string; Version?: string; Dir: string }[];
 }
 
 /** Makes `abspath()` give what it gives in the real folder. Otherwise every use of it would plan a change. */
@@ -49,7 +66,12 @@ function isCalled(key: string, modules: ReadonlyMap<string, Module>): boolean {
   return parent.files.some(({ entries }) => select(entries, "module", name).length > 0);
 }
 
-export class Copy {
+/** Reads a module in the copy, and gives its files the paths that they have in the real folder. */
+async function readModuleAs(found: string, real: string): Promise<ConfigFile[]> {
+  return (await readModule(found)).map((file) => ({ ...file, path: join(real, relative(found, file.path)) }));
+}
+
+export class RehearsalFolder {
   readonly terraform: Terraform;
   readonly overlay: Overlay;
 
@@ -64,41 +86,54 @@ export class Copy {
     });
   }
 
-  /** Fetches the modules that are missing, and returns them all, the root first. */
+  /** Gives the copy a data folder of its own, with the modules that were downloaded already. */
+  async open(): Promise<void> {
+    const { folder, dataFolder } = this.job;
+    const downloads = join(dataFolder, "modules");
+    await this.overlay.own(folder);
+    await this.overlay.empty(dataFolder);
+    if (!existsSync(downloads)) return;
+    await cp(realpathSync(downloads), this.overlay.path(downloads), {
+      recursive: true,
+      verbatimSymlinks: true,
+    });
+  }
+
+  /** Fetches the modules that are missing, and returns every call, each after its caller. */
   async modules(): Promise<Module[]> {
     const { folder, dataFolder } = this.job;
     const { overlay } = this;
-    const downloads = join(dataFolder, "modules");
-    await overlay.own(folder);
-    await overlay.empty(dataFolder);
-    if (existsSync(downloads)) {
-      await cp(realpathSync(downloads), overlay.path(downloads), { recursive: true, verbatimSymlinks: true });
-    }
     await this.terraform.output("get");
 
-    const path = overlay.path(join(downloads, "modules.json"));
+    const path = overlay.path(join(dataFolder, "modules", "modules.json"));
     const manifest: Manifest = existsSync(path) ? JSON.parse(await readFile(path, "utf8")) : { Modules: [] };
     const modules = new Map<string, Module>([
-      ["", { folder, files: await readModule(folder), remote: undefined }],
+      ["", { key: "", folder, files: await readModuleAs(overlay.path(folder), folder), remote: false }],
     ]);
     for (const record of manifest.Modules.toSorted((left, right) => left.Key.length - right.Key.length)) {
-      if (!isCalled(record.Key, modules)) continue;
-      const remote = manifest.Modules.find(
-        ({ Key, Source }) => `${record.Key}.`.startsWith(`${Key}.`) && !/^\.\.?(\/|$)/.test(Source),
-      )?.Source;
+      const { Key: key, Source: source, Version: version } = record;
       const found = resolve(overlay.path(folder), record.Dir);
-      if (!existsSync(found)) continue;
+      if (!isCalled(key, modules) || !existsSync(found)) continue;
       const real = found.startsWith(overlay.root) ? found.slice(overlay.root.length) : found;
+      const caller = modules.get(key.split(".").slice(0, -1).join("."));
+      const root = join(dataFolder, "modules", key);
+      const download = /^\.\.?(\/|$)/.test(source)
+        ? undefined
+        : { key, source, version, folder: root, fetched: realpathSync(overlay.path(root)) };
+      const remote = download !== undefined || caller?.remote === true;
       // The CLI follows links, and would go on reading the real folder.
       if (!remote) record.Dir = relative(folder, real) || ".";
-      const files = (await readModule(found)).map((file) => ({
-        ...file,
-        path: join(real, relative(found, file.path)),
-      }));
-      modules.set(record.Key, { folder: real, files, remote });
+      modules.set(key, {
+        key,
+        folder: real,
+        files: await readModuleAs(found, real),
+        caller,
+        remote,
+        download,
+      });
     }
     if (existsSync(path)) await writeFile(path, JSON.stringify(manifest));
-    return [...new Map([...modules.values()].map((module) => [module.folder, module])).values()];
+    return [...modules.values()];
   }
 
   write(path: string, text: string): Promise<void> {
