@@ -1,4 +1,4 @@
-import { type CreateContext, messageOf } from "terrasmith";
+import { type CreateContext, messageOf, privateValue, t } from "terrasmith";
 import type { Cluster, ClusterSpec } from "../../api/cluster-model.js";
 import { createCluster, setDeleteProtection } from "../../api/clusters.js";
 import type { Connection } from "../../api/connection.js";
@@ -8,6 +8,9 @@ import { recordOwnership } from "./properties.js";
 import { type ReportedCluster, sharedAttributes } from "./read.js";
 import { recordRequestedVersion } from "./version.js";
 import { type HandlerContext, waitUntilReady } from "./waits.js";
+
+/** What OCM chose. `terrasmith migrate --undo` empties it, since the origin would fail on it. */
+const unconfigured = privateValue("unconfigured", t.list(t.string()));
 
 /** Creates a cluster. Gives the shared attributes, and the cluster from which a resource takes its own. */
 export async function installCluster(
@@ -21,6 +24,7 @@ export async function installCluster(
   const { id } = created;
   recordOwnership(privateState, plan.properties);
   recordRequestedVersion(privateState, plan.version);
+  if (!plan.availability_zones) unconfigured.set(privateState, ["availability_zones"]);
   context.checkpoint({ id, state: created.state, properties: plan.properties ?? created.properties });
 
   const cluster = wait ? await waitUntilReady(context, id, created) : created;

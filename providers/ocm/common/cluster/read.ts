@@ -41,7 +41,10 @@ export async function readCluster(
   const properties = { ...visibleProperties(privateState, cluster.properties, state.properties) };
   // The account is not computed, so showing one that was never configured would plan a change.
   const aws_account_id = importing || state.aws_account_id ? cluster.aws_account_id : undefined;
-  return [cluster, { ...sharedAttributes(cluster), properties, aws_account_id }];
+  const shared = sharedAttributes(cluster);
+  // The origin stores no zones unless they are configured, and could not take the state back with them.
+  const availability_zones = importing || state.availability_zones ? shared.availability_zones : undefined;
+  return [cluster, { ...shared, properties, aws_account_id, availability_zones }];
 }
 
 /** After a lost reply the name is all that a user has, so it serves as well as the id. */

@@ -1,5 +1,5 @@
-// One migration there and back, and one refusal. The files named *.slow.test.ts have the rest.
-import { readFileSync, rmSync } from "node:fs";
+// The main ways through a migration. The files named *.slow.test.ts have the rest.
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { describeWith } from "../../../../test/support/tools.js";
@@ -27,7 +27,32 @@ describeWith(["terraform"], "migrate", (cli) => {
     expect(tf.read("terraform.tfstate")).toContain(origin);
   });
 
-  it("needs no arguments for a bundled provider, and installs it", async () => {
+  it("names the defaults of an older siderolabs/talos, and plans nothing once they are set", async () => {
+    const fixture = (suffix: string) =>
+      readFileSync(
+        new URL(`../../../../providers/talos/test/fixtures/older-defaults.${suffix}`, import.meta.url),
+        "utf8",
+      );
+    // As for user data: the plan is empty, and the next server would still get another Kubernetes.
+    const hcl = fixture("tf").replace("triggers_replace =", "lifecycle { ignore_changes = all }\n$&");
+    const cwd = await folderWith({ "main.tf": hcl, "terraform.tfstate": fixture("state.json") });
+    const options = { cwd, env: { HOME: await folderWith() } };
+    const { code, stderr } = await terrasmith(["migrate", "--apply", "--cli", cli], options);
+    expect(code).toBe(1);
+    expect(stderr).toContain('it["worker"] (workspace default):\n    set kubernetes_version = "1.34.0"');
+
+    const settings = [
+      ...new Set(stderr.match(/\w+_version = "[^"]+"/g)),
+      `config_patches = [${stderr.match(/yamlencode\(.*\)/)}]`,
+    ];
+    writeFileSync(join(cwd, "main.tf"), fixture("tf").replace("# settings", settings.join("\n")));
+    expect(await terrasmith(["migrate", "--cli", cli], options)).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("No changes"),
+    });
+  });
+
+  it("needs no arguments for a bundled provider, and installs it", { tags: ["slow"] }, async () => {
     const states = new URL("../../../../providers/talos/test/fixtures/states/", import.meta.url);
     const cwd = await folderWith({
       "main.tf": readFileSync(new URL("origin-gen-config.tf", states), "utf8"),
