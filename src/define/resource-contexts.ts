@@ -80,6 +80,11 @@ export interface PlanContext<S extends Schema, Client = unknown>
   readonly privateState: PrivateState;
   /** Whether the schema alone already calls for the object to be replaced. */
   readonly replacing: boolean;
+  /**
+   * Whether this run has refreshed the state, which it never has at apply. If not, an earlier plan may have
+   * shown an update while a value was unknown, and Terraform would refuse to turn that into a replacement.
+   */
+  readonly refreshed: boolean;
   /** Makes a change to these attributes replace the object, this time. */
   replace(...names: (keyof S & string)[]): void;
   /** Plans no change of these attributes, whose configured values only respell the stored ones. */

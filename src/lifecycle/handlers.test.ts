@@ -204,6 +204,15 @@ describe("AlreadyExistsError", () => {
   });
 });
 
+it("tells the plan hook that the state was refreshed, except at apply", async () => {
+  const seen = [];
+  const plan = ({ state, refreshed }) => void (state?.size === 1 && seen.push(refreshed));
+  const { thing } = setUp({ schema: { size: t.integer() }, update() {}, plan });
+  await thing.restore({ size: 1 });
+  await thing.apply({ size: 2 });
+  expect(seen).toEqual([true, false]);
+});
+
 describe("an upgrade", () => {
   const schema = { token: t.string().replace(), disks: t.list(t.object({ size: t.integer() })).optional() };
   const restore = (step, stored) =>

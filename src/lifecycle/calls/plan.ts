@@ -82,6 +82,7 @@ export async function planResource(
       config: toHandler(root, config),
       plan: toHandler(root, withWriteOnly(root, declared.planned, config)),
       state: toHandler(root, prior),
+      refreshed: session.refreshed,
       replacing: declared.replace.length > 0,
       replace(...names: string[]): void {
         for (const name of names) replace.add(name);

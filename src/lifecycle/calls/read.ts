@@ -25,6 +25,7 @@ export async function readResource(
 ): Promise<{ state: Value; private: Uint8Array } & Outcome> {
   const { root, read: handler } = resource;
   const privateState = new PrivateData(request.private);
+  session.refreshed = true;
   const outcome = await runCall<{ state: Value }>(session, resource, {
     deferralAllowed,
     async run(call) {

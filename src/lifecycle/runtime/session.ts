@@ -29,6 +29,8 @@ export class Session {
   /** Of the plan and of the apply under way. */
   claims: Record<"plan" | "apply", Claims> = { plan: new Claims(), apply: new Claims() };
   standIn: StandInGuard;
+  /** Whether this run has refreshed an object, which Terraform does only while it plans. */
+  refreshed = false;
   private readonly stopper = new AbortController();
   private config: Value = null;
   private terraformVersion = "";
@@ -59,6 +61,7 @@ export class Session {
     this.pendingClient = undefined;
     // A provider under a debugger outlives a run, and is configured again for the next.
     this.claims = { plan: new Claims(), apply: new Claims() };
+    this.refreshed = false;
     const settings = withEnvironment(root, config, this.host.env);
     this.standIn = new StandInGuard(this.plugin.name, this.host.env, settings);
     this.secrets.watch(root, settings);
