@@ -19,6 +19,25 @@ export const runtimeName = t
 
 export const runtimeId = t.string().computed().describe("The runtime's identifier.");
 
+export const linkedId = t
+  .string()
+  .computed()
+  .nullable()
+  .stable()
+  .describe(
+    "The `id` that this resource last applied or imported. A destroy spares a runtime of the same name that has another.",
+  );
+
+/** A refresh finds a runtime by its name, so `id` can become that of one which another resource has made. */
+export function linkedIdOf(state: { id?: string; linked_id?: string }): string | undefined {
+  return state.linked_id ?? state.id;
+}
+
+/** Plans an update that takes over a runtime which was made anew under the same name. */
+export function plannedLinkedId(state: { id: string; linked_id?: string }): string | undefined {
+  return linkedIdOf(state) === state.id ? undefined : state.id;
+}
+
 /** The `claim` of both resources, so that one apply can pass a name from one kind of runtime to the other. */
 export function runtimeClaim({ name }: { name: string }): string {
   return `runtime ${name}`;
@@ -90,12 +109,17 @@ export async function confirmRuntime(
 
 export async function removeRuntime(
   type: RuntimeType,
-  { name, id }: { name: string; id?: string },
+  state: { name: string; id?: string; linked_id?: string },
   context: ClientContext,
 ): Promise<void> {
-  const runtime = await findRuntime(type, name, context);
-  // Under another id, the runtime in the state is gone already and this one is somebody else's.
-  if (runtime && runtime.id === (id ?? runtime.id)) await context.client.removeRuntime(name, context.signal);
+  const { client, signal, warn } = context;
+  const runtime = await findRuntime(type, state.name, context);
+  if (!runtime) return;
+  if (runtime.id === (linkedIdOf(state) ?? runtime.id)) return client.removeRuntime(state.name, signal);
+  warn(
+    `Runtime "${state.name}" was kept, because it is not the one that this resource linked.\n` +
+      "That one is gone already. To remove this one too, import it and destroy it.",
+  );
 }
 
 async function runtimeNamed(name: string, { client, signal }: ClientContext): Promise<Runtime | undefined> {

@@ -3,7 +3,10 @@ import type { EcsAuth } from "../api/runtime.js";
 import {
   confirmRuntime,
   findRuntime,
+  linkedId,
+  linkedIdOf,
   linkNewRuntime,
+  plannedLinkedId,
   removeRuntime,
   runtimeClaim,
   runtimeId,
@@ -23,6 +26,7 @@ const roleArn = arn("arn:aws:iam::123456789012:role/prodvana");
 
 const schema = {
   id: runtimeId.stable(),
+  linked_id: linkedId,
   name: runtimeName.replace(),
   access_key: trimmed
     .keepIfOmitted("")
@@ -75,12 +79,14 @@ export const ecsRuntime = prodvana.resource("ecs_runtime", {
   identity: ["name"],
   claim: runtimeClaim,
 
+  plan: ({ state }) => state && { linked_id: plannedLinkedId(state) },
+
   async create(context) {
     const { plan, client, signal } = context;
     const { runtimeId, token } = await linkNewRuntime("ECS", plan.name, context, () =>
       client.linkEcs(plan.name, credentials(plan), signal),
     );
-    return { id: runtimeId, agent_api_token: token || undefined };
+    return { id: runtimeId, linked_id: runtimeId, agent_api_token: token || undefined };
   },
 
   async read(context) {
@@ -90,6 +96,7 @@ export const ecsRuntime = prodvana.resource("ecs_runtime", {
     const { accessKey, region, clusterArn, assumeRoleArn } = runtime.ecs;
     return {
       id: runtime.id,
+      linked_id: linkedIdOf(state) ?? runtime.id,
       name: runtime.name,
       access_key: accessKey,
       region: region,

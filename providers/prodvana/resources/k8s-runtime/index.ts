@@ -1,9 +1,12 @@
-import { known, t, Unknown } from "terrasmith";
+import { t, Unknown } from "terrasmith";
 import type { Agent } from "../../api/runtime.js";
 import {
   confirmRuntime,
   findRuntime,
+  linkedId,
+  linkedIdOf,
   linkNewRuntime,
+  plannedLinkedId,
   removeRuntime,
   requireRuntime,
   runtimeClaim,
@@ -11,7 +14,7 @@ import {
   runtimeName,
 } from "../../common/runtimes.js";
 import { prodvana } from "../../provider.js";
-import { inOrderOf, labelList, mayProveReordered, sameLabels } from "./labels.js";
+import { inOrderOf, labelList, sameLabels } from "./labels.js";
 
 const agentValue = t.string().computed().nullable().stable();
 
@@ -21,12 +24,15 @@ export const k8sRuntime = prodvana.resource("k8s_runtime", {
     "`prodvana_runtime_link` waits until the agent has called in.",
   schema: {
     id: runtimeId.stable(),
+    linked_id: linkedId,
     name: runtimeName.replace(),
     labels: labelList
       .optional()
       .computed()
       .stable()
-      .describe("The runtime's labels, in any order. If unset they are left as they are; `[]` removes them."),
+      .describe(
+        "The runtime's labels. Their order means nothing to Prodvana. If unset they are left as they are; `[]` removes them.",
+      ),
     agent_api_token: agentValue.sensitive().describe("The token with which the agent calls Prodvana."),
     agent_url: agentValue.describe("The address that the agent calls."),
     agent_image: agentValue.describe("The agent's container image."),
@@ -50,23 +56,12 @@ export const k8sRuntime = prodvana.resource("k8s_runtime", {
     },
   },
 
-  plan({ config, state, replacing, warn }) {
+  plan({ state }) {
     if (!state) return undefined;
-    // The plan at apply cannot tell that this one showed the configured order, and would keep the stored one.
-    if (!replacing && !known(config, "labels") && mayProveReordered(config.labels, state.labels ?? [])) {
-      warn(
-        "The labels are in another order than in the state, and one is not known yet.\n" +
-          "If none proves to have changed, Terraform will report an inconsistent final plan. Apply again, " +
-          `or list them in this order: ${state.labels?.map(({ label }) => label).join(", ")}.`,
-        { path: "labels" },
-      );
-    }
-    const reordered =
-      known(config, "labels") && config.labels && state.labels && sameLabels(config.labels, state.labels);
     // Only a link request returns the agent's values, and it is a write, so a refresh leaves it to the next apply.
     const agent = state.agent_args ? undefined : Unknown;
     return {
-      labels: reordered ? state.labels : undefined,
+      linked_id: plannedLinkedId(state),
       agent_api_token: agent,
       agent_url: agent,
       agent_image: agent,
@@ -79,7 +74,7 @@ export const k8sRuntime = prodvana.resource("k8s_runtime", {
     const agent = await linkNewRuntime("K8S", plan.name, context, () =>
       client.linkKubernetes(plan.name, signal),
     );
-    const learned = { id: agent.runtimeId, ...agentAttributes(agent) };
+    const learned = { id: agent.runtimeId, linked_id: agent.runtimeId, ...agentAttributes(agent) };
     context.checkpoint({ name: plan.name, ...learned });
     if (plan.labels) await client.setLabels(plan.name, plan.labels, signal);
     return { ...learned, labels: plan.labels ?? (await requireRuntime("K8S", plan.name, context)).labels };
@@ -95,6 +90,7 @@ export const k8sRuntime = prodvana.resource("k8s_runtime", {
     return {
       ...state,
       id: runtime.id,
+      linked_id: linkedIdOf(state) ?? runtime.id,
       labels: inOrderOf(state.labels ?? [], runtime.labels),
       agent_api_token: token,
       agent_args: argsAreCurrent ? state.agent_args : undefined,
@@ -104,6 +100,7 @@ export const k8sRuntime = prodvana.resource("k8s_runtime", {
   async update(context) {
     const { plan, state, client, signal } = context;
     await confirmRuntime("K8S", state, context);
+    // A new order alone is planned too: a plan with an unknown label must show the configured order, and binds the apply.
     if (plan.labels && !sameLabels(plan.labels, state.labels ?? [])) {
       await client.setLabels(plan.name, plan.labels, signal);
     }

@@ -19,7 +19,9 @@ describeEachCli("prodvana_k8s_runtime", (cli) => {
     const hcl = (record) => block('resource "prodvana_k8s_runtime" "it"', labelled(record));
 
     await tf.apply(hcl({ a: "1", b: "2", c: "" }));
-    expect(await tf.plan(hcl({ b: "2", c: "", a: "1" }))).toEqual({});
+    const unknown = hcl({ b: "2", c: "", a: "1" }).replace('"2"', "terraform_data.b.output");
+    await tf.apply(`${unknown}resource "terraform_data" "b" { input = "2" }`);
+    await tf.run(["state", "rm", "terraform_data.b"]);
     expect(sim.writes()).toEqual(["Link", "Configure"]);
 
     const stored = sim.runtimes.get("main");
@@ -39,7 +41,7 @@ describeEachCli("prodvana_k8s_runtime", (cli) => {
     expect(state.agent_args).toContain(stored.agentToken);
     await tf.run(["state", "rm", address]);
     await tf.import(address, "main");
-    expect(await tf.plan()).toEqual({});
+    expect(await tf.plan(hcl({ d: "4", a: "9" }))).toEqual({});
     expect(await tf.state(address)).toEqual({ ...state, labels: expect.arrayContaining(state.labels) });
 
     await tf.destroy();
@@ -80,16 +82,20 @@ test("labels changed elsewhere show in the known order, and are repaired", async
   expect(stored().config.labels).toMatchObject(labels({ b: "2", a: "1" }));
 });
 
-test("an unknown value warns only if the labels could prove merely reordered", async () => {
-  const { h, runtime, stored } = await start();
+test.each([
+  ["2", []],
+  ["3", ["Configure"]],
+])("labels are reordered while one is unknown, and it proves to be %s", async (b, writes) => {
+  const { sim, h, runtime, stored } = await start();
   await runtime.apply(labelled({ a: "1", b: "2" }));
   await runtime.apply(labelled({ a: "1", b: "2" }), { atPlan: labelled({ a: "1", b: Unknown }) });
-  await runtime.plan(labelled({ b: Unknown, a: "9" }));
-  await runtime.plan({ name: "main", labels: Unknown });
-  expect(h.warnings).toEqual([]);
-  await runtime.apply(labelled({ b: "3", a: "1" }), { atPlan: labelled({ b: Unknown, a: "1" }) });
-  expect(JSON.stringify(h.warnings)).toContain("list them in this order: a, b.");
-  expect(stored().config.labels).toMatchObject(labels({ b: "3", a: "1" }));
+  sim.writes();
+  await runtime.apply(labelled({ b, a: "1" }), { atPlan: labelled({ b: Unknown, a: "1" }) });
+  expect([sim.writes(), h.warnings]).toEqual([writes, []]);
+  expect(Object.fromEntries(stored().config.labels.map(({ label, value }) => [label, value]))).toEqual({
+    a: "1",
+    b,
+  });
 });
 
 test.each([

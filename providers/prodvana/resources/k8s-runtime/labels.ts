@@ -1,4 +1,4 @@
-import { type Draft, isUnknown, t } from "terrasmith";
+import { t } from "terrasmith";
 import type { Label } from "../../api/runtime.js";
 
 const characters = "ASCII letters, digits and . - _ @ +";
@@ -26,21 +26,6 @@ export function sameLabels(a: readonly Label[], b: readonly Label[]): boolean {
   const canonical = (labels: readonly Label[]): string =>
     JSON.stringify(labels.map(({ label, value }) => [label, value]).sort());
   return canonical(a) === canonical(b);
-}
-
-/** Whether labels that are partly unknown could turn out to be the stored ones in another order. */
-export function mayProveReordered(
-  labels: Draft<{ labels: typeof labelList }>["labels"] | undefined,
-  stored: readonly Label[],
-): boolean {
-  if (isUnknown(labels) || labels?.length !== stored.length) return false;
-  const fits = (draft: (typeof labels)[number], { label, value }: Label): boolean =>
-    isUnknown(draft) ||
-    ((isUnknown(draft.label) || draft.label === label) && (isUnknown(draft.value) || draft.value === value));
-  return (
-    labels.every((draft) => stored.some((label) => fits(draft, label))) &&
-    stored.some((label, index) => !fits(labels[index] ?? label, label))
-  );
 }
 
 /** The service promises no order. Keeping the known one lets a plan show only the label that drifted. */
