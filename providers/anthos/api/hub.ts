@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { stringify } from "yaml";
-import { at, listAt, numberAt, recordAt, stringAt } from "../../shared/http/json.js";
+import { at, listAt, numberAt, recordAt, stringAt, stringMapAt } from "../../shared/http/json.js";
 import { unlessNotFound } from "./errors.js";
 import { parseManifest } from "./manifest.js";
 import type { Manifest } from "./objects.js";
@@ -15,12 +15,17 @@ export interface Membership {
   /** The UID of the cluster's kube-system namespace. Some tools leave it unset. */
   readonly externalId: string | undefined;
   readonly state: string | undefined;
+  readonly labels: Labels;
 }
 
+export type Labels = Readonly<Record<string, string | undefined>>;
+
+/** The Hub's handle on a change that goes on after its request. */
 export interface Operation {
   readonly name: string;
   readonly done: boolean;
-  readonly error: string | undefined;
+  /** `code` is a gRPC status code. */
+  readonly error: { readonly code: number | undefined; readonly message: string } | undefined;
 }
 
 export interface AgentOptions {
@@ -58,19 +63,31 @@ export class Hub {
       this.send({ action: "read", path: `/v1/${this.path}`, expect: hasName }),
     );
     if (body === undefined) return undefined;
-    return { externalId: stringAt(body, "externalId") || undefined, state: stringAt(body, "state", "code") };
+    return {
+      externalId: stringAt(body, "externalId") || undefined,
+      state: stringAt(body, "state", "code"),
+      labels: stringMapAt(body, "labels"),
+    };
   }
 
   /** The Hub picks the API version of the cluster's CRD by `k8sVersion`. */
-  create(externalId: string, k8sVersion: string | undefined): Promise<Operation> {
+  create(externalId: string, k8sVersion: string | undefined, labels: Labels): Promise<Operation> {
     const query = { membershipId: this.name.id, requestId: randomUUID() };
     const endpoint = k8sVersion && { kubernetesResource: { resourceOptions: { k8sVersion } } };
-    const body = JSON.stringify({ externalId, endpoint });
+    const body = JSON.stringify({ externalId, endpoint, labels });
     return this.operate({ action: "create", method: "POST", path: `/v1/${this.collection}`, query, body });
   }
 
-  delete(): Promise<Operation | undefined> {
-    const query = { requestId: randomUUID() };
+  /** Replaces all of the labels. */
+  setLabels(labels: Labels): Promise<Operation> {
+    const query = { updateMask: "labels", requestId: randomUUID() };
+    const body = JSON.stringify({ labels });
+    return this.operate({ action: "label", method: "PATCH", path: `/v1/${this.path}`, query, body });
+  }
+
+  /** Without `force`, the Hub refuses to delete a membership that has subresources. */
+  delete(force: boolean): Promise<Operation | undefined> {
+    const query = { requestId: randomUUID(), force: force ? "true" : undefined };
     return unlessNotFound(
       this.operate({ action: "delete", method: "DELETE", path: `/v1/${this.path}`, query }),
     );
@@ -128,7 +145,10 @@ export class Hub {
     return {
       name: stringAt(body, "name") ?? "",
       done: at(body, "done") === true,
-      error: error && (stringAt(error, "message") ?? `code ${error.code}`),
+      error: error && {
+        code: numberAt(error, "code"),
+        message: stringAt(error, "message") ?? `code ${error.code}`,
+      },
     };
   }
 

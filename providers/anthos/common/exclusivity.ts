@@ -12,6 +12,7 @@ const definitionRef: ObjectRef = {
   name: "memberships.hub.gke.io",
 };
 const objectRef: ObjectRef = { apiVersion: "hub.gke.io/v1", kind: "Membership", name: "membership" };
+const unregisteringAnnotation = "terraform-provider-anthos/unregistering";
 
 /** What a cluster holds of the CRD and its one object. */
 export interface Exclusivity {
@@ -21,10 +22,14 @@ export interface Exclusivity {
   readonly otherOwner: string | undefined;
 }
 
-export async function readExclusivity(hub: Hub, cluster: Cluster): Promise<Exclusivity> {
+async function readObjects(cluster: Cluster): Promise<Omit<Exclusivity, "otherOwner">> {
   const definition = await cluster.get(definitionRef);
-  const object =
-    definition === undefined || isTerminating(definition) ? undefined : await cluster.get(objectRef);
+  const isServed = definition !== undefined && !isTerminating(definition);
+  return { definition, object: isServed ? await cluster.get(objectRef) : undefined };
+}
+
+export async function readExclusivity(hub: Hub, cluster: Cluster): Promise<Exclusivity> {
+  const { definition, object } = await readObjects(cluster);
   const taken = object !== undefined && (await hub.isOwnedElsewhere(object));
   return {
     definition,
@@ -37,7 +42,7 @@ export async function readExclusivity(hub: Hub, cluster: Cluster): Promise<Exclu
 export function assertNoOtherOwner(hub: Hub, { otherOwner }: Exclusivity): void {
   if (otherOwner === undefined) return;
   throw new Error(
-    `The cluster cannot become ${hub.label}, because it belongs to ${otherOwner}.\nUnregister it there first. ` +
+    `The cluster cannot become ${hub.label}, because it belongs to ${otherOwner}.\nUnregister it there first: a cluster has one membership at a time. ` +
       "If that membership no longer exists, run `kubectl delete memberships.hub.gke.io membership`.",
   );
 }
@@ -62,22 +67,15 @@ export async function assertSameCluster(
 }
 
 /** Installs the CRD and the Membership object, as the Hub generates them. */
-export async function writeExclusivity(
-  hub: Hub,
-  cluster: Cluster,
-  exclusivity: Exclusivity,
-  context: Context,
-): Promise<void> {
-  const leaving = isTerminating(exclusivity.definition);
+export async function writeExclusivity(hub: Hub, cluster: Cluster, context: Context): Promise<void> {
+  const { definition, object } = await readObjects(cluster);
+  const leaving = isTerminating(definition);
   if (leaving) {
     await context.waitFor(`the old CRD ${definitionRef.name} to be deleted`, async ({ notYet }) =>
       isTerminating(await cluster.get(definitionRef)) ? notYet("It is still terminating.") : true,
     );
   }
-  for (const manifest of await hub.exclusivityManifest(
-    leaving ? undefined : exclusivity.definition,
-    exclusivity.object,
-  )) {
+  for (const manifest of await hub.exclusivityManifest(leaving ? undefined : definition, object)) {
     if (manifest.kind === definitionRef.kind) await cluster.apply(manifest);
     else await applyOnceServed(cluster, manifest, context);
   }
@@ -103,7 +101,21 @@ function applyOnceServed(cluster: Cluster, manifest: Manifest, { waitFor }: Cont
   );
 }
 
-export async function removeExclusivity(cluster: Cluster, exclusivity: Exclusivity): Promise<void> {
-  if (exclusivity.object !== undefined) await cluster.delete(objectRef);
-  if (exclusivity.definition !== undefined) await cluster.delete(definitionRef);
+/**
+ * Notes on the CRD that the membership is about to be deleted. If the destroy stops after that, the note is
+ * all that tells a refresh that there is more to remove.
+ */
+export async function noteUnregistering(hub: Hub, cluster: Cluster): Promise<void> {
+  await cluster.patch(definitionRef, { metadata: { annotations: { [unregisteringAnnotation]: hub.label } } });
+}
+
+export async function isUnregistering(hub: Hub, cluster: Cluster): Promise<boolean> {
+  const definition = await cluster.get(definitionRef);
+  const noted = stringAt(definition, "metadata", "annotations", unregisteringAnnotation);
+  return noted === hub.label && !isTerminating(definition);
+}
+
+export async function removeExclusivity(cluster: Cluster): Promise<void> {
+  await cluster.delete(objectRef);
+  await cluster.delete(definitionRef);
 }

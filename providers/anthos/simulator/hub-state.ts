@@ -4,6 +4,8 @@ export class HubRefusal extends Error {
   constructor(
     readonly code: number,
     message: string,
+    /** Where the HTTP code stands for several. */
+    readonly status?: string,
   ) {
     super(message);
   }
@@ -14,7 +16,7 @@ export interface Membership {
   externalId?: string | undefined;
   uniqueId: string;
   labels?: Record<string, string>;
-  state: { code: "CREATING" | "READY" | "DELETING" };
+  state: { code: "CREATING" | "READY" | "UPDATING" | "DELETING" };
 }
 
 interface Operation {
@@ -33,7 +35,11 @@ export class HubState {
   ]);
   /** By full name. */
   readonly memberships = new Map<string, Membership>();
+  /** Full names below a membership's, such as `…/bindings/team`. */
+  readonly subresources = new Set<string>();
   readonly tokens = new Set<string>();
+  /** HTTP methods for which the caller lacks the permission. */
+  readonly deniedMethods = new Set<string>();
   /** The agent's version when none is asked for. */
   version = "20210416-01-00";
   /** Milliseconds that an operation takes. */

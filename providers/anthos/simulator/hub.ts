@@ -1,5 +1,5 @@
 import { parse } from "yaml";
-import { stringAt } from "../../shared/http/json.js";
+import { stringAt, stringMapAt } from "../../shared/http/json.js";
 import {
   type HttpRequest,
   type HttpServer,
@@ -25,8 +25,8 @@ const statusNames: Record<number, string> = {
   503: "UNAVAILABLE",
 };
 
-const errorBody = (code: number, message: string): object => ({
-  error: { code, message, status: statusNames[code] },
+const errorBody = (code: number, message: string, status = statusNames[code]): object => ({
+  error: { code, message, status },
 });
 
 /** A stand-in for the GKE Hub's REST API. */
@@ -46,7 +46,7 @@ export async function serveHub(
         return json ? { json } : { status: 404, body: "<html><title>Error 404 (Not Found)</title></html>" };
       } catch (error) {
         if (error instanceof HubRefusal) {
-          return { status: error.code, json: errorBody(error.code, error.message) };
+          return { status: error.code, json: errorBody(error.code, error.message, error.status) };
         }
         throw error;
       }
@@ -63,6 +63,7 @@ function answer(state: HubState, { method, path, query, headers, json }: HttpReq
   if (!state.tokens.has(headers.authorization?.replace(/^Bearer /, "") ?? "")) {
     throw new HubRefusal(401, "Request had invalid authentication credentials.");
   }
+  if (state.deniedMethods.has(method)) throw new HubRefusal(403, `The caller may not ${method} ${path}.`);
   const number = state.projects.get(project);
   if (!number) throw new HubRefusal(403, `Permission denied on resource project ${project}.`);
 
@@ -91,11 +92,18 @@ function answer(state: HubState, { method, path, query, headers, json }: HttpReq
     case "POST v1 memberships":
       accept("membershipId", "requestId");
       return state.start(project, query.get("requestId"), () =>
-        create(state, project, query.get("membershipId") ?? "", stringAt(json, "externalId")),
+        create(state, project, query.get("membershipId") ?? "", json),
       );
+    case "PATCH v1 memberships/*":
+      accept("updateMask", "requestId");
+      if (query.get("updateMask") !== "labels")
+        throw new HubRefusal(400, "The stand-in updates only labels.");
+      return state.start(project, query.get("requestId"), () => relabel(state, name, json));
     case "DELETE v1 memberships/*":
       accept("requestId", "force");
-      return state.start(project, query.get("requestId"), () => remove(state, name));
+      return state.start(project, query.get("requestId"), () =>
+        remove(state, name, query.get("force") === "true"),
+      );
     case "GET v1 memberships/*:generateConnectManifest":
       accept("namespace", "proxy", "version", "isUpgrade", "registry", "imagePullSecretContent");
       return {
@@ -130,18 +138,14 @@ function answer(state: HubState, { method, path, query, headers, json }: HttpReq
   }
 }
 
-function create(
-  state: HubState,
-  project: string,
-  id: string,
-  externalId?: string,
-): (failed: boolean) => object {
+function create(state: HubState, project: string, id: string, body: unknown): (failed: boolean) => object {
   if (!/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(id)) {
     throw new HubRefusal(400, `Invalid membership id "${id}".`);
   }
   const name = `projects/${project}/locations/global/memberships/${id}`;
   if (state.memberships.has(name)) throw new HubRefusal(409, `Resource '${name}' already exists`);
-  const membership = state.register(project, id, externalId);
+  const labels = labelsOf(body);
+  const membership = Object.assign(state.register(project, id, stringAt(body, "externalId")), { labels });
   membership.state = { code: "CREATING" };
   return (failed) => {
     if (failed) state.memberships.delete(name);
@@ -150,12 +154,43 @@ function create(
   };
 }
 
-function remove(state: HubState, name: string): (failed: boolean) => object {
+function labelsOf(body: unknown): Record<string, string> {
+  const labels = stringMapAt(body, "labels");
+  for (const [key, value] of Object.entries(labels)) {
+    if (!/^[a-z][-_a-z0-9]{0,62}=[-_a-z0-9]{0,63}$/.test(`${key}=${value}`)) {
+      throw new HubRefusal(400, `The label "${key}" is not valid.`);
+    }
+  }
+  return labels;
+}
+
+function relabel(state: HubState, name: string, body: unknown): (failed: boolean) => object {
   const membership = state.membership(name);
+  const labels = labelsOf(body);
+  if (membership.state.code !== "READY") {
+    throw new HubRefusal(409, `Another operation is running on '${name}'.`, "ABORTED");
+  }
+  membership.state = { code: "UPDATING" };
+  return (failed) => Object.assign(membership, { state: { code: "READY" } }, !failed && { labels });
+}
+
+function remove(state: HubState, name: string, force: boolean): (failed: boolean) => object {
+  const membership = state.membership(name);
+  const subresources = [...state.subresources].filter((other) => other.startsWith(`${name}/`));
+  if (subresources.length > 0 && !force) {
+    throw new HubRefusal(
+      400,
+      `'${name}' still has subresources: ${subresources.join(", ")}`,
+      "FAILED_PRECONDITION",
+    );
+  }
   membership.state = { code: "DELETING" };
   return (failed) => {
     if (failed) membership.state = { code: "READY" };
-    else state.memberships.delete(name);
+    else {
+      state.memberships.delete(name);
+      for (const subresource of subresources) state.subresources.delete(subresource);
+    }
     return {};
   };
 }

@@ -1,3 +1,4 @@
+import { Unknown } from "terrasmith";
 import type { MembershipName } from "../../api/hub.js";
 import {
   clusterKey,
@@ -8,11 +9,13 @@ import {
 } from "../../common/cluster-location.js";
 import { assertNoOtherOwner, readExclusivity } from "../../common/exclusivity.js";
 import { parseImportId } from "../../common/names.js";
+import { newOwnerMark } from "../../common/owner-mark.js";
 import { anthos } from "../../provider.js";
-import { membershipStatus, registered } from "./refresh.js";
-import { register, settledMembership, unregister } from "./register.js";
-import { releaseCluster } from "./release.js";
+import { markOf } from "./mark.js";
+import { isHalfDestroyed, membershipStatus, registered } from "./refresh.js";
+import { register } from "./register.js";
 import { membershipSchema } from "./schema.js";
+import { unregister } from "./unregister.js";
 
 const importForm = "hub_project_id/cluster_name";
 
@@ -35,14 +38,21 @@ export const clusterMembership = anthos.resource("cluster_membership", {
   },
 
   async plan(context) {
-    const { plan, state, warn, replace } = context;
+    const { plan, state, refreshed, warn, replace } = context;
     if (!state) return { status: registered };
     // State that has not been refreshed since the MayaraCloud provider wrote it has no status.
     const status = state.status === undefined ? undefined : registered;
-    const cluster = mayHaveMoved(plan, state) ? await plannedCluster(context) : undefined;
-    const client = cluster && (await context.client());
-    if (!cluster || !client || cluster.uid === state.id) return { status };
+    if (!mayHaveMoved(plan, state)) return { status };
+    const [cluster, client] = [await plannedCluster(context), await context.client()];
+    if (!cluster || !client) {
+      warn(
+        `The cluster of ${state.cluster_name} is not known yet.\n` +
+          `If it proves to be another than ${state.id}, applying unregisters that one and registers it.`,
+      );
+      return { id: Unknown, status };
+    }
     const { uid } = cluster;
+    if (uid === state.id) return { status };
 
     // A replacement unregisters first, so none is planned where registering is bound to fail. An error
     // would block a destroy too, since that plans first; so it is the update that fails.
@@ -52,52 +62,57 @@ export const clusterMembership = anthos.resource("cluster_membership", {
       return { status };
     }
     warn(`${identityChanged(state.id, uid)} Applying unregisters the old cluster and registers this one.`);
-    replace("id");
-    return { id: uid, status: registered };
+    // At apply it is too late to ask for a replacement, so there the update makes the move.
+    if (refreshed) replace("id");
+    return { id: uid, status };
   },
 
   async create(context) {
     const { plan, client, checkpoint } = context;
     const cluster = await client.cluster(locationOf(plan), context);
     const learned = { id: cluster.uid, status: registered };
-    await register(client.hub(nameOf(plan), context), cluster, context, () => checkpoint(learned));
-    return learned;
+    const marks = { created: newOwnerMark(false), adopted: newOwnerMark(true) };
+    const onCreated = (): void => checkpoint({ ...learned, owner_mark: marks.created });
+    const hub = client.hub(nameOf(plan), context);
+    return { ...learned, owner_mark: await register(hub, cluster, { marks, onCreated }, context) };
   },
 
   async read(context) {
-    const { state, client } = context;
+    const { state, client, importing } = context;
     const hub = client.hub(nameOf(state), context);
     const membership = await hub.get();
-    if (!membership) return undefined;
+    if (!membership) {
+      const { id } = state;
+      return id && (await isHalfDestroyed(hub, context))
+        ? { ...state, id, status: "the last destroy did not finish" }
+        : undefined;
+    }
     const id = state.id ?? membership.externalId;
     if (id === undefined) {
       throw new Error(`The ${hub.label} cannot be imported: it has no external ID to name its cluster.`);
     }
-    return { ...state, id, status: await membershipStatus(hub, membership, id, context) };
+    const owner_mark = importing ? markOf(membership) : state.owner_mark;
+    return { ...state, id, owner_mark, status: await membershipStatus(hub, membership, id, context) };
   },
 
   async update(context) {
-    const { plan, state, client } = context;
+    const { plan, state, client, checkpoint } = context;
     const cluster = await client.cluster(locationOf(plan), context);
     const hub = client.hub(nameOf(plan), context);
-    if (cluster.uid !== state.id) {
-      assertNoOtherOwner(hub, await readExclusivity(hub, cluster));
-      throw new Error(`${identityChanged(state.id, cluster.uid)} Nothing was changed. Plan again.`);
+    const { uid } = cluster;
+    if (uid !== state.id) assertNoOtherOwner(hub, await readExclusivity(hub, cluster));
+    if (plan.id !== undefined && plan.id !== uid) {
+      throw new Error(`${identityChanged(plan.id, uid)} Nothing was changed. Plan again.`);
     }
-    await register(hub, cluster, context);
-    return { status: registered };
+    if (uid !== state.id) {
+      const { force_destroy, delete_artifacts_on_destroy } = plan;
+      const old = { ...state, force_destroy, delete_artifacts_on_destroy };
+      await unregister(hub, { ...context, state: old }, { moving: true });
+    }
+    const marks = { created: state.owner_mark, adopted: state.owner_mark };
+    await register(hub, cluster, { marks, onCreated: () => checkpoint({ id: uid }) }, context);
+    return { id: uid, status: registered };
   },
 
-  async delete(context) {
-    const { state, client, warn } = context;
-    const hub = client.hub(nameOf(state), context);
-    const membership = await settledMembership(hub, context);
-    // The cluster goes first: once the membership is gone, a refresh forgets this resource.
-    if (state.id !== undefined && state.delete_artifacts_on_destroy !== false) {
-      await releaseCluster(hub, state.id, context);
-    }
-    if (membership === undefined) return;
-    if (membership.externalId === state.id) await unregister(hub, context);
-    else warn(`The ${hub.label} is now another cluster's, so it was kept.`);
-  },
+  delete: (context) => unregister(context.client.hub(nameOf(context.state), context), context),
 });

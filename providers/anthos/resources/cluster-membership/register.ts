@@ -1,80 +1,69 @@
-import { type Context, ProviderError } from "terrasmith";
+import { AlreadyExistsError, type Context } from "terrasmith";
 import type { Cluster } from "../../api/cluster.js";
 import { ServiceError } from "../../api/errors.js";
-import type { Hub, Membership, Operation } from "../../api/hub.js";
+import type { Hub, Membership } from "../../api/hub.js";
 import { assertNoOtherOwner, readExclusivity, writeExclusivity } from "../../common/exclusivity.js";
+import { markOf, withMark, writeMark } from "./mark.js";
+import { finish, OperationError, settledMembership } from "./operations.js";
 
-/** The Hub finished an operation, and it had no effect. */
-class OperationError extends Error {}
+export interface Registration {
+  /** The owner's mark for a membership that is created, and for one that is found. */
+  readonly marks: Readonly<Record<"created" | "adopted", string | undefined>>;
+  /** Called if a new membership exists, or may. */
+  onCreated(): void;
+}
 
 /**
- * Does whatever is left to do, so it also resumes and repairs. Like gcloud, it adopts a membership that is
- * already this cluster's. `onCreated` is called if a new membership exists, or may.
+ * Does whatever is left to do, so it also resumes and repairs, and gives the mark that it left. Like gcloud,
+ * it adopts a membership that is already this cluster's.
  */
 export async function register(
   hub: Hub,
   cluster: Cluster,
+  registration: Registration,
   context: Context,
-  onCreated?: () => void,
-): Promise<void> {
-  const exclusivity = await readExclusivity(hub, cluster);
-  assertNoOtherOwner(hub, exclusivity);
+): Promise<string | undefined> {
+  const { created, adopted } = registration.marks;
+  assertNoOtherOwner(hub, await readExclusivity(hub, cluster));
   const existing =
-    (await settledMembership(hub, context)) ?? (await create(hub, cluster, context, onCreated));
+    (await settledMembership(hub, context)) ?? (await create(hub, cluster, registration, context));
   if (existing && existing.externalId !== cluster.uid) {
-    throw new ProviderError(
+    throw new AlreadyExistsError(
       `The ${hub.label} already exists for another cluster.\n` +
-        `It names ${existing.externalId ?? "none"}, not ${cluster.uid}. Choose another name, or unregister that cluster first.`,
-      { path: "cluster_name" },
+        `It names ${existing.externalId ?? "none"}, not ${cluster.uid}. Choose another cluster_name, or unregister that cluster first.`,
+      { importable: false },
     );
   }
-  await writeExclusivity(hub, cluster, exclusivity, context);
+  if (existing && markOf(existing) !== adopted) {
+    await writeMark(hub, existing, adopted, context);
+    // A destroy under another provider block may have looked just before the mark was there.
+    if (!(await settledMembership(hub, context))) return register(hub, cluster, registration, context);
+  }
+  await writeExclusivity(hub, cluster, context);
+  return existing ? adopted : created;
 }
 
-/** Gives the membership that got there first, if one did. */
+/** Gives the membership that another request made first, if one did. */
 async function create(
   hub: Hub,
   cluster: Cluster,
+  { marks, onCreated }: Registration,
   context: Context,
-  onCreated?: () => void,
 ): Promise<Membership | undefined> {
   const version = await cluster.version();
   let accepted = false;
   try {
-    const operation = await hub.create(cluster.uid, version);
+    const operation = await hub.create(cluster.uid, version, withMark({}, marks.created));
     accepted = true;
     await finish(hub, operation, "create", context);
   } catch (error) {
     const refused = !accepted && error instanceof ServiceError && error.status < 500;
-    if (!refused && !(error instanceof OperationError)) onCreated?.();
-    // It can be this very request's: the Hub promises to ignore a repeat only once the first has completed.
+    if (!refused && !(error instanceof OperationError)) onCreated();
     const first = refused && error.reason === "ALREADY_EXISTS" && (await settledMembership(hub, context));
-    if (first) return first;
-    throw error;
+    if (!first) throw error;
+    // It can be this very request's: the Hub promises to ignore a repeat only once the first has completed.
+    if (marks.created === undefined || markOf(first) !== marks.created) return first;
   }
-  onCreated?.();
+  onCreated();
   return undefined;
-}
-
-export async function unregister(hub: Hub, context: Context): Promise<void> {
-  const operation = await hub.delete();
-  if (operation) await finish(hub, operation, "delete", context);
-}
-
-/** The membership once an earlier run's create or delete is over. */
-export async function settledMembership(hub: Hub, { waitFor }: Context): Promise<Membership | undefined> {
-  const { membership } = await waitFor(`the ${hub.label} to settle`, async ({ notYet }) => {
-    const membership = await hub.get();
-    const busy = membership?.state === "CREATING" || membership?.state === "DELETING";
-    return busy ? notYet(`Its state is ${membership.state}.`) : { membership };
-  });
-  return membership;
-}
-
-async function finish(hub: Hub, operation: Operation, verb: string, { waitFor }: Context): Promise<void> {
-  const { error } = await waitFor(`the Hub to ${verb} ${hub.label}`, async ({ notYet }) => {
-    const latest = operation.done ? operation : await hub.poll(operation);
-    return latest.done ? latest : notYet(`The operation ${operation.name} is still running.`);
-  });
-  if (error !== undefined) throw new OperationError(`The GKE Hub could not ${verb} ${hub.label}.\n${error}`);
 }

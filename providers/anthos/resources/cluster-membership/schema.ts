@@ -1,6 +1,7 @@
 import { t } from "terrasmith";
 import { locationSchema } from "../../common/cluster-location.js";
 import { dnsLabel, projectId } from "../../common/names.js";
+import { ownerMark } from "../../common/owner-mark.js";
 
 export const membershipSchema = {
   id: t.string().computed().stable().describe("The UID of the cluster's `kube-system` namespace."),
@@ -19,6 +20,14 @@ export const membershipSchema = {
     .describe(
       "Whether a destroy also removes the Membership object and its CRD. If not, it needs no cluster.",
     ),
+  force_destroy: t
+    .boolean()
+    .optional()
+    .local()
+    .describe(
+      "Whether a destroy also deletes the membership's subresources, such as its bindings to scopes. By default the Hub refuses while there are any.",
+    ),
+  owner_mark: ownerMark,
   status: t.string().computed().stable().describe("`registered`, or else what the next apply will repair."),
 };
 

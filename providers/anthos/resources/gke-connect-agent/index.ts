@@ -8,12 +8,13 @@ import {
 } from "../../common/cluster-location.js";
 import { assertSameCluster } from "../../common/exclusivity.js";
 import { parseImportId } from "../../common/names.js";
+import { newOwnerMark } from "../../common/owner-mark.js";
 import { anthos } from "../../provider.js";
 import { checkMembership } from "./check-membership.js";
 import { install, prune } from "./install.js";
 import { recorded } from "./inventory.js";
 import { unfinished } from "./private-state.js";
-import { agentStatus, forgetAdvice, installed, installedClusterUid, noDeployment } from "./refresh.js";
+import { forgetAdvice, installed, installedClusterUid, noDeployment, refreshAgent } from "./refresh.js";
 import { agentSchema } from "./schema.js";
 import { type AgentNames, membershipOf, siteOf } from "./site.js";
 import { uninstall } from "./uninstall.js";
@@ -34,6 +35,8 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
   ],
   identity: ["project", "cluster_name", "namespace"],
   lock: clusterKey,
+  // The identity does not say which cluster, and an agent that moves to another must leave the old one.
+  claim: (agent) => `agent ${agent.namespace} ${clusterKey(agent)}`,
   timeouts: { create: "10m", read: "5m", update: "10m", delete: "10m" },
   import: {
     form: importForm,
@@ -65,7 +68,12 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
     const hub = client.hub(membershipOf(plan), context);
     const learned = { id: idOf(plan), cluster_uid: site.cluster.uid, status: installed };
     await checkMembership(hub, site.cluster);
-    await prune(site, await install(hub, site, context, () => checkpoint(learned)), context);
+    const manifests = await install(hub, site, context, (hadAgent) => {
+      const owner_mark = newOwnerMark(hadAgent);
+      checkpoint({ ...learned, owner_mark });
+      return owner_mark;
+    });
+    await prune(site, manifests, context);
     unfinished.set(privateState, undefined);
     return learned;
   },
@@ -79,9 +87,9 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
           "If the membership only lacks an external ID, apply the resource instead, which takes over the agent.",
       );
     }
-    const status = await agentStatus(context, cluster_uid);
+    const { status, owner_mark } = await refreshAgent(context, cluster_uid);
     if (importing && status === noDeployment) return undefined;
-    return { ...state, id: state.id ?? idOf(state), cluster_uid, status };
+    return { ...state, id: state.id ?? idOf(state), cluster_uid, owner_mark, status };
   },
 
   update: async (context) => ({ cluster_uid: await updateAgent(context), status: installed }),
@@ -97,7 +105,8 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
     const cluster = await client.cluster(locationOf(state), context).catch((cause: unknown) => {
       throw new Error(`Could not uninstall the Connect Agent.\n${forgetAdvice}`, { cause });
     });
-    if (cluster.uid === home) return uninstall(siteOf(cluster, state), recorded(privateState), context);
+    if (cluster.uid === home)
+      return uninstall(siteOf(cluster, state), recorded(privateState), state.owner_mark, context);
     await assertSameCluster(client.hub(membershipOf(state), context), cluster, home, forgetAdvice);
     return warn(`${identityChanged(home, cluster.uid)} Nothing was deleted there.`);
   },

@@ -23,26 +23,26 @@ export async function installKey(
   writtenKeyDigest.set(privateState, keyDigest(key));
 }
 
-/** Installs or upgrades. `onStart` is called before the first change to the cluster. */
+/** Installs or upgrades. `begin` is called before the first change to the cluster, and gives the owner's mark. */
 export async function install(
   hub: Hub,
   site: Site,
   context: CreateContext<AgentSchema>,
-  onStart?: () => void,
+  begin: (hadAgent: boolean) => string | undefined,
 ): Promise<Manifest[]> {
   const { plan, privateState } = context;
-  const { own } = await awaitNamespace(site, context);
+  const { hadAgent, own } = await awaitNamespace(site, context);
   const manifests = await fetchManifests(hub, site, plan);
   record(privateState, [...recorded(privateState), ...manifests]);
   unfinished.set(privateState, true);
-  onStart?.();
+  const mark = begin(hadAgent);
 
   const deployments = manifests.filter(({ kind }) => kind === "Deployment");
   for (const manifest of manifests) {
     // The agent's pod cannot start without the key.
     if (manifest === deployments[0]) await installKey(site, context);
     if (manifest.kind === "Namespace" && manifest.name === site.namespace) {
-      await applyNamespace(site, manifest, own);
+      await applyNamespace(site, manifest, own, mark);
     } else await applyOrRecreate(site.cluster, manifest);
   }
   if (plan.wait_until_available) {

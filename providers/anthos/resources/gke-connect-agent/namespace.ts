@@ -1,16 +1,30 @@
 import type { Context } from "terrasmith";
-import { at, recordAt } from "../../../shared/http/json.js";
+import { at, recordAt, stringAt } from "../../../shared/http/json.js";
 import { conditionsOf, isTerminating, type Manifest, manifestOf, namespaceRef } from "../../api/objects.js";
+import { unseenMark } from "../../common/owner-mark.js";
 import { projectLabel, type Site } from "./site.js";
 
 /** Kept in the cluster, so that the answer outlives a lost state. */
 const createdAnnotation = "terraform-provider-anthos/created";
+/** On the namespace, because that is the first object to be applied and the last to be removed. */
+const markAnnotation = "terraform-provider-anthos/owner";
 
-/** Nothing can be created in a namespace that is being deleted. Says whether the namespace is the agent's own. */
-export async function awaitNamespace(site: Site, { waitFor }: Context): Promise<{ own: boolean }> {
+export function markOf(namespace: unknown): string | undefined {
+  return stringAt(namespace, "metadata", "annotations", markAnnotation);
+}
+
+/** Nothing can be created in a namespace that is being deleted. Says whether it has held an agent, and is the agent's own. */
+export async function awaitNamespace(
+  site: Site,
+  { waitFor }: Context,
+): Promise<{ hadAgent: boolean; own: boolean }> {
   return waitFor(`the old namespace ${site.namespace} to be deleted`, async ({ notYet }) => {
     const live = await site.cluster.get(namespaceRef(site.namespace));
-    if (!isTerminating(live)) return { own: live === undefined || isOwn(site, live) };
+    if (!isTerminating(live))
+      return {
+        hadAgent: at(live, "metadata", "labels", projectLabel) !== undefined,
+        own: live === undefined || isOwn(site, live),
+      };
     const causes = conditionsOf(live).flatMap(({ holds, message }) => (holds ? message : []));
     return notYet(
       ["It is still terminating.", ...causes, "Remove what holds it up, then apply again."].join(" "),
@@ -18,9 +32,18 @@ export async function awaitNamespace(site: Site, { waitFor }: Context): Promise<
   });
 }
 
-export async function applyNamespace(site: Site, manifest: Manifest, own: boolean): Promise<void> {
+export async function applyNamespace(
+  site: Site,
+  manifest: Manifest,
+  own: boolean,
+  mark: string | undefined,
+): Promise<void> {
   const metadata = recordAt(manifest.object, "metadata");
-  const annotations = { ...recordAt(metadata, "annotations"), [createdAnnotation]: String(own) };
+  const annotations = {
+    ...recordAt(metadata, "annotations"),
+    [createdAnnotation]: String(own),
+    [markAnnotation]: mark === unseenMark ? undefined : mark,
+  };
   await site.cluster.apply(
     manifestOf(namespaceRef(site.namespace), { ...metadata, annotations }, recordAt(manifest.object)),
   );

@@ -2,6 +2,7 @@ import { sameJson, t, url } from "terrasmith";
 import { isRecord, parseJson } from "../../../shared/http/json.js";
 import { locationSchema } from "../../common/cluster-location.js";
 import { dnsLabel, projectId, trimmed } from "../../common/names.js";
+import { ownerMark } from "../../common/owner-mark.js";
 
 function serviceAccountKey(text: string): string | undefined {
   if (isRecord(parseJson(text))) return undefined;
@@ -82,6 +83,7 @@ export const agentSchema = {
     .nullable()
     .stable()
     .describe("The UID of the `kube-system` namespace of the cluster that the agent was installed into."),
+  owner_mark: ownerMark,
   status: t.string().computed().stable().describe("`installed`, or else what the next apply will repair."),
 };
 

@@ -28,9 +28,9 @@ export async function updateAgent(context: UpdateContext<AgentSchema, AnthosClie
   const moved = state.cluster_uid !== undefined && state.cluster_uid !== uid;
   if (state.cluster_uid !== uid) await checkMembership(hub, site.cluster, { moving: moved });
 
-  if (moved || changed(...manifestSettings) || (await installProblem(site, privateState))) {
+  if (moved || changed(...manifestSettings) || (await installProblem(site, privateState, state.owner_mark))) {
     const before = recorded(privateState);
-    await prune(site, await install(hub, site, context), context);
+    await prune(site, await install(hub, site, context, () => state.owner_mark), context);
     if (moved) await leaveOldCluster(context, before);
     unfinished.set(privateState, undefined);
   } else {
@@ -47,7 +47,8 @@ async function leaveOldCluster(
   const leftBehind = `If the cluster ${state.cluster_uid} still exists, remove the Connect Agent from it by hand.`;
   try {
     const cluster = await client.cluster(locationOf(state), context);
-    if (cluster.uid === state.cluster_uid) await uninstall(siteOf(cluster, state), objects, context);
+    if (cluster.uid === state.cluster_uid)
+      await uninstall(siteOf(cluster, state), objects, state.owner_mark, context);
     else warn(leftBehind);
   } catch (error) {
     warn(`${leftBehind} ${messageOf(error)}`);
