@@ -3,6 +3,7 @@ import { type KubeApiserver, sharedKubeApiserver } from "../../../test/support/k
 import { describeWith } from "../../../test/support/tools.js";
 import { ClusterAccess, parseKubeconfig } from "../../shared/kubernetes/index.js";
 import { serveConnectProxy } from "../../shared/simulator/connect-proxy.js";
+import { serveSocksProxy } from "../../shared/simulator/socks-proxy.js";
 import { call, run } from "../test/fixtures/api.js";
 import { joinKubelet } from "../test/fixtures/kubelet.js";
 import { serveRelay } from "../test/fixtures/relay.js";
@@ -47,6 +48,14 @@ describeWith(["etcd", "kube-apiserver"], "exec through a real kube-apiserver", (
   it("does not trust a server that the kubeconfig's authority did not sign", async () => {
     const kubeconfig = kube.kubeconfig().replace(/certificate-authority-data:.*/, "");
     await expect(run(podAt({}, kubeconfig), "true")).rejects.toThrow("certificate");
+  });
+
+  it("goes through the SOCKS5 proxy in the kubeconfig", async () => {
+    const proxy = await serveSocksProxy();
+    onTestFinished(proxy.close);
+    const kubeconfig = kube.kubeconfig().replace(/^( +)server:/m, `$1proxy-url: ${proxy.url}\n$&`);
+    expect((await run(podAt({}, kubeconfig), "echo through")).stdout).toBe("through");
+    expect(proxy.tunnels).toEqual([new URL(kube.url).host]);
   });
 
   it("goes through the proxy in HTTPS_PROXY", async () => {

@@ -2,6 +2,7 @@ import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { loopbackCertificates } from "../simulator/certificates.js";
 import { serveConnectProxy } from "../simulator/connect-proxy.js";
 import { GrpcStatus, serveGrpc, serverStream, unary } from "../simulator/grpc-server.js";
+import { serveSocksProxy } from "../simulator/socks-proxy.js";
 import { GrpcClient } from "./client.js";
 
 const { ca, server: serverKeys, client: clientKeys } = await loopbackCertificates();
@@ -137,11 +138,14 @@ test("a line break in metadata is refused without quoting it", async () => {
   await expect(call).rejects.toThrow(/^The value for "authorization" must be printable ASCII on one line.$/);
 });
 
-test("tunnels through HTTPS_PROXY", async () => {
+test.each([
+  ["HTTP", serveConnectProxy],
+  ["SOCKS5", serveSocksProxy],
+])("tunnels through the environment's %s proxy", async (_kind, serveProxy) => {
   const server = await serve();
-  const proxy = await serveConnectProxy({ credentials: "me:p@ss" });
+  const proxy = await serveProxy({ credentials: "me:p@ss" });
   onTestFinished(proxy.close);
-  vi.stubEnv("HTTPS_PROXY", `http://me:p%40ss@127.0.0.1:${proxy.port}`);
+  vi.stubEnv("HTTPS_PROXY", proxy.url.replace("//", "//me:p%40ss@"));
   expect(await dial({ ...server, host: "proxied.localhost" }).unary(echo, "a")).toBe("a");
   expect(await dial(server).unary(echo, "a")).toBe("a");
   expect(proxy.tunnels).toEqual([`proxied.localhost:${server.port}`]);

@@ -5,6 +5,7 @@ import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { loopbackCertificates } from "../simulator/certificates.js";
 import { serveConnectProxy } from "../simulator/connect-proxy.js";
 import { serveHttp } from "../simulator/http-server.js";
+import { serveSocksProxy } from "../simulator/socks-proxy.js";
 import { describeReply, HttpClient } from "./client.js";
 
 const { ca, server: serverKeys, client: clientKeys } = await loopbackCertificates();
@@ -161,11 +162,16 @@ describe("TLS", () => {
   });
 });
 
-test.each(["https", "http"])("tunnels %s through the environment's proxy", async (scheme) => {
+test.each([
+  ["https", "HTTP"],
+  ["http", "HTTP"],
+  ["https", "SOCKS5"],
+  ["http", "SOCKS5"],
+])("tunnels %s through the environment's %s proxy", async (scheme, kind) => {
   const { port } = await serve({ tls: scheme === "https" ? serverKeys : undefined });
-  const proxy = await serveConnectProxy({ credentials: "me:p@ss" });
+  const proxy = await (kind === "HTTP" ? serveConnectProxy : serveSocksProxy)({ credentials: "me:p@ss" });
   onTestFinished(proxy.close);
-  vi.stubEnv(`${scheme}_proxy`, `http://me:p%40ss@127.0.0.1:${proxy.port}`);
+  vi.stubEnv(`${scheme}_proxy`, proxy.url.replace("//", "//me:p%40ss@"));
   const http = new HttpClient({ tls: { ca } });
   expect((await http.request({ url: `${scheme}://proxied.localhost:${port}` })).status).toBe(200);
   expect((await http.request({ url: `${scheme}://127.0.0.1:${port}` })).status).toBe(200);
@@ -180,4 +186,17 @@ test("names the proxy that refuses, without its password", async () => {
   expect(error).toMatchObject({ reason: "unreachable", sent: false });
   expect(error.message).toContain("407");
   expect(error.message).not.toContain("wrong");
+});
+
+test("checks the server's certificate through a SOCKS5 proxy, and says when that refuses", async () => {
+  const { port, requests } = await serve({ tls: serverKeys });
+  const proxy = await serveSocksProxy();
+  onTestFinished(proxy.close);
+  const get = (host, tls) =>
+    failure(new HttpClient({ proxy: proxy.url, tls }).request({ url: `https://${host}:${port}` }));
+  expect(await get("proxied.localhost", {})).toMatchObject({ reason: "tls" });
+  expect(await get("other.localhost", { ca })).toMatchObject({ reason: "tls" });
+  await proxy.close();
+  expect(await get("proxied.localhost", { ca })).toMatchObject({ reason: "unreachable", sent: false });
+  expect(requests).toEqual([]);
 });

@@ -1,5 +1,6 @@
-import { Agent, type Dispatcher, ProxyAgent } from "undici";
-import { parseProxy, proxyFor } from "../net/proxy.js";
+import { isIPv6 } from "node:net";
+import { Agent, buildConnector, type Dispatcher, ProxyAgent } from "undici";
+import { isSocks, parseProxy, proxyFor } from "../net/proxy.js";
 import { onTimeout } from "../net/signals.js";
 import { secureContextFor } from "../net/tls.js";
 import {
@@ -11,6 +12,7 @@ import {
   TransportError,
   type TransportFailure,
 } from "../net/transport.js";
+import { openTunnel } from "../net/tunnel.js";
 import { type HttpReply, toReply } from "./reply.js";
 
 export { describeReply, type HttpReply } from "./reply.js";
@@ -116,9 +118,10 @@ export class HttpClient {
       rejectUnauthorized: !tls.insecure,
     };
     const noTimers = { headersTimeout: 0, bodyTimeout: 0 };
-    const dispatcher = proxy
-      ? new ProxyAgent({ ...noTimers, uri: proxy.href, requestTls: connect })
-      : new Agent({ ...noTimers, connect });
+    const dispatcher =
+      proxy && !isSocks(proxy)
+        ? new ProxyAgent({ ...noTimers, uri: proxy.href, requestTls: connect })
+        : new Agent({ ...noTimers, connect: proxy ? throughTunnel(proxy, connect) : connect });
     this.#dispatchers.set(route, dispatcher);
     return dispatcher;
   }
@@ -127,6 +130,18 @@ export class HttpClient {
     await Promise.all([...this.#dispatchers.values()].map((dispatcher) => dispatcher.destroy()));
     this.#dispatchers.clear();
   }
+}
+
+/** Connects through a SOCKS proxy as the other clients do. undici's own support for that is experimental. */
+function throughTunnel(proxy: URL, tls: buildConnector.BuildOptions): buildConnector.connector {
+  const secure = buildConnector(tls);
+  return (target, done) => {
+    const isSecure = target.protocol === "https:";
+    const host = isIPv6(target.hostname) ? `[${target.hostname}]` : target.hostname;
+    openTunnel(proxy, `${host}:${target.port || (isSecure ? 443 : 80)}`)
+      .then((httpSocket) => (isSecure ? secure({ ...target, httpSocket }, done) : done(null, httpSocket)))
+      .catch((error: Error) => done(error, null));
+  };
 }
 
 function codeOf(error: Error): string {

@@ -36,7 +36,7 @@ test.each([
 
 test("an unusable proxy is refused without quoting it", () => {
   expect(() => proxyFor(new URL("https://a.example"), { HTTPS_PROXY: "ftp://me:secret@proxy" })).toThrow(
-    /^HTTPS_PROXY must be an http:\/\/ or https:\/\/ URL, such as http:\/\/proxy.example:3128.$/,
+    /^HTTPS_PROXY must be an http:\/\/, https:\/\/ or socks5:\/\/ URL, such as http:\/\/proxy.example:3128.$/,
   );
 });
 
