@@ -72,8 +72,7 @@ export class Entry {
     const data = this.text(`${key}-data`);
     const text = data === undefined ? await this.file(key) : Buffer.from(data, "base64").toString();
     if (text === undefined) return undefined;
-    if (data !== undefined && !text.includes("-----BEGIN "))
-      throw this.invalid(`${key}-data`, "base64 of PEM text");
+    if (data?.includes("-----")) throw this.invalid(`${key}-data`, "base64 of PEM text");
     try {
       return read(text);
     } catch (error) {

@@ -83,3 +83,9 @@ test("a damaged key is refused or read, and never quoted", () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+test.each(["little", "big"])("says that a key is %s-endian UTF-16", (order) => {
+  const bytes = Buffer.from(`\uFEFF${server.key}`, "utf16le");
+  const text = new TextDecoder().decode(order === "big" ? bytes.swap16() : bytes);
+  expect(pemPrivateKey(text)).toMatch(/but is UTF-16 text.*Save it as UTF-8$/);
+});

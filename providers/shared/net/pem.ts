@@ -102,6 +102,8 @@ function describeOtherText(text: string, [block]: readonly PemBlock[]): string {
   const trimmed = text.trim();
   if (block) return `holds a block of type "${kindOf(block)}"`;
   if (trimmed === "") return "is empty";
+  if (text.includes("B\0E\0G\0I\0N"))
+    return "is UTF-16 text, as Windows PowerShell's > writes. Save it as UTF-8";
   if (findPem(Buffer.from(trimmed, "base64").toString()).length > 0) {
     return "is PEM text encoded as base64. Pass it through base64decode()";
   }
