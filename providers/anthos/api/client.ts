@@ -18,6 +18,8 @@ export interface ClusterLocation {
   readonly file: string | undefined;
   /** "current" is the kubeconfig's current context, unless it has one of that very name. */
   readonly context: string;
+  /** The UID of the cluster that the state records, if it does. */
+  readonly recordedUid?: string | undefined;
 }
 
 /** Short enough that all attempts at a silent cluster end within a refresh's own timeout. */
@@ -54,7 +56,9 @@ export class AnthosClient {
     const service: Service = {
       name: `The cluster at ${access.server}`,
       url: access.server,
-      loginHint: `Renew the credentials of the kubeconfig's context "${access.context}".`,
+      loginHint: access.isOwnPod
+        ? "No kubeconfig names a server, so this pod's service account was used."
+        : `Renew the credentials of the kubeconfig's context "${access.context}".`,
       connect: async (signal) => {
         const { tls, headers } = await access.credentials(signal);
         // A credential plugin can issue a new certificate at any time.
@@ -73,7 +77,9 @@ export class AnthosClient {
             }
           : undefined,
     };
-    return Cluster.open(service, context);
+    const opening = Cluster.open(service, context);
+    const { recordedUid } = location;
+    return access.isOwnPod && recordedUid !== undefined ? onlyIfRecorded(opening, recordedUid) : opening;
   }
 
   private redacted<Headers>(headers: Headers): Headers {
@@ -81,6 +87,19 @@ export class AnthosClient {
     if (secret) this.options.redact(secret);
     return headers;
   }
+}
+
+/** A runner's pod whose kubeconfig is yet to be written must not pass for the recorded cluster, rebuilt. */
+async function onlyIfRecorded(opening: Promise<Cluster>, uid: string): Promise<Cluster> {
+  const refuse = (why: string, cause?: unknown): never => {
+    throw new KubeconfigError(
+      `Could not find the cluster ${uid}.\nNo kubeconfig names a server, and this pod's own cluster ${why}. ` +
+        "Check k8s_config_file, k8s_context and KUBECONFIG.",
+      { cause },
+    );
+  };
+  const cluster = await opening.catch((cause: unknown) => refuse("could not be read", cause));
+  return cluster.uid === uid ? cluster : refuse("is another");
 }
 
 async function findAccess({ file, context }: ClusterLocation): Promise<ClusterAccess> {

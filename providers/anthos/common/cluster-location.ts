@@ -15,10 +15,11 @@ export const locationSchema = {
 
 type LocationSchema = typeof locationSchema;
 
-export function locationOf(settings: Partial<State<LocationSchema>>): ClusterLocation {
+export function locationOf(settings: Partial<State<LocationSchema>>, recordedUid?: string): ClusterLocation {
   return {
     file: settings.k8s_config_file || undefined,
     context: settings.k8s_context || "current",
+    recordedUid,
   };
 }
 
@@ -41,11 +42,12 @@ export function mayHaveMoved(
 /** The cluster that an apply would act on, unless an earlier step has yet to write the file or build it. */
 export async function plannedCluster(
   context: PlanContext<LocationSchema, AnthosClient>,
+  recordedUid: string,
 ): Promise<Cluster | undefined> {
   const { plan, log } = context;
   if (!known(plan, "k8s_config_file", "k8s_context")) return undefined;
   const client = await context.client();
-  return client?.cluster(locationOf(plan), context).catch((error: unknown) => {
+  return client?.cluster(locationOf(plan, recordedUid), context).catch((error: unknown) => {
     log.info(`The planned cluster cannot be reached yet. ${messageOf(error)}`);
     return undefined;
   });

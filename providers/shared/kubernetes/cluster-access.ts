@@ -2,9 +2,11 @@ import { createPrivateKey, X509Certificate } from "node:crypto";
 import { formatPem, readPrivateKey } from "../net/pem.js";
 import { parseProxy } from "../net/proxy.js";
 import type { TlsSettings } from "../net/transport.js";
-import { Entry } from "./entry.js";
+import { entriesOf, namesNoServer, serverOf } from "./context.js";
+import type { Entry } from "./entry.js";
 import { type IssuedCredential, runExecPlugin } from "./exec-plugin.js";
 import type { Kubeconfig } from "./kubeconfig.js";
+import { findPod, type Pod } from "./pod.js";
 
 /** What one request needs, over HTTPS or WebSocket. */
 export interface Credentials {
@@ -19,33 +21,23 @@ export class ClusterAccess {
   readonly server: string;
   /** The cluster's `proxy-url`, which overrules the proxy variables. */
   readonly proxy: string | undefined;
+  /** Whether this is the cluster and service account of the pod that the process runs in. */
+  readonly isOwnPod: boolean;
   private readonly cluster: Entry;
   private readonly user: Entry;
   private issued: IssuedCredential | undefined;
 
-  constructor(config: Kubeconfig, context?: string) {
-    const name = context || config.currentContext;
-    if (!name) {
-      throw new Error(`The ${config.source} has no current-context. ${choices("context", config.contexts)}`);
-    }
-    const pick = (kind: string, entries: ReadonlyMap<string, Entry>, wanted = ""): Entry => {
-      const entry = entries.get(wanted);
-      if (entry) return entry;
-      throw new Error(`There is no ${kind} "${wanted}" in the ${config.source}. ${choices(kind, entries)}`);
-    };
-    const chosen = pick("context", config.contexts, name);
-    const user = chosen.text("user");
-    this.context = name;
-    this.cluster = pick("cluster", config.clusters, chosen.text("cluster"));
-    this.user = user ? pick("user", config.users, user) : new Entry("anonymous user", ".", {});
-    this.proxy = this.cluster.text("proxy-url");
-    if (this.proxy) parseProxy(this.proxy, `proxy-url of ${this.cluster.label}`);
-
-    const server = URL.parse(this.cluster.text("server") ?? "");
-    if (server?.protocol !== "https:" && server?.protocol !== "http:") {
-      throw this.cluster.invalid("server", "a URL such as https://10.0.0.1:6443");
-    }
-    this.server = server.origin + server.pathname.replace(/\/+$/, "");
+  /** As in kubectl, the `pod` stands in for a kubeconfig that names no server. */
+  constructor(config: Kubeconfig, context?: string, pod: Pod | undefined = findPod()) {
+    this.context = context || config.currentContext || "";
+    const ownPod = namesNoServer(config, this.context) ? pod : undefined;
+    const { cluster, user } = ownPod ?? entriesOf(config, this.context);
+    this.isOwnPod = ownPod !== undefined;
+    this.cluster = cluster;
+    this.user = user;
+    this.proxy = cluster.text("proxy-url");
+    if (this.proxy) parseProxy(this.proxy, `proxy-url of ${cluster.label}`);
+    this.server = serverOf(cluster);
   }
 
   /** Call it for every request: a token file is read again, and a plugin runs once its credential has expired. */
@@ -159,10 +151,4 @@ function isKeyOf(cert: string, key = ""): boolean {
   } catch {
     return false;
   }
-}
-
-function choices(kind: string, entries: ReadonlyMap<string, Entry>): string {
-  return entries.size === 0
-    ? `It has no ${kind}s.`
-    : `Its ${kind}s are: ${[...entries.keys()].sort().join(", ")}.`;
 }

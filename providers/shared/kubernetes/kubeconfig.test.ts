@@ -4,6 +4,7 @@ import { delimiter, dirname, join } from "node:path";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { ClusterAccess, loadKubeconfig, parseKubeconfig } from "./index.js";
+import { findPod } from "./pod.js";
 
 const root = mkdtempSync(join(tmpdir(), "terrasmith-kubeconfig-"));
 afterAll(() => rmSync(root, { recursive: true }));
@@ -76,6 +77,56 @@ test.each([
   }
 });
 
+test.each(["localhost:8001", "10.0.0.1:8080/", "[::1]:8001", "api.test"])(
+  "takes the server %s for plain HTTP, as kubectl does",
+  async (host) => {
+    const access = new ClusterAccess(
+      parseKubeconfig(config("a").replace("https://a.test:6443", `"${host}"`)),
+    );
+    expect(access.server).toBe(`http://${host.replace("/", "")}`);
+    expect((await access.credentials()).headers).toEqual({});
+  },
+);
+
+describe("inside a pod", () => {
+  const env = {
+    HOME: join(root, "nobody"),
+    KUBERNETES_SERVICE_HOST: "fd00::1",
+    KUBERNETES_SERVICE_PORT: "6443",
+  };
+  const account = dirname(save("account/token", "pod-token"));
+  const pod = findPod(env, account);
+  const access = (text, context?) => new ClusterAccess(parseKubeconfig(text), context, pod);
+
+  test("the service account stands in for a kubeconfig that is absent or names no server", async () => {
+    for (const one of [
+      new ClusterAccess(await loadKubeconfig(undefined, env, pod), undefined, pod),
+      access(""),
+      access("{ current-context: a, contexts: [{ name: a, context: { namespace: b } }] }"),
+      access(config("a").replace(/server: .*/, 'server: ""')),
+    ]) {
+      expect(one).toMatchObject({ server: "https://[fd00::1]:6443", isOwnPod: true });
+      expect((await one.credentials()).headers).toEqual({ authorization: "Bearer pod-token" });
+    }
+  });
+
+  test("it stands in for no server, file or name that was asked for", async () => {
+    expect(access(config("a"))).toMatchObject({ server: "https://a.test:6443", isOwnPod: false });
+    expect(() => access("", "prod")).toThrow('no context "prod"');
+    expect(() => access(config("a").replace("cluster: a,", "cluster: b,"))).toThrow('no cluster "b"');
+    expect(() => access(config("a").replace("current-context: a", ""))).toThrow("no current-context");
+    const missing = join(root, "missing");
+    await expect(loadKubeconfig(missing, env, pod)).rejects.toThrow("no kubeconfig at");
+    await expect(loadKubeconfig(undefined, { ...env, KUBECONFIG: missing }, pod)).rejects.toThrow(
+      "no kubeconfig at",
+    );
+  });
+
+  test("there is no pod without both the variables and a token", () => {
+    expect([findPod({}, account), findPod(env, root)]).toEqual([undefined, undefined]);
+  });
+});
+
 const aliases = Array.from({ length: 9 }, (_, i) => `k${i + 1}: &k${i + 1} [${`*k${i},`.repeat(9)}]`);
 
 test.each([
@@ -90,9 +141,13 @@ test.each([
   [config("a").replace("current-context: a", ""), /no current-context. Its contexts are: a\./],
   [config("a").replace("context: a", "context: b"), /no context "b" .* Its contexts are: a\./],
   [config("a").replace("cluster: a,", "cluster: b,"), /no cluster "b"/],
-  [config("a").replace("https://", ""), /server of cluster "a" in kubeconfig must be a URL/],
   [
-    config("a").replace("    server", "    proxy-url: socks5://me:MARKER@proxy.test\n    server"),
+    config("a").replace("https://", "").replace("6443", "6443/k8s"),
+    /server of cluster "a" in kubeconfig must be a URL/,
+  ],
+  [config("a").replace("https", "ftp"), /server of cluster "a" in kubeconfig must be a URL/],
+  [
+    config("a").replace("    server", "    proxy-url: socks4://me:MARKER@proxy.test\n    server"),
     /proxy-url of cluster "a" in kubeconfig must be an http/,
   ],
 ])("refuses bad kubeconfig %# without quoting it", (text, message) => {

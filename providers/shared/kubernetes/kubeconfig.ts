@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import { Entry } from "./entry.js";
+import { findPod, type Pod } from "./pod.js";
 import { maxYamlSize, parseYaml } from "./yaml.js";
 
 export interface Kubeconfig {
@@ -36,10 +37,14 @@ export function parseKubeconfig(text: string, path?: string): Kubeconfig {
   };
 }
 
-/** Reads what kubectl would: `file` alone, else the files in `KUBECONFIG`, else `~/.kube/config`. */
+/**
+ * Reads what kubectl would: `file` alone, else the files in `KUBECONFIG`, else `~/.kube/config`. Inside a pod that
+ * last one may be missing, which gives an empty kubeconfig. A file that was asked for must exist.
+ */
 export async function loadKubeconfig(
   file?: string,
   env: NodeJS.ProcessEnv = process.env,
+  pod: Pod | undefined = findPod(env),
 ): Promise<Kubeconfig> {
   const home = env.HOME || homedir();
   const paths = file
@@ -49,6 +54,7 @@ export async function loadKubeconfig(
   const found = (await Promise.all([...new Set(paths)].map(readKubeconfig))).filter(
     (one) => one !== undefined,
   );
+  if (found.length === 0 && pod && !file && !env.KUBECONFIG?.trim()) return parseKubeconfig("", paths[0]);
   if (found.length === 0) throw new Error(`There is no kubeconfig at ${paths.join(" or ")}.`);
 
   // The first file to define a name wins.

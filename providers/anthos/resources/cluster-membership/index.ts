@@ -43,7 +43,7 @@ export const clusterMembership = anthos.resource("cluster_membership", {
     // State that has not been refreshed since the MayaraCloud provider wrote it has no status.
     const status = state.status === undefined ? undefined : registered;
     if (!mayHaveMoved(plan, state)) return { status };
-    const [cluster, client] = [await plannedCluster(context), await context.client()];
+    const [cluster, client] = [await plannedCluster(context, state.id), await context.client()];
     if (!cluster || !client) {
       warn(
         `The cluster of ${state.cluster_name} is not known yet.\n` +
@@ -97,7 +97,7 @@ export const clusterMembership = anthos.resource("cluster_membership", {
 
   async update(context) {
     const { plan, state, client, checkpoint } = context;
-    const cluster = await client.cluster(locationOf(plan), context);
+    const cluster = await client.cluster(locationOf(plan, state.id), context);
     const hub = client.hub(nameOf(plan), context);
     const { uid } = cluster;
     if (uid !== state.id) assertNoOtherOwner(hub, await readExclusivity(hub, cluster));

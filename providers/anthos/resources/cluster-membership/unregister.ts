@@ -52,7 +52,7 @@ async function clusterToClean(
 ): Promise<Cluster | undefined> {
   const { client, state, signal, warn } = context;
   if (state.id === undefined || state.delete_artifacts_on_destroy === false) return undefined;
-  const cluster = await client.cluster(locationOf(state), context).catch((cause: unknown) => {
+  const cluster = await client.cluster(locationOf(state, state.id), context).catch((cause: unknown) => {
     signal.throwIfAborted();
     if (!moving) throw new Error(`Could not reach the cluster of ${hub.label}.\n${hubOnly}`, { cause });
     warn(

@@ -53,7 +53,9 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
     // State that has not been refreshed since the MayaraCloud provider wrote it has neither value.
     const status = state.status === undefined ? undefined : installed;
     if (state.cluster_uid === undefined) return { status };
-    const uid = mayHaveMoved(plan, state) ? (await plannedCluster(context))?.uid : state.cluster_uid;
+    const uid = mayHaveMoved(plan, state)
+      ? (await plannedCluster(context, state.cluster_uid))?.uid
+      : state.cluster_uid;
     if (uid !== undefined && uid !== state.cluster_uid) {
       warn(
         `${identityChanged(state.cluster_uid, uid)} Applying installs the Connect Agent there, if its membership agrees.`,
@@ -102,7 +104,7 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
         "The Connect Agent was left in place: without its membership, nothing says which cluster it is in.",
       );
     }
-    const cluster = await client.cluster(locationOf(state), context).catch((cause: unknown) => {
+    const cluster = await client.cluster(locationOf(state, home), context).catch((cause: unknown) => {
       throw new Error(`Could not uninstall the Connect Agent.\n${forgetAdvice}`, { cause });
     });
     if (cluster.uid === home)

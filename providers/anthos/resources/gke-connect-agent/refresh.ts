@@ -44,7 +44,7 @@ export async function refreshAgent(
   home: string | undefined,
 ): Promise<{ status: string; owner_mark: string | undefined }> {
   const { client, state, importing, privateState, signal, warn } = context;
-  const cluster = await client.cluster(locationOf(state), context).catch((error: unknown) => {
+  const cluster = await client.cluster(locationOf(state, home), context).catch((error: unknown) => {
     signal.throwIfAborted();
     if (!(error instanceof KubeconfigError)) {
       throw new Error(
