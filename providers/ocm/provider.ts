@@ -38,7 +38,7 @@ const schema = {
     .string()
     .optional()
     .check(pemCertificates)
-    .describe("PEM text of the certificate authorities to trust, in place of the system's."),
+    .describe("PEM text of the certificate authorities to trust, in place of those that Node trusts."),
   insecure: t.boolean().optional().describe("Skips the checks of servers' certificates and names."),
 };
 

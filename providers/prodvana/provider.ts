@@ -37,7 +37,7 @@ export const prodvana = provider("prodvana", {
       .optional()
       .env("PVN_CA_CERTIFICATE")
       .check((text) => (text === "" ? undefined : pemCertificates(text)))
-      .describe("PEM certificates to trust for the API server, in place of the system's."),
+      .describe("PEM certificates to trust for the API server, in place of those that Node trusts."),
   },
 
   async configure({ config, redact }) {

@@ -1,9 +1,9 @@
 // What the HTTP and gRPC clients take and throw. It loads no library, so a provider may import it at start.
 
 export interface TlsSettings {
-  /** PEM certificates to trust in place of the system's. */
+  /** PEM certificates to trust in place of Node's own. */
   readonly ca?: string | undefined;
-  /** Trust the system's certificates as well as `ca`. */
+  /** Trust Node's own certificates as well as `ca`. */
   readonly systemRoots?: boolean | undefined;
   readonly insecure?: boolean | undefined;
   readonly cert?: string | undefined;
