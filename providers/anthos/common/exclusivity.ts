@@ -109,6 +109,10 @@ export async function noteUnregistering(hub: Hub, cluster: Cluster): Promise<voi
   await cluster.patch(definitionRef, { metadata: { annotations: { [unregisteringAnnotation]: hub.label } } });
 }
 
+export async function withdrawUnregistering(cluster: Cluster): Promise<void> {
+  await cluster.patch(definitionRef, { metadata: { annotations: { [unregisteringAnnotation]: null } } });
+}
+
 export async function isUnregistering(hub: Hub, cluster: Cluster): Promise<boolean> {
   const definition = await cluster.get(definitionRef);
   const noted = stringAt(definition, "metadata", "annotations", unregisteringAnnotation);

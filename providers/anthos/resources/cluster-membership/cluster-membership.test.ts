@@ -13,7 +13,7 @@ import { crd, crds, membershipObject, pathOf } from "../../test/fixtures/real-cl
 import { logged, realClusters, scene, timedOutAfter } from "../../test/fixtures/scene.js";
 
 describeWith(["etcd", "kube-apiserver"], "anthos_cluster_membership", () => {
-  const clusters = realClusters(2);
+  const clusters = realClusters(1);
 
   test("fails with the Hub's operation, names the owner and changes nothing", async () => {
     const [cluster] = clusters;
@@ -92,6 +92,102 @@ describeWith(["etcd", "kube-apiserver"], "anthos_cluster_membership", () => {
     await applying;
     expect(await cluster.get(membershipObject)).toBeDefined();
   });
+
+  test("can be destroyed after its cluster, without the artifacts", async () => {
+    const { hub, point, inProcess } = await scene(clusters);
+    const { h, membership } = inProcess();
+    await membership.apply(membershipConfig());
+    point({ a: clusters[0].as("revoked") });
+    await expect(membership.destroy()).rejects.toThrow(/first apply delete_artifacts_on_destroy = false/);
+    await membership.apply(membershipConfig({ delete_artifacts_on_destroy: false }));
+    await membership.destroy();
+    expect(h.warnings.join()).toContain("was not checked");
+    expect(hub.state.memberships.size).toBe(0);
+  });
+
+  test("loses nothing when the reply to each write is lost once", async () => {
+    const [cluster] = clusters;
+    const { hub, point, inProcess } = await scene(clusters);
+    const { ca, server: tls } = cluster.certificates;
+    const http = new HttpClient({ tls: { ca } });
+    const seen = new Set();
+    const front = await serveHttp({
+      tls,
+      async handle({ method, path, query, headers, text }) {
+        const url = `${cluster.url}${path}?${query}`;
+        const { status, bytes } = await http.request({ method, url, headers, body: text || undefined });
+        const isFirst = method !== "GET" && seen.size < seen.add(method + path).size;
+        return isFirst ? { status: 502, headers: { "retry-after": "0" } } : { status, body: bytes };
+      },
+    });
+    onTestFinished(() => front.close());
+    point({ a: { ...cluster.as(), url: front.url } });
+
+    const { agent, membership } = inProcess();
+    await membership.apply(membershipConfig());
+    await agent.apply(agentConfig());
+    expect(await cluster.objects()).toHaveLength(16);
+    await agent.destroy();
+    await membership.destroy();
+    expect([await cluster.objects(), hub.state.memberships.size]).toEqual([[], 0]);
+  });
+
+  test("follows a renamed context without registering again", async () => {
+    const { hub, point, inProcess } = await scene(clusters);
+    const { agent, membership } = inProcess();
+    await membership.apply(membershipConfig({ k8s_context: "a" }));
+    await agent.apply(agentConfig({ k8s_context: "a" }));
+    const { uniqueId } = hub.state.membership(membershipName);
+
+    point({ renamed: clusters[0].as() });
+    expect((await membership.apply(membershipConfig({ k8s_context: "renamed" }))).action).toBe("update");
+    expect((await agent.apply(agentConfig({ k8s_context: "renamed" }))).action).toBe("update");
+    expect(hub.state.membership(membershipName).uniqueId).toBe(uniqueId);
+  });
+
+  test("puts a deleted Membership object back, renames by replacement, and can leave the artifacts", async () => {
+    const [cluster] = clusters;
+    const { hub, inProcess } = await scene(clusters);
+    const { membership } = inProcess();
+    await membership.apply(membershipConfig());
+    await cluster.send("DELETE", membershipObject);
+    expect((await membership.apply(membershipConfig())).action).toBe("update");
+
+    const renamed = membershipConfig({ cluster_name: "renamed", delete_artifacts_on_destroy: false });
+    expect((await membership.apply(renamed)).action).toBe("replace");
+    await membership.destroy();
+    expect(hub.state.memberships.size).toBe(0);
+    expect((await cluster.get(membershipObject)).spec.owner.id).toMatch(/renamed$/);
+  });
+
+  test("stays in state until the Hub itself says that it is gone", async () => {
+    const { hub, inProcess } = await scene(clusters);
+    const { membership } = inProcess();
+    await membership.apply(membershipConfig());
+    hub.state.operationError = { code: 9, message: "The membership has subresources." };
+    await expect(membership.destroy()).rejects.toThrow(/could not delete .* has subresources/s);
+
+    for (const [kind, message] of [
+      ["html", /404 Not Found, an HTML page/],
+      ["expired", /fresh access_token/],
+    ]) {
+      hub.faults.inject({ kind, lasting: true });
+      await expect(membership.refresh()).rejects.toThrow(message);
+    }
+    hub.faults.lift();
+    const number = hub.state.projects.get("demo-project");
+    hub.state.projects.delete("demo-project");
+    await expect(membership.refresh()).rejects.toThrow(/403 PERMISSION_DENIED/);
+    expect(membership.state).toBeDefined();
+
+    hub.state.projects.set("demo-project", number);
+    hub.state.memberships.clear();
+    expect((await membership.apply(membershipConfig())).action).toBe("create");
+  });
+});
+
+describeSlowWith(["etcd", "kube-apiserver"], "anthos_cluster_membership, with a second cluster", () => {
+  const clusters = realClusters(2);
 
   test("says that a rebuilt cluster's identity changed, and registers it again", async () => {
     const [old, rebuilt] = clusters;
@@ -183,45 +279,6 @@ describeWith(["etcd", "kube-apiserver"], "anthos_cluster_membership", () => {
     expect(hub.state.memberships.has(membershipName)).toBe(true);
   });
 
-  test("can be destroyed after its cluster, without the artifacts", async () => {
-    const { hub, point, inProcess } = await scene(clusters);
-    const { h, membership } = inProcess();
-    await membership.apply(membershipConfig());
-    point({ a: clusters[0].as("revoked") });
-    await expect(membership.destroy()).rejects.toThrow(/first apply delete_artifacts_on_destroy = false/);
-    await membership.apply(membershipConfig({ delete_artifacts_on_destroy: false }));
-    await membership.destroy();
-    expect(h.warnings.join()).toContain("was not checked");
-    expect(hub.state.memberships.size).toBe(0);
-  });
-
-  test("loses nothing when the reply to each write is lost once", async () => {
-    const [cluster] = clusters;
-    const { hub, point, inProcess } = await scene(clusters);
-    const { ca, server: tls } = cluster.certificates;
-    const http = new HttpClient({ tls: { ca } });
-    const seen = new Set();
-    const front = await serveHttp({
-      tls,
-      async handle({ method, path, query, headers, text }) {
-        const url = `${cluster.url}${path}?${query}`;
-        const { status, bytes } = await http.request({ method, url, headers, body: text || undefined });
-        const isFirst = method !== "GET" && seen.size < seen.add(method + path).size;
-        return isFirst ? { status: 502, headers: { "retry-after": "0" } } : { status, body: bytes };
-      },
-    });
-    onTestFinished(() => front.close());
-    point({ a: { ...cluster.as(), url: front.url } });
-
-    const { agent, membership } = inProcess();
-    await membership.apply(membershipConfig());
-    await agent.apply(agentConfig());
-    expect(await cluster.objects()).toHaveLength(16);
-    await agent.destroy();
-    await membership.destroy();
-    expect([await cluster.objects(), hub.state.memberships.size]).toEqual([[], 0]);
-  });
-
   test("destroys only the membership when the kubeconfig reaches a stranger's agent", async () => {
     const [, other] = clusters;
     const { hub, point, inProcess } = await scene(clusters);
@@ -239,34 +296,6 @@ describeWith(["etcd", "kube-apiserver"], "anthos_cluster_membership", () => {
     expect(hub.state.memberships.size).toBe(0);
   });
 
-  test("follows a renamed context without registering again", async () => {
-    const { hub, point, inProcess } = await scene(clusters);
-    const { agent, membership } = inProcess();
-    await membership.apply(membershipConfig({ k8s_context: "a" }));
-    await agent.apply(agentConfig({ k8s_context: "a" }));
-    const { uniqueId } = hub.state.membership(membershipName);
-
-    point({ renamed: clusters[0].as() });
-    expect((await membership.apply(membershipConfig({ k8s_context: "renamed" }))).action).toBe("update");
-    expect((await agent.apply(agentConfig({ k8s_context: "renamed" }))).action).toBe("update");
-    expect(hub.state.membership(membershipName).uniqueId).toBe(uniqueId);
-  });
-
-  test("puts a deleted Membership object back, renames by replacement, and can leave the artifacts", async () => {
-    const [cluster] = clusters;
-    const { hub, inProcess } = await scene(clusters);
-    const { membership } = inProcess();
-    await membership.apply(membershipConfig());
-    await cluster.send("DELETE", membershipObject);
-    expect((await membership.apply(membershipConfig())).action).toBe("update");
-
-    const renamed = membershipConfig({ cluster_name: "renamed", delete_artifacts_on_destroy: false });
-    expect((await membership.apply(renamed)).action).toBe("replace");
-    await membership.destroy();
-    expect(hub.state.memberships.size).toBe(0);
-    expect((await cluster.get(membershipObject)).spec.owner.id).toMatch(/renamed$/);
-  });
-
   test("adopts its own cluster's membership, and neither takes nor deletes another's", async () => {
     const { hub, register, inProcess } = await scene(clusters);
     const { membership } = inProcess();
@@ -281,30 +310,5 @@ describeWith(["etcd", "kube-apiserver"], "anthos_cluster_membership", () => {
     await expect(membership.apply(membershipConfig())).rejects.toThrow(/already exists for another cluster/);
     await membership.destroy();
     expect(hub.state.membership(membershipName)).toBe(replaced);
-  });
-
-  test("stays in state until the Hub itself says that it is gone", async () => {
-    const { hub, inProcess } = await scene(clusters);
-    const { membership } = inProcess();
-    await membership.apply(membershipConfig());
-    hub.state.operationError = { code: 9, message: "The membership has subresources." };
-    await expect(membership.destroy()).rejects.toThrow(/could not delete .* has subresources/s);
-
-    for (const [kind, message] of [
-      ["html", /404 Not Found, an HTML page/],
-      ["expired", /fresh access_token/],
-    ]) {
-      hub.faults.inject({ kind, lasting: true });
-      await expect(membership.refresh()).rejects.toThrow(message);
-    }
-    hub.faults.lift();
-    const number = hub.state.projects.get("demo-project");
-    hub.state.projects.delete("demo-project");
-    await expect(membership.refresh()).rejects.toThrow(/403 PERMISSION_DENIED/);
-    expect(membership.state).toBeDefined();
-
-    hub.state.projects.set("demo-project", number);
-    hub.state.memberships.clear();
-    expect((await membership.apply(membershipConfig())).action).toBe("create");
   });
 });

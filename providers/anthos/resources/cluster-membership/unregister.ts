@@ -1,4 +1,4 @@
-import { type Context, type DeleteContext, messageOf } from "terrasmith";
+import { type DeleteContext, messageOf } from "terrasmith";
 import type { AnthosClient } from "../../api/client.js";
 import type { Cluster } from "../../api/cluster.js";
 import { ServiceError } from "../../api/errors.js";
@@ -9,6 +9,7 @@ import {
   noteUnregistering,
   readExclusivity,
   removeExclusivity,
+  withdrawUnregistering,
 } from "../../common/exclusivity.js";
 import { isTakenOver, keptForNewOwner } from "../../common/owner-mark.js";
 import { markOf } from "./mark.js";
@@ -39,7 +40,7 @@ export async function unregister(hub: Hub, context: Unregistering, { moving = fa
   if (hasNewOwner(membership)) return warn(keptForNewOwner(hub.label));
   if (membership && membership.externalId !== state.id) {
     warn(`The ${hub.label} is now another cluster's, so it was kept.`);
-  } else if (membership) await deleteMembership(hub, state.force_destroy === true, context);
+  } else if (membership) await deleteMembership(hub, cluster, context);
 
   if (cluster && (await hub.get())?.externalId !== cluster.uid) await removeExclusivity(cluster);
 }
@@ -72,7 +73,8 @@ async function clusterToClean(
   return undefined;
 }
 
-async function deleteMembership(hub: Hub, force: boolean, context: Context): Promise<void> {
+async function deleteMembership(hub: Hub, noted: Cluster | undefined, context: Unregistering): Promise<void> {
+  const force = context.state.force_destroy === true;
   try {
     const operation = await hub.delete(force);
     if (operation) await finish(hub, operation, "delete", context);
@@ -80,6 +82,7 @@ async function deleteMembership(hub: Hub, force: boolean, context: Context): Pro
     const isHeld =
       (cause instanceof ServiceError && cause.reason === "FAILED_PRECONDITION") ||
       (cause instanceof OperationError && cause.code === failedPrecondition);
+    if (isHeld && noted) await withdrawUnregistering(noted);
     if (force || !isHeld) throw cause;
     throw new Error(
       `The cluster is still registered as ${hub.label}.\nIf the membership has subresources, such as bindings ` +
