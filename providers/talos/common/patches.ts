@@ -1,10 +1,10 @@
 // Patches and configurations as the attributes of a type: each failure names the one that it came from.
-import { type Context, messageOf, ProviderError } from "terrasmith";
+import { type Context, isUnknown, messageOf, ProviderError, type Unknown } from "terrasmith";
 import { examine } from "./machine-config/check/index.js";
 import { parseYaml } from "./machine-config/parse-yaml.js";
 import { Draft, parseConfig } from "./machine-config/patch.js";
 import { secretValues } from "./machine-config/secret-values.js";
-import type { Mapping, Tree } from "./machine-config/tree.js";
+import { isList, type Mapping, type Tree } from "./machine-config/tree.js";
 import { readPatchFile, UnsuitableFile } from "./patch-file.js";
 
 export interface Patch {
@@ -102,6 +102,35 @@ export function checkConfig(config: readonly Mapping[], options: CheckOptions): 
   const strict = lenientOn ? examine(config.filter((document) => !lenientOn(document))).refusals : refusals;
   if (strict.some((refusal) => !old.includes(refusal))) throw new ProviderError(message);
   warn(message);
+}
+
+type Planned = Unknown | readonly (string | Unknown | undefined)[] | undefined;
+
+/** The patches that a plan knows, with the others empty. Nothing, if a file may be written only by the apply. */
+export async function loadKnownPatches(attribute: string, texts: Planned): Promise<Patch[] | undefined> {
+  if (isUnknown(texts)) return undefined;
+  try {
+    return await loadPatches(
+      attribute,
+      texts?.map((text) => (isUnknown(text) ? undefined : text)),
+    );
+  } catch (error) {
+    if (error instanceof UnreadablePatch) return undefined;
+    throw error;
+  }
+}
+
+/**
+ * For a plan that does not know what is to be patched, as the first one of a cluster does not.
+ * By itself, a partial configuration still shows a wrong key, type or kind.
+ */
+export function checkPatchesAlone(patches: readonly Patch[] | undefined, { warn, redact }: Context): void {
+  for (const patch of patches ?? []) {
+    const { path, text } = patch;
+    const [first] = explained(`Cannot read ${path[0]}[${path[1]}]`, path, () => parseYaml(text));
+    if (isList(first)) continue;
+    for (const doubt of examine(applyPatches([], [patch], { redact })).doubts) warn(`${doubt}.`, { path });
+  }
 }
 
 function explained<T>(failure: string, path: readonly (string | number)[], attempt: () => T): T {

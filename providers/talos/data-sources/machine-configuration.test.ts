@@ -102,8 +102,8 @@ describe("the 1.14 format", () => {
   it("warns of a Kubernetes setting in its old place, and refuses two host names", async () => {
     const patched = (patch) => read({ talos_version: "v1.14", config_patches: [patch] });
     const { warnings } = await patched("cluster: {proxy: {disabled: true}}");
-    expect(warnings).toContain("cluster.proxy is set beside a KubeProxyConfig");
-    await expect(patched("machine: {network: {hostname: a}}")).rejects.toThrow("beside a HostnameConfig");
+    expect(warnings).toContain("cluster.proxy is set beside the KubeProxyConfig");
+    await expect(patched("machine: {network: {hostname: a}}")).rejects.toThrow("beside the HostnameConfig");
   });
 
   it("serves a later Talos too, with a warning", async () => {

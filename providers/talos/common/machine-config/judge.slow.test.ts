@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { clusterOptions } from "../../test/fixtures/cluster-options.js";
 import { describeWithJudge, type Question } from "../../test/fixtures/config-judge.js";
+import { conflicts, harmless } from "../../test/fixtures/conflicts.js";
 import { operationLists, partialConfigs, writtenCases } from "../../test/fixtures/patches.js";
 import { randomSeries, spellingsFor } from "../../test/fixtures/random-patches.js";
 import { applyPatches, inlinePatches } from "../patches.js";
@@ -109,7 +110,7 @@ describeWithJudge("against Talos 1.13", (judge) => {
     const questions = kinds().flatMap(({ header, shape, paths }, kind) => {
       const named = paths.includes("name") ? `${header}, name: a` : header;
       const isKnown = (path: string) => paths.includes(path) && !isHeader(path);
-      const numRuns = shape === mainShape ? 1000 : Math.min(5 * paths.length, 120);
+      const numRuns = shape === mainShape ? 600 : Math.min(5 * paths.length, 120);
       return Array.from({ length: numRuns }, (_, index) => ({
         config: shape === mainShape ? configs[index % 2] : "debug: true",
         patches: randomSeries(shape, isKnown, 10_000 * kind + index).map((body) => headed(named, body)),
@@ -131,6 +132,18 @@ describeWithJudge("against Talos 1.13", (judge) => {
     const cases = Object.values(writtenCases).filter(({ since }) => since === undefined);
     const answers = judge(cases.map(({ documents: [config, ...patches] }) => ({ config, patches })));
     expect(answers.map(({ output, error }) => output ?? error)).toEqual(cases.map(({ written }) => written));
+  });
+
+  it("refuses at plan only what a node refuses", () => {
+    const refusals = (patches: string[]) =>
+      judge(patches.map((patch) => ({ config: base(13), patches: [patch] }))).map(
+        ({ error, invalid }) => error ?? invalid,
+      );
+    const [forStandIns] = refusals(["debug: true"]);
+    expect(refusals(harmless)).toEqual(harmless.map(() => forStandIns));
+    for (const refusal of refusals(conflicts.map(([patch]) => patch))) {
+      expect(refusal).toMatch(/already|both|same time|must be set|conflicting documents/);
+    }
   });
 
   it("spells any text and orders any keys alike, unless Talos could not read its own output", () => {

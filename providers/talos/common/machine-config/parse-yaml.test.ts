@@ -33,6 +33,27 @@ it("gives the line of a mistake, but none of the text", () => {
   );
 });
 
+it.each([
+  ["a comment without a space", 'a: "b"# c', [{ a: "b" }]],
+  ["an anchor from an earlier document", "a: &n b\n---\nc: *n", [{ a: "b" }, { c: "b" }]],
+  ["binary text", "a: !!binary aGVsbG8=", [{ a: "hello" }]],
+])("takes %s, as Talos does", (_, text, trees) => {
+  expect(parseYaml(text).map(resolveAll)).toEqual(trees);
+});
+
+const FLOW =
+  "a list in [ ] or a mapping in { } is not closed, or is indented no deeper than its key, on line";
+
+it.each([
+  ["a:\n  b: [\n    c\n]", `${FLOW} 4`],
+  ["a:\n  b: [c,\n  d]", `${FLOW} 3`],
+  ['a:\n  b: {\n  "c": 1\n}', `${FLOW} 3`],
+  ['a:\n  b: "c\nd"', "a quoted text is not closed, or is indented no deeper than its key, on line 2"],
+  ["a: b: c", 'a value with ": " in it has no quotes, or a key is indented too far, on line 1'],
+])("names the line and the cause for %j", (text, reason) => {
+  expect(() => parseYaml(text)).toThrow(reason);
+});
+
 it("reads unquoted numbers as Talos does", () => {
   const [tree] = parseYaml(
     "[0644, 0o17, 0x1F, 1_000, -0b11, 1.50, 089, 9007199254740993, 1:30, yes, True, 1.2.3]",

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { describeWith } from "../../../../test/support/tools.js";
 import { clusterOptions } from "../../test/fixtures/cluster-options.js";
-import { operationLists, partialConfigs, refused } from "../../test/fixtures/patches.js";
+import { operationLists, partialConfigs, refused, writtenCases } from "../../test/fixtures/patches.js";
 import { parsed, talosctlFolder } from "../../test/fixtures/talosctl.js";
 import { generateConfig } from "./generate/index.js";
 import { applyPatch, parseConfig } from "./patch.js";
@@ -34,8 +34,7 @@ describeWith(["talosctl"], "applyPatch against talosctl machineconfig patch", (p
     expect(parsed(ours(base(11), patches))).toEqual(parsed(await theirs(base(11), patches)));
   });
 
-  it.each(refused)("refuses %j", async (patch, reason) => {
-    expect(() => ours(base(11), patch)).toThrow(reason);
+  it.each(refused)("talosctl refuses %j", { tags: ["slow"] }, async (patch) => {
     await expect(theirs(base(11), patch)).rejects.toThrow("talosctl failed");
   });
 
@@ -45,7 +44,7 @@ describeWith(["talosctl"], "applyPatch against talosctl machineconfig patch", (p
     await expect(theirs(base(12), patch)).rejects.toThrow("not supported for multi-document");
   });
 
-  it("writes any text so that Talos reads the same text", async () => {
+  it("writes any text so that Talos reads the same text", { tags: ["slow"] }, async () => {
     const unit = fc.constantFrom(
       ..."01789xXobeE._-+:~#'\"\\ \n\t\r<=!&*y\u0085\u2028é\0\x7f\uFEFF",
       "null",
@@ -66,7 +65,18 @@ describeWith(["talosctl"], "applyPatch against talosctl machineconfig patch", (p
   });
 });
 
+it.each(Object.entries(writtenCases))(
+  "writes Talos's bytes: %s",
+  (_, { documents: [config, ...patches], written }) => {
+    expect(ours(config, patches)).toBe(written);
+  },
+);
+
 describe("applyPatch", () => {
+  it.each(refused)("refuses %j", (patch, reason) => {
+    expect(() => ours(base(11), patch)).toThrow(reason);
+  });
+
   const clean =
     "machine:\n  files:\n    - content: |\n        a\n        b\n---\napiVersion: v1alpha1\nkind: HostnameConfig\nauto: off\n";
 
@@ -88,8 +98,52 @@ describe("applyPatch", () => {
     expect(() => parseConfig(twice)).toThrow("it has two v1alpha1 documents");
   });
 
+  it("deletes a document and adds it again, and deletes beside a second main document", () => {
+    const hostname = "apiVersion: v1alpha1\nkind: HostnameConfig\n";
+    expect(parsed(ours(base(12), `${hostname}$patch: delete\n---\n${hostname}hostname: a`)).at(-1)).toEqual({
+      apiVersion: "v1alpha1",
+      kind: "HostnameConfig",
+      hostname: "a",
+    });
+    const [{ cluster }] = parsed(
+      ours(base(12), "cluster: {proxy: {mode: ipvs}}\n---\ncluster: {proxy: {$patch: delete}}"),
+    );
+    expect(cluster.proxy).toEqual({ mode: "ipvs" });
+  });
+
+  it("passes over the deletion of a document that is not there, as Talos 1.14 does", () => {
+    expect(ours(base(11), "{apiVersion: v1alpha1, kind: HostnameConfig, $patch: delete}")).toBe(base(11));
+  });
+
+  it("writes cluster.controlPlane as null only before the 1.14 format", () => {
+    expect(ours("debug: true", "cluster: {id: a}")).toContain("controlPlane: null");
+    expect(ours(base(14), "debug: true")).not.toContain("controlPlane:");
+  });
+
+  it("quotes a text that Talos would write so that it cannot read it", () => {
+    expect(ours("debug: true", String.raw`machine: {files: [{content: " a\nb"}]}`)).toContain(
+      String.raw`content: " a\nb"`,
+    );
+  });
+
+  it.each([
+    ["{kind: LinkConfig, name: a, adresses: []}", "Talos has no setting LinkConfig.adresses"],
+    [
+      "{kind: LinkConfig, name: a, mtu: '1500'}",
+      "LinkConfig.mtu must be a whole number from 0 to 4294967295",
+    ],
+    [
+      "{kind: LinkConfig, addresses: [{address: 10.0.0.1}]}",
+      "addresses[0].address must be an IP address with a prefix",
+    ],
+    ["{kind: BondConfig, bondMode: lacp}", "BondConfig.bondMode must be one of balance-rr, active-backup"],
+    ["{kind: KubeletConfig, extraConfig: {}}", "The settings there are apiVersion, kind, image, config"],
+  ])("refuses %s", (patch, reason) => {
+    expect(() => ours(base(12), patch.replace("{", "{apiVersion: v1alpha1, "))).toThrow(reason);
+  });
+
   it("passes over a patch that holds nothing", () => {
-    expect(ours(base(12), ["", "# none\n"])).toBe(base(12));
+    expect(ours(base(12), ["", "# none\n", "null\n...\n"])).toBe(base(12));
   });
 
   it("keeps the spelling of values in a kind that it does not know", () => {

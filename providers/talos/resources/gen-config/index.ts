@@ -35,6 +35,10 @@ export const genConfig = talos.resource("gen_config", {
     const { config, state, privateState } = context;
     const isFromOrigin = state !== undefined && spareSecrets.get(privateState) === undefined;
     if (!known(config)) {
+      const { checkPatchesAlone, loadKnownPatches } = await import("../../common/patches.js");
+      for (const name of ["config_patch", "config_patch_control_plane", "config_patch_worker"] as const) {
+        checkPatchesAlone(await loadKnownPatches(name, config[name]), context);
+      }
       return { ...(!isFromOrigin && defaulted<Unknown>(config, DEFAULTS)), ...unknownOutputs };
     }
     // In tensor5/talos an unset attribute kept its last value until something else changed.

@@ -53,6 +53,8 @@ export const machineConfigurationApply = talos.resource("machine_configuration_a
     const { apply_mode } = plan;
     const resolved_apply_mode = apply_mode === "staged_if_needing_reboot" ? Unknown : apply_mode;
     if (!known(config, "machine_configuration_input", "machine_configuration_input_wo", "config_patches")) {
+      const { checkPatchesAlone, loadKnownPatches } = await import("../../common/patches.js");
+      checkPatchesAlone(await loadKnownPatches("config_patches", config.config_patches), context);
       return {
         id: ID,
         endpoint,

@@ -77,7 +77,9 @@ function setTwice(document: Mapping, main: Mapping): string[] {
       path === "machine.network.hostname"
         ? 'Give the host name in that document instead, with auto: "off", or remove the document'
         : "Move the setting into that document, or remove the document";
-    return [`${path} is set beside a ${kind} document, which takes its place. ${advice} with $patch: delete`];
+    return [
+      `${path} is set beside the ${kind} document, which takes its place. ${advice} with $patch: delete`,
+    ];
   });
 }
 

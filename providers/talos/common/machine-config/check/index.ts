@@ -18,15 +18,17 @@ export interface Findings {
 export function examine(config: readonly Mapping[], format?: number): Findings {
   const doubts = [...new Set(config.flatMap(unknownKind)), ...findVersionDoubts(config, format)];
   try {
-    return { refusals: findConflicts(normalize(config)), doubts };
+    return { refusals: findConflicts(normalize(config).filter(isKnown)), doubts };
   } catch (error) {
     if ((installedVersion(config) ?? 0) <= NEWEST_FORMAT) return { refusals: [messageOf(error)], doubts };
     return { refusals: [], doubts: [...doubts, `Up to version 1.${NEWEST_FORMAT}, ${messageOf(error)}`] };
   }
 }
 
+const isKnown = (document: Mapping): boolean => documentShape(document) !== unknownShape;
+
 function unknownKind(document: Mapping): string[] {
-  if (documentShape(document) !== unknownShape) return [];
+  if (isKnown(document)) return [];
   const kind = spelling(at(document, "kind")) ?? "";
   const alike = [...shapesByKind.keys()].find((known) => known.toLowerCase() === kind.toLowerCase());
   const version = alike === kind ? ` in apiVersion ${spelling(at(document, "apiVersion"))}` : "";

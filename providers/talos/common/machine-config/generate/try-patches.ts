@@ -1,33 +1,24 @@
 // The secrets of a new cluster are unknown at plan, so Terraform leaves its configurations to the apply.
 // This finds a wrong patch before then, from whatever is known.
 import { type Context, type Draft, isUnknown } from "terrasmith";
-import { applyPatches, checkConfig, loadPatches, type Patch, UnreadablePatch } from "../../patches.js";
+import { applyPatches, checkConfig, checkPatchesAlone, loadKnownPatches } from "../../patches.js";
 import { parseFormat } from "../format.js";
-import { parseYaml } from "../parse-yaml.js";
 import { PLACEHOLDER_SECRETS } from "../secrets.js";
-import { isList, type Mapping, spelling } from "../tree.js";
+import { type Mapping, spelling } from "../tree.js";
 import { DEFAULT_KUBERNETES_VERSION, DEFAULT_TALOS_VERSION } from "./defaults.js";
 import { generateConfig } from "./index.js";
 import { clusterOptions } from "./render.js";
 import type { configurationSchema } from "./schema.js";
 
-export async function tryPatches(
-  config: Draft<typeof configurationSchema>,
-  { warn, redact }: Context,
-): Promise<void> {
+export async function tryPatches(config: Draft<typeof configurationSchema>, context: Context): Promise<void> {
+  const { warn, redact } = context;
   const { talos_version = DEFAULT_TALOS_VERSION, machine_type, config_patches = [] } = config;
-  if (isUnknown(config_patches)) return;
-  const texts = config_patches.map((text) => (isUnknown(text) ? undefined : text));
-  const patches = await loadPatches("config_patches", texts).catch((error: unknown) => {
-    // Another resource may write the file during the apply.
-    if (!(error instanceof UnreadablePatch)) throw error;
-  });
-  if (!patches) return;
+  const patches = await loadKnownPatches("config_patches", config_patches);
+  if (!patches || isUnknown(config_patches)) return;
 
   const format = isUnknown(talos_version) ? undefined : parseFormat(talos_version);
   if (format === undefined || isUnknown(machine_type) || config_patches.some(isUnknown)) {
-    // By itself, a partial configuration still shows a wrong key or type.
-    for (const patch of patches) if (!isOperations(patch)) applyPatches([], [patch], { redact });
+    checkPatchesAlone(patches, context);
     return;
   }
   const { kubernetes_version = DEFAULT_KUBERNETES_VERSION } = config;
@@ -37,15 +28,6 @@ export async function tryPatches(
     redact,
   });
   checkConfig(patched, { warn, format, lenientOn: isKubernetesDocument });
-}
-
-function isOperations({ text }: Patch): boolean {
-  try {
-    return isList(parseYaml(text)[0]);
-  } catch {
-    // Applying it gives the error, with the patch's name.
-    return false;
-  }
 }
 
 /**
