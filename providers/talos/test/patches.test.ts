@@ -4,13 +4,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Unknown } from "terrasmith";
 import { harness } from "terrasmith/testing";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { machineConfigurationSource } from "../data-sources/machine-configuration.js";
 import plugin from "../index.js";
 import { genConfig } from "../resources/gen-config/index.js";
 import { machineConfigurationApply } from "../resources/machine-configuration-apply/index.js";
 import { documentOf } from "./fixtures/conflicts.js";
-import { failure, lab } from "./fixtures/lab.js";
+import { failure, openLab } from "./fixtures/lab.js";
 import { recorded, sha256 } from "./fixtures/recorded.js";
 
 const cluster = { cluster_name: "lab", cluster_endpoint: "https://127.0.0.1:6443" };
@@ -24,23 +24,18 @@ const reading = {
 };
 const TWO_NAMES = "machine: {network: {hostname: a}}";
 
-async function applying() {
-  const { machine_configuration } = await harness(plugin).read(machineConfigurationSource, reading);
-  const { encoded } = await lab();
-  return {
-    node: "127.0.0.1:1",
-    client_configuration: encoded,
-    machine_configuration_input: machine_configuration,
-  };
-}
+const { site, controlPlane, config, encoded } = await openLab();
+afterAll(() => site.close());
+const { machine_configuration: input } = await harness(plugin).read(machineConfigurationSource, reading);
+const applying = { node: "127.0.0.1:1", client_configuration: encoded, machine_configuration_input: input };
 
 const plans = {
   talos_gen_config: (h, config_patch, change) =>
     h.resource(genConfig).plan({ ...generating, config_patch, ...change }),
   talos_machine_configuration: (h, config_patches) =>
     h.read(machineConfigurationSource, { ...reading, config_patches }),
-  talos_machine_configuration_apply: async (h, config_patches, change) =>
-    h.resource(machineConfigurationApply).plan({ ...(await applying()), config_patches, ...change }),
+  talos_machine_configuration_apply: (h, config_patches, change) =>
+    h.resource(machineConfigurationApply).plan({ ...applying, config_patches, ...change }),
 };
 
 describe.each(Object.entries(plans))("the plan of %s", (_, plan) => {
@@ -77,11 +72,11 @@ it("talos_gen_config warns when only its format is new", async () => {
 
 describe("a configuration in the state", () => {
   async function stored(config_patches: string[], added: string) {
-    const settings = { ...(await applying()), config_patches };
+    const settings = { ...applying, config_patches };
     const h = harness(plugin);
     const applied = h.resource(machineConfigurationApply);
     const { planned } = await applied.plan({ ...settings, config_patches: [] });
-    const machine_configuration = settings.machine_configuration_input + added;
+    const machine_configuration = input + added;
     const machine_configuration_hash = sha256(machine_configuration);
     await applied.restore({ ...planned, config_patches, machine_configuration, machine_configuration_hash });
     return { h, applied, settings };
@@ -113,7 +108,6 @@ describe("a configuration in the state", () => {
 it.each(["text", "a file"])(
   "a node's error shows no proxy password from a patch given as %s",
   async (form) => {
-    const { controlPlane, config, encoded } = await lab();
     const folder = mkdtempSync(join(tmpdir(), "patch-"));
     onTestFinished(() => rmSync(folder, { recursive: true }));
     const patch = "{machine: {env: {https_proxy: 'http://me:hunter2@proxy.test:3128'}}}";

@@ -26,13 +26,18 @@ describeWith(["talosctl"], "applyPatch against talosctl machineconfig patch", (p
     );
   };
 
-  it.each(Object.entries(partialConfigs))("merges %s", async (_, patches) => {
-    expect(parsed(ours(base(12), patches))).toEqual(parsed(await theirs(base(12), patches)));
-  });
-
-  it.each(Object.entries(operationLists))("applies RFC 6902: %s", async (_, patches) => {
-    expect(parsed(ours(base(11), patches))).toEqual(parsed(await theirs(base(11), patches)));
-  });
+  for (const [title, format, cases] of [
+    ["merges", 12, partialConfigs],
+    ["applies RFC 6902:", 11, operationLists],
+  ]) {
+    for (const [name, patches] of Object.entries(cases)) {
+      // The quick run keeps those that no other quick test covers.
+      const tags = /deleted (key$|element)|VLANs|embedded|list positions|move/.test(name) ? [] : ["slow"];
+      it(`${title} ${name}`, { tags }, async () => {
+        expect(parsed(ours(base(format), patches))).toEqual(parsed(await theirs(base(format), patches)));
+      });
+    }
+  }
 
   it.each(refused)("talosctl refuses %j", { tags: ["slow"] }, async (patch) => {
     await expect(theirs(base(11), patch)).rejects.toThrow("talosctl failed");
