@@ -2,7 +2,7 @@
 import { type Context, isUnknown, messageOf, ProviderError, type Unknown } from "terrasmith";
 import { examine } from "./machine-config/check/index.js";
 import { parseYaml } from "./machine-config/parse-yaml.js";
-import { Draft, parseConfig } from "./machine-config/patch.js";
+import { PatchedConfig, parseConfig } from "./machine-config/patch.js";
 import { secretValues } from "./machine-config/secret-values.js";
 import { isList, type Mapping, type Tree } from "./machine-config/tree.js";
 import { readPatchFile, UnsuitableFile } from "./patch-file.js";
@@ -59,15 +59,15 @@ export function applyPatches(
   patches: readonly Patch[],
   { redact, target = "the configuration" }: PatchOptions = {},
 ): Mapping[] {
-  let draft = new Draft(config);
+  let patched = new PatchedConfig(config);
   for (const { path, text } of patches) {
-    draft = explained(`Cannot apply ${path[0]}[${path[1]}] to ${target}`, path, () => {
+    patched = explained(`Cannot apply ${path[0]}[${path[1]}] to ${target}`, path, () => {
       const trees = parseYaml(text);
       if (redact) redactSecrets(trees, redact);
-      return draft.patched(trees);
+      return patched.with(trees);
     });
   }
-  return draft.result();
+  return patched.result();
 }
 
 /** Has the secrets in a configuration masked in every message. */

@@ -20,7 +20,9 @@ function ours({ config, patches }: Question) {
   try {
     const given = parseConfig(config);
     return {
-      output: printYaml(patches ? applyPatches(given, inlinePatches("p", patches)) : normalize(given)),
+      output: printYaml(patches ? applyPatches(given, inlinePatches("p", patches)) : normalize(given), {
+        lossy: true,
+      }),
     };
   } catch (error) {
     return { error: error.message };

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, inject, it } from "vitest";
 import { describeWith } from "../../../../test/support/tools.js";
 import { clusterOptions } from "../../test/fixtures/cluster-options.js";
 import { operationLists, partialConfigs, refused, writtenCases } from "../../test/fixtures/patches.js";
@@ -120,6 +120,16 @@ describe("applyPatch", () => {
     expect(ours(base(11), "{apiVersion: v1alpha1, kind: HostnameConfig, $patch: delete}")).toBe(base(11));
   });
 
+  it.each(["  a\n  b\n", "\n  a\n"])(
+    "keeps the indentation of %j, unless it must lose it as Talos does",
+    (content) => {
+      const config = [{ machine: { files: [{ content }] } }];
+      const readBack = (options) => parsed(printYaml(config, options))[0].machine.files[0].content;
+      expect(readBack({})).toBe(content);
+      expect(readBack({ lossy: true })).toBe(content.replaceAll("  ", ""));
+    },
+  );
+
   it("writes cluster.controlPlane as null only before the 1.14 format", () => {
     expect(ours("debug: true", "cluster: {id: a}")).toContain("controlPlane: null");
     expect(ours(base(14), "debug: true")).not.toContain("controlPlane:");
@@ -218,7 +228,7 @@ describe("applyPatch", () => {
           return parseConfig(result).length > 0;
         },
       ),
-      { seed: 1, numRuns: 1000 },
+      { seed: 1, numRuns: inject("quick") ? 200 : 1000 },
     );
   });
 });

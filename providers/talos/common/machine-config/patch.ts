@@ -34,20 +34,20 @@ export function isSameConfig(left: string, right: string): boolean {
  * A configuration on its way through a series of patches. Talos spells it out only at the end and for
  * RFC 6902 operations, which matters because spelling drops some half-set sections.
  */
-export class Draft {
+export class PatchedConfig {
   constructor(
     private readonly documents: readonly Mapping[],
     private readonly stage: "given" | "merged" | "edited" = "given",
   ) {}
 
   /** Applies one parsed patch: a list is RFC 6902 operations, anything else a partial configuration. */
-  patched(trees: readonly Tree[]): Draft {
+  with(trees: readonly Tree[]): PatchedConfig {
     const [operations] = trees;
     // A template whose condition is false leaves an empty patch.
     if (operations === undefined) return this;
     if (!isList(operations) || trees.length > 1) {
       const documents = this.stage === "merged" ? this.documents : this.documents.map(readDocument);
-      return new Draft(applyStrategicPatch(documents, trees.map(asDocument)), "merged");
+      return new PatchedConfig(applyStrategicPatch(documents, trees.map(asDocument)), "merged");
     }
     const [document, second] = this.stage === "merged" ? writeConfig(this.documents) : this.documents;
     if (!document || second) {
@@ -59,7 +59,7 @@ export class Draft {
     const edited = asDocument(applyJsonPatch(document, operations));
     // Read now, so that a refusal names this patch.
     readDocument(edited);
-    return new Draft([edited], "edited");
+    return new PatchedConfig([edited], "edited");
   }
 
   /** The documents as Talos writes them, or as they were given if nothing was patched. */
@@ -71,5 +71,5 @@ export class Draft {
 
 /** Applies one patch, given as YAML or JSON. */
 export function applyPatch(config: readonly Mapping[], patch: string): Mapping[] {
-  return new Draft(config).patched(parseYaml(patch)).result();
+  return new PatchedConfig(config).with(parseYaml(patch)).result();
 }

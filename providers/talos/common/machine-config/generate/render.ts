@@ -29,7 +29,7 @@ export async function renderConfiguration(inputs: Inputs, { warn, redact }: Cont
   const patched = applyPatches(generated, await loadPatches("config_patches", inputs.config_patches), {
     redact,
   });
-  const machine_configuration = printYaml(patched);
+  const machine_configuration = printYaml(patched, { lossy: true });
   if (inputs.machine_type === "controlplane") warnOfDroppedKey(secrets, machine_configuration, warn);
   return { talos_version, kubernetes_version, machine_configuration };
 }
