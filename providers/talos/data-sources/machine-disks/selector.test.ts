@@ -16,6 +16,7 @@ it.each([
   ["disk.size > TB && TB == 1000u * GB && GB == kB * MB && EB == kB * PB", true],
   ["disk.size < 1000u * GB", false],
   ["system_disk && !disk.rotational\r\n", true],
+  ["\uFEFF// big ones\ndisk.size > GB // only", true],
   ["has(disk.model) && !has(disk.serial)", true],
   ["disk.model.matches('(?i)^qemu [[:alpha:]]+$')", true],
   ["'b' in disk.symlinks && disk.symlinks[1] == 'b'", true],
@@ -34,6 +35,10 @@ it.each([
   ["true || disk.size > 10 * GB", /in disk.size > 10 \* GB, .*write 10u \* GB/s],
   ["false && disk.name == 'sda'", /A disk has dev_path, size/],
   ["disk.transport == nvme", /Put text in quotes/],
+  [
+    "disk.symlinks.exists(link, link == a)",
+    /in disk.symlinks.exists\(link, link == a\), .*Put text in quotes/s,
+  ],
   ["disk.size > 1u * KB", /units kB, KiB/],
   ["disk.model.like('a')", /A selector knows/],
   ["disk.rotational == 'false'", /a bool is compared with a string/],

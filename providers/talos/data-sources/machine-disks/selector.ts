@@ -3,7 +3,8 @@ import { messageOf, ProviderError } from "terrasmith";
 import type { AttachedDisk } from "../../api/disks.js";
 import { environment, exampleDisk, unitNames, variablesOf } from "./cel-environment.js";
 
-type Expression = NonNullable<ReturnType<typeof parse>["expr"]>;
+type Parsed = ReturnType<typeof parse>;
+type Expression = NonNullable<Parsed["expr"]>;
 
 const example = variablesOf({ disk: exampleDisk, isSystemDisk: false });
 const onExample = (expression: Expression): CelResult => plan(environment, expression)(example);
@@ -13,13 +14,14 @@ const refusal = (problem: string): ProviderError =>
 
 /** Reads a selector, and throws if it is wrong whatever the disk. */
 export function compileSelector(text: string): (disk: AttachedDisk) => boolean {
-  let parsed: ReturnType<typeof parse>;
+  let parsed: Parsed;
   try {
-    parsed = parse(text);
+    // The library ends a comment only at a line break.
+    parsed = parse(`${text.trim()}\n`);
   } catch (error) {
     throw refusal(`is not valid CEL: ${messageOf(error).replace("<input>:", "at ")}`);
   }
-  if (parsed.expr) checkCondition(parsed.expr);
+  if (parsed.expr) checkCondition(parsed.expr, parsed);
   const evaluate = plan(environment, parsed);
   return (attached) => {
     const result = evaluate(variablesOf(attached));
@@ -33,14 +35,14 @@ export function compileSelector(text: string): (disk: AttachedDisk) => boolean {
  * Tries each condition by itself on an example. The library checks no types, and `a || b` hides an error
  * in `b`, so a mistake would otherwise choose the wrong disks in silence.
  */
-function checkCondition(expression: Expression): void {
+function checkCondition(expression: Expression, whole: Parsed): void {
   const call = expression.exprKind.case === "callExpr" ? expression.exprKind.value : undefined;
   if (call && ["_&&_", "_||_", "!_"].includes(call.function)) {
-    for (const operand of call.args) checkCondition(operand);
+    for (const operand of call.args) checkCondition(operand, whole);
     return;
   }
   const refuse = (problem: string): never => {
-    throw refusal(`cannot work: in ${unparse(expression)}, ${problem}`);
+    throw refusal(`cannot work: in ${unparse({ ...whole, expr: expression })}, ${problem}`);
   };
   const result = onExample(expression);
   if (isCelError(result)) {
