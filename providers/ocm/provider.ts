@@ -30,7 +30,10 @@ const schema = {
         : undefined,
     )
     .describe("An access token, a refresh or offline token, or a pull-secret token."),
-  client_id: trimmed.describe("Client ID of a service account. Needs `client_secret`."),
+  client_id: trimmed.describe(
+    "With `client_secret`, the ID of a service account. Alone, the client that a refresh token was issued to, " +
+      "such as `ocm-cli`.",
+  ),
   client_secret: trimmed.sensitive().describe("Client secret of a service account."),
   user: trimmed.describe("User name. Needs `password`."),
   password: t.string().optional().normalize(oneLine).sensitive().describe("The user's password."),
@@ -58,7 +61,7 @@ export const ocm = provider("ocm", {
 
 function credentialsOf(config: Config<typeof schema>, warn: Context["warn"]): Credentials {
   const { token, client_id: id, client_secret: secret, user, password } = config;
-  if (!id !== !secret) warn("client_id and client_secret are ignored unless both are set.");
+  if (secret && !id) warn("client_secret is ignored unless client_id is set.");
   if (!user !== !password) warn("user and password are ignored unless both are set.");
 
   const credentials = {
@@ -66,7 +69,7 @@ function credentialsOf(config: Config<typeof schema>, warn: Context["warn"]): Cr
     client: id && secret ? { id, secret } : undefined,
     login: user && password ? { user, password } : undefined,
   };
-  if (Object.values(credentials).some(Boolean)) return credentials;
+  if (Object.values(credentials).some(Boolean)) return { ...credentials, publicClient: id || undefined };
   throw new Error(
     "The ocm provider has no credentials. Set token or OCM_TOKEN, or both client_id and client_secret, " +
       "or both user and password.",

@@ -4,6 +4,8 @@ import type { Grant, TokenEndpoint } from "./token-endpoint.js";
 
 export interface Credentials {
   readonly token?: Token | undefined;
+  /** The OAuth client that redeems a refresh token or a password. By default, that of Red Hat's console. */
+  readonly publicClient?: string | undefined;
   readonly client?: { readonly id: string; readonly secret: string } | undefined;
   readonly login?: { readonly user: string; readonly password: string } | undefined;
 }
@@ -52,12 +54,12 @@ export class Authenticator {
   }
 
   #grant(): Grant | undefined {
-    const { client, login } = this.credentials;
+    const { client, login, publicClient = "cloud-services" } = this.credentials;
     if (client) return { type: "client_credentials", ...client };
     if (this.#refresh && timeLeft(this.#refresh) > (login ? margin : 0)) {
-      return { type: "refresh_token", token: this.#refresh.text };
+      return { type: "refresh_token", id: this.#refresh.issuedTo ?? publicClient, token: this.#refresh.text };
     }
-    return login && { type: "password", ...login };
+    return login && { type: "password", id: publicClient, ...login };
   }
 
   async #renew(): Promise<Token> {

@@ -1,12 +1,15 @@
-import { numberAt, stringAt } from "../../shared/http/json.js";
+import { numberAt, stringAt, stringsAt } from "../../shared/http/json.js";
 import type { Query, RequestContext } from "./connection.js";
-import { idOf, list } from "./requests.js";
+import { get, idOf, list, path } from "./requests.js";
 
 export interface CloudProvider {
   id: string;
   name: string;
   display_name: string;
 }
+
+/** The search for the versions that a new cluster can have. */
+export const installable = "enabled = 't'";
 
 export interface MachineType {
   id: string;
@@ -33,6 +36,23 @@ export async function listVersions(
     id: idOf(item),
     name: stringAt(item, "raw_id") ?? "",
   }));
+}
+
+export async function listProducts(context: RequestContext): Promise<string[]> {
+  return (await list(context, "/products")).map(idOf);
+}
+
+export async function listRegions(context: RequestContext, cloud: string): Promise<string[]> {
+  return (await list(context, path`/cloud_providers/${cloud}/regions`)).map(idOf);
+}
+
+/** The releases that a version can be upgraded to, or `undefined` if there is no such version. */
+export async function getAvailableUpgrades(
+  context: RequestContext,
+  id: string,
+): Promise<string[] | undefined> {
+  const version = await get(context, path`/versions/${id}`);
+  return version === undefined ? undefined : stringsAt(version, "available_upgrades");
 }
 
 export async function listMachineTypes(context: RequestContext): Promise<MachineType[]> {

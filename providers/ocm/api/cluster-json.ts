@@ -81,6 +81,7 @@ export function decodeCluster(json: unknown): Cluster {
     cloud_provider: stringAt(json, "cloud_provider", "id"),
     cloud_region: stringAt(json, "region", "id"),
     version: stringAt(json, "version", "id"),
+    available_upgrades: unlessEmpty(stringsAt(json, "version", "available_upgrades")),
     external_id: text("external_id"),
     api_url: text("api", "url"),
     console_url: text("console", "url"),

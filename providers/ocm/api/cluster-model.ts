@@ -57,6 +57,8 @@ export interface Cluster extends Partial<ClusterSpec> {
   console_url: string;
   oidc_endpoint_url: string;
   delete_protection?: boolean;
+  /** The releases that it can be upgraded to, in its channel group. */
+  available_upgrades?: readonly string[];
 }
 
 export function isInUse(proxy: ClusterProxy | undefined): boolean {

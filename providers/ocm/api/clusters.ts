@@ -21,6 +21,17 @@ export async function findClustersNamed(context: RequestContext, name: string): 
   return (await listClusters(context, named(name))).filter((cluster) => cluster.name === name);
 }
 
+/** Gives the id of the cluster that has this id or, failing that, this name. */
+export async function resolveCluster(context: RequestContext, idOrName: string): Promise<string> {
+  if (await getCluster(context, idOrName)) return idOrName;
+  const ids = (await findClustersNamed(context, idOrName)).map(({ id }) => id);
+  const [first, another] = ids;
+  if (!first) throw new Error(`No cluster has the id or name "${idOrName}".`);
+  if (another)
+    throw new Error(`Several clusters are named "${idOrName}". Give the id of one: ${ids.join(", ")}.`);
+  return first;
+}
+
 export function createCluster(context: RequestContext, spec: ClusterSpec): Promise<Cluster> {
   const start = Date.now();
   return createOnce(

@@ -3,7 +3,7 @@ import { decodeRange } from "./cluster-json.js";
 import type { ReplicaRange } from "./cluster-model.js";
 import { removeWithCluster } from "./clusters.js";
 import type { RequestContext } from "./connection.js";
-import { createOnce, get, idOf, path, send } from "./requests.js";
+import { createOnce, get, idOf, list, path, send } from "./requests.js";
 
 export interface MachinePool {
   id: string;
@@ -14,6 +14,9 @@ export interface MachinePool {
   taints?: readonly { key: string; value?: string; effect: string }[];
 }
 
+/** The pool that OCM makes with a cluster, of its compute nodes. */
+export const defaultPool = "worker";
+
 const poolPath = (cluster: string, id: string): string => path`/clusters/${cluster}/machine_pools/${id}`;
 
 export async function getMachinePool(
@@ -22,7 +25,23 @@ export async function getMachinePool(
   id: string,
 ): Promise<MachinePool | undefined> {
   const json = await get(context, poolPath(cluster, id));
-  if (json === undefined) return undefined;
+  return json === undefined ? undefined : decodePool(json);
+}
+
+export async function listMachinePools(context: RequestContext, cluster: string): Promise<MachinePool[]> {
+  return (await list(context, path`/clusters/${cluster}/machine_pools`)).map(decodePool);
+}
+
+/** Whether no other pool can run the cluster's workloads, for which OCM wants two nodes without taints. */
+export function isLastPool(pools: readonly MachinePool[], id: string): boolean {
+  const able = pools.filter(
+    ({ taints, replicas = 0, autoscaling }) =>
+      !taints?.length && (autoscaling?.max_replicas ?? replicas) >= 2,
+  );
+  return pools.some((pool) => pool.id === id) && able.every((pool) => pool.id === id);
+}
+
+function decodePool(json: unknown): MachinePool {
   return {
     id: idOf(json),
     instance_type: stringAt(json, "instance_type"),

@@ -4,21 +4,20 @@ import { numberAt, stringAt } from "../../shared/http/json.js";
 import { isTransient, SignInError } from "./errors.js";
 import { readToken, type Token } from "./token.js";
 
+/** `id` is the OAuth client that asks. */
 export type Grant =
   | { readonly type: "client_credentials"; readonly id: string; readonly secret: string }
-  | { readonly type: "refresh_token"; readonly token: string }
-  | { readonly type: "password"; readonly user: string; readonly password: string };
+  | { readonly type: "refresh_token"; readonly id: string; readonly token: string }
+  | { readonly type: "password"; readonly id: string; readonly user: string; readonly password: string };
 
 export interface IssuedTokens {
   readonly access: Token;
   readonly refresh: Token | undefined;
 }
 
-const publicClient = "cloud-services";
-
 const advice: Record<Grant["type"], string> = {
   client_credentials: "Check client_id and client_secret.",
-  refresh_token: "Set token or OCM_TOKEN to a new token.",
+  refresh_token: "Set token or OCM_TOKEN to a new token, and client_id to the client that it was issued to.",
   password: "Check user and password.",
 };
 
@@ -43,7 +42,11 @@ export class TokenEndpoint {
       "content-type": "application/x-www-form-urlencoded",
       ...(basic && { authorization: `Basic ${basic}` }),
     };
-    const body = new URLSearchParams({ grant_type: grant.type, ...formOf(grant) }).toString();
+    const body = new URLSearchParams({
+      grant_type: grant.type,
+      client_id: grant.id,
+      ...formOf(grant),
+    }).toString();
     const failed = `Could not sign in to OCM at ${new URL(this.url).origin}`;
     const reply = await this.http
       .request({ method: "POST", url: this.url, headers, body, timeout: 30_000 })
@@ -74,10 +77,10 @@ export class TokenEndpoint {
 function formOf(grant: Grant): Record<string, string> {
   switch (grant.type) {
     case "client_credentials":
-      return { client_id: grant.id, scope: "openid" };
+      return { scope: "openid" };
     case "refresh_token":
-      return { client_id: publicClient, refresh_token: grant.token };
+      return { refresh_token: grant.token };
     case "password":
-      return { client_id: publicClient, username: grant.user, password: grant.password, scope: "openid" };
+      return { username: grant.user, password: grant.password, scope: "openid" };
   }
 }

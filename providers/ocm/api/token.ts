@@ -3,6 +3,8 @@ import { numberAt, parseJson, stringAt } from "../../shared/http/json.js";
 export interface Token {
   readonly kind: "access" | "refresh" | "pull-secret" | "unusable";
   readonly text: string;
+  /** The OAuth client that it was issued to, if it says. No other can redeem it. */
+  readonly issuedTo?: string | undefined;
   /** Milliseconds since 1970, or infinity. */
   readonly expiry: number;
 }
@@ -27,5 +29,10 @@ export function readToken(given: string): Token {
   if (claims === undefined) return { kind: pullSecret.test(text) ? "pull-secret" : "refresh", text, expiry };
 
   const type = stringAt(claims, "token_use") ?? stringAt(claims, "typ") ?? "bearer";
-  return { kind: jwtKinds.get(type.toLowerCase()) ?? "unusable", text, expiry };
+  return {
+    kind: jwtKinds.get(type.toLowerCase()) ?? "unusable",
+    text,
+    expiry,
+    issuedTo: stringAt(claims, "azp"),
+  };
 }

@@ -1,4 +1,4 @@
-import { listAt, stringAt } from "../../shared/http/json.js";
+import { booleanAt, listAt, stringAt } from "../../shared/http/json.js";
 import type { RequestContext } from "./connection.js";
 import { isRefused } from "./errors.js";
 import { createOnce, get, idOf, list, path, remove, send } from "./requests.js";
@@ -11,10 +11,12 @@ export interface Upgrade {
   readonly description: string;
 }
 
-/** Something that an administrator must acknowledge before an upgrade. */
+/** Something that must be agreed to before an upgrade. */
 export interface Gate {
   readonly id: string;
   readonly description: string;
+  /** Such a gate is about IAM roles, and Red Hat's clients agree to it without asking. */
+  readonly stsOnly: boolean;
 }
 
 /** The service wants some minutes' notice. Its own CLI gives ten. */
@@ -71,7 +73,9 @@ export function missingGates(error: unknown): Gate[] {
   return listAt(isRefused(error) ? error.refusal?.details : undefined).flatMap((gate) => {
     const id = stringAt(gate, "id");
     const texts = ["description", "warning_message", "documentation_url"].map((key) => stringAt(gate, key));
-    return id ? { id, description: texts.filter(Boolean).join(" ") } : [];
+    return id
+      ? { id, description: texts.filter(Boolean).join(" "), stsOnly: booleanAt(gate, "sts_only") ?? false }
+      : [];
   });
 }
 

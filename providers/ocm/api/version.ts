@@ -6,12 +6,16 @@ export interface Version {
   readonly channelGroup: string;
 }
 
-const versionId = /^openshift-v?((\d+\.\d+)\.\d+(?:-[\w.-]+?)??)(?:-(fast|candidate|nightly|eus))?$/;
+const idPattern = /^openshift-v?((\d+\.\d+)\.\d+(?:-[\w.-]+?)??)(?:-(fast|candidate|nightly|eus))?$/;
 
 /** Takes apart an id such as `openshift-v4.15.9-fast`. */
 export function parseVersion(id = ""): Version | undefined {
-  const [, release, minor, channelGroup = "stable"] = versionId.exec(id.trim().toLowerCase()) ?? [];
+  const [, release, minor, channelGroup = "stable"] = idPattern.exec(id.trim().toLowerCase()) ?? [];
   return release && minor ? { release, minor, channelGroup } : undefined;
+}
+
+export function versionId({ release, channelGroup }: Omit<Version, "minor">): string {
+  return `openshift-v${release}${channelGroup === "stable" ? "" : `-${channelGroup}`}`;
 }
 
 /** Whether both ids can be read, and the first names an earlier release. Channel groups do not count. */

@@ -45,6 +45,12 @@ export function validateAutoscaling(
   }
 }
 
+/** The bounds by attribute, while they count. */
+export function configuredBounds(config: Draft<typeof autoscalingAttributes>): Record<string, unknown> {
+  const { autoscaling_enabled, min_replicas, max_replicas } = config;
+  return autoscaling_enabled === true ? { min_replicas, max_replicas } : {};
+}
+
 export function rangeOf(values: Autoscaling): ReplicaRange | undefined {
   const { autoscaling_enabled, min_replicas, max_replicas } = values;
   return autoscaling_enabled && !isUnbounded(values) ? { min_replicas, max_replicas } : undefined;

@@ -1,5 +1,5 @@
 import { t } from "terrasmith";
-import { listVersions } from "../api/catalog.js";
+import { installable, listVersions } from "../api/catalog.js";
 import { order, search, searchResult } from "../common/search.js";
 import { ocm } from "../provider.js";
 
@@ -17,7 +17,7 @@ export const versions = ocm.dataSource("versions", {
     item: version.computed().nullable().describe("The version, if exactly one matches."),
   },
   async read(context) {
-    const { search = "enabled = 't'", order } = context.config;
+    const { search = installable, order } = context.config;
     return searchResult(await listVersions(context, { search, order }));
   },
 });

@@ -1,6 +1,6 @@
 import { Unknown } from "terrasmith";
 import { describe, expect, test } from "vitest";
-import { existingCluster, onlyCluster, scripted } from "../test/fixtures/service.js";
+import { existingCluster, notFound, onlyCluster, scripted } from "../test/fixtures/service.js";
 import { connect, osd, setup } from "../test/fixtures/setup.js";
 import { cluster, clusterList } from "./cluster.js";
 
@@ -68,12 +68,16 @@ describe("create", () => {
 
   test("sends one request when the reply is ready, however sparse", async () => {
     const sparse = { id: "123", state: "ready" };
-    const server = await scripted(sparse, sparse);
+    const server = await scripted(sparse, sparse, notFound);
     const { state } = await connect(server)
       .resource(cluster)
       .apply({ ...osd, aws_private_link: false });
-    // The GET is the refresh of the plan that follows.
-    expect(server.sent()).toEqual(["POST /clusters", "GET /clusters/123"]);
+    // The GETs are the refresh of the plan that follows.
+    expect(server.sent()).toEqual([
+      "POST /clusters",
+      "GET /clusters/123",
+      "GET /clusters/123/machine_pools/worker",
+    ]);
     expect(Object.keys(server.requests[0].json)).toEqual([
       "kind",
       "name",
@@ -129,8 +133,8 @@ describe("a change", () => {
   test.each([
     ["name", "other"],
     ["product", "rosa"],
-    ["cloud_provider", "gcp"],
-    ["cloud_region", "eu-west-1"],
+    ["cloud_provider", "gcp", { cloud_region: "us-east1", availability_zones: [], compute_machine_type: "" }],
+    ["cloud_region", "eu-west-1", { availability_zones: [] }],
     ["multi_az", false],
     ["availability_zones", ["us-east-1d"]],
     ["compute_machine_type", "m5.xlarge"],
@@ -144,10 +148,13 @@ describe("a change", () => {
     ["host_prefix", 25],
     ["availability_zones", ["us-east-1a", "us-east-1b", Unknown]],
     ["compute_machine_type", Unknown],
-  ])("to %s replaces the cluster", async (name, value) => {
+  ])("to %s replaces the cluster", async (name, value, related = {}) => {
     const resource = (await setup()).h.resource(cluster);
     await resource.apply(everything);
-    expect((await resource.plan({ ...everything, [name]: value })).action).toBe("replace");
+    expect(await resource.plan({ ...everything, ...related, [name]: value })).toMatchObject({
+      action: "replace",
+      replace: expect.arrayContaining([name]),
+    });
   });
 
   test.each([false, true])("to anything else keeps it (keys echoed: %s)", async (echoAwsKeys) => {
@@ -172,6 +179,33 @@ describe("a change", () => {
     await resource.apply(osd);
     await expect(resource.apply({ ...osd, compute_nodes: 1 })).rejects.toThrow("At least 2 compute nodes");
     expect(resource.state.compute_nodes).toBe(2);
+  });
+});
+
+describe("the compute nodes", () => {
+  test("are read from the pool worker, and scaled through it", async () => {
+    const { ocm, h } = await setup();
+    const resource = h.resource(cluster);
+    const { state } = await resource.apply({ ...osd, compute_nodes: 4 });
+    onlyCluster(ocm).pools.get("worker").replicas = 7;
+    expect((await resource.refresh()).compute_nodes).toBe(7);
+    await resource.apply({ ...osd, compute_nodes: 4 });
+    expect(ocm.sent().filter((request) => request.startsWith("PATCH"))).toEqual([
+      `PATCH /clusters/${state.id}/machine_pools/worker`,
+    ]);
+    expect(onlyCluster(ocm).pools.get("worker").replicas).toBe(4);
+  });
+
+  test("plan no change once that pool is removed, and a resize is refused before anything else is sent", async () => {
+    const { ocm, h } = await setup();
+    const resource = h.resource(cluster);
+    await resource.apply({ ...osd, compute_nodes: 4 });
+    onlyCluster(ocm).pools.clear();
+    expect((await resource.plan({ ...osd, compute_nodes: 4 })).action).toBe("none");
+    await expect(resource.apply({ ...osd, compute_nodes: 5, version: "openshift-v4.15.10" })).rejects.toThrow(
+      '"worker" was removed',
+    );
+    expect(onlyCluster(ocm).versionId).toBe("openshift-v4.15.9");
   });
 });
 

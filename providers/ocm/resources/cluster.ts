@@ -1,4 +1,4 @@
-import { conflictsWith, t } from "terrasmith";
+import { conflictsWith, type Draft, t } from "terrasmith";
 import { listClusters } from "../api/clusters.js";
 import {
   clusterAttributes,
@@ -8,8 +8,9 @@ import {
 } from "../common/cluster/attributes.js";
 import { installCluster } from "../common/cluster/create.js";
 import { uninstallCluster } from "../common/cluster/delete.js";
-import { planCluster, refuseIfProtected } from "../common/cluster/plan.js";
+import { planCluster } from "../common/cluster/plan.js";
 import { importByIdOrName, readCluster, sharedAttributes } from "../common/cluster/read.js";
+import { refuseIfProtected } from "../common/cluster/replacement.js";
 import { updateCluster } from "../common/cluster/update.js";
 import { search } from "../common/search.js";
 import { ocm } from "../provider.js";
@@ -19,6 +20,8 @@ const awsKey = t
   .optional()
   .sensitive()
   .normalize((key) => key.trim());
+
+const awsKeys = ["aws_access_key_id", "aws_secret_access_key"] as const;
 
 const schema = {
   ...clusterAttributes,
@@ -44,6 +47,14 @@ const schema = {
   aws_secret_access_key_wo: awsKey.writeOnly().describe("Like `aws_secret_access_key`, but never stored."),
 };
 
+/** What OCM needs for OpenShift Dedicated in the user's AWS account, and an imported cluster's configuration may lack. */
+function missingForAws(config: Draft<typeof schema>): string | undefined {
+  if (config.product !== "osd" || config.cloud_provider !== "aws" || config.ccs_enabled !== true)
+    return undefined;
+  if (!config.aws_account_id) return "aws_account_id";
+  return awsKeys.find((name) => !config[name] && !config[`${name}_wo`]);
+}
+
 export const cluster = ocm.resource("cluster", {
   description: "A managed OpenShift cluster: OpenShift Dedicated, or ROSA without STS.",
   schema,
@@ -59,9 +70,7 @@ export const cluster = ocm.resource("cluster", {
 
   plan(context) {
     const { config, state, replacing } = context;
-    const rotated = (["aws_access_key_id", "aws_secret_access_key"] as const).find(
-      (name) => state?.[name] && config[name] && config[name] !== state[name],
-    );
+    const rotated = awsKeys.find((name) => state?.[name] && config[name] && config[name] !== state[name]);
     if (rotated && !replacing) {
       context.warn(
         "OCM takes AWS keys only when it creates a cluster. The new ones are stored, but not sent.",
@@ -70,7 +79,11 @@ export const cluster = ocm.resource("cluster", {
         },
       );
     }
-    return planCluster(context);
+    return planCluster(context, {
+      product: config.product,
+      cloud: config.cloud_provider,
+      missing: missingForAws(config),
+    });
   },
   planDestroy: refuseIfProtected,
 
@@ -90,7 +103,7 @@ export const cluster = ocm.resource("cluster", {
   },
   update(context) {
     const { plan, changed } = context;
-    return updateCluster(context, changed("compute_nodes") ? { compute: plan.compute_nodes } : undefined);
+    return updateCluster(context, changed("compute_nodes") ? { replicas: plan.compute_nodes } : undefined);
   },
   delete: uninstallCluster,
 });

@@ -51,3 +51,12 @@ test.each(["", "..", "a/b", "kube:admin", "ann\n"])("the user %j is refused at p
   const { membership, base } = await start();
   await expect(membership.plan({ ...base, user })).rejects.toThrow("a name on one line");
 });
+
+test("a group that the cluster lacks is refused before the membership is destroyed", async () => {
+  const { groups, membership, base } = await start();
+  await membership.apply({ ...base, user: "ann" });
+  await expect(membership.apply({ ...base, group: "cluster-admin", user: "ann" })).rejects.toThrow(
+    "offers cluster-admins, dedicated-admins",
+  );
+  expect([...groups.get("dedicated-admins")]).toEqual(["ann"]);
+});

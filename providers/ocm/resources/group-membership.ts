@@ -1,17 +1,20 @@
 import { matches, minLength, t } from "terrasmith";
+import { resolveCluster } from "../api/clusters.js";
 import type { RequestContext } from "../api/connection.js";
 import { addMember, isMember, listGroups, type Membership, removeMember } from "../api/groups.js";
 import { reportExisting } from "../common/already-exists.js";
-import { childTimeouts, clusterId } from "../common/child.js";
+import { childTimeouts, clusterForReplacement, clusterId } from "../common/child.js";
 import { waitUntilReady } from "../common/cluster/waits.js";
+import { assertOffered, withClient } from "../common/replacements.js";
 import { ocm } from "../provider.js";
 
 const form = "cluster,group,user";
 
 /** The group may be left out if the user is in only one. A user's name may itself hold commas. */
 async function parse(context: RequestContext & { readonly id: string }): Promise<Membership> {
-  const [cluster, second, ...rest] = context.id.trim().split(",");
-  if (!cluster || !second) throw new Error(`The import ID must be "${form}" or "cluster,user".`);
+  const [idOrName, second, ...rest] = context.id.trim().split(",");
+  if (!idOrName || !second) throw new Error(`The import ID must be "${form}" or "cluster,user".`);
+  const cluster = await resolveCluster(context, idOrName);
   const groups = await listGroups(context, cluster);
   if (rest.length > 0 && groups.includes(second)) return { cluster, group: second, id: rest.join(",") };
 
@@ -53,6 +56,12 @@ export const groupMembership = ocm.resource("group_membership", {
   timeouts: childTimeouts,
   claim: ({ cluster, group, user }) => `member ${cluster}/${group}/${user}`,
 
+  async plan(context) {
+    const service = context.replacing && (await withClient(context));
+    const cluster = service && (await clusterForReplacement(service, context.config.cluster));
+    if (cluster && cluster.state === "ready")
+      await assertOffered("group", context.config.group, () => listGroups(service, cluster.id));
+  },
   async create(context) {
     const { cluster, group, user: id } = context.plan;
     await waitUntilReady(context, cluster);

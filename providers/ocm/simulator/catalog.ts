@@ -1,4 +1,5 @@
-// What the service offers: clouds, machine types and versions.
+// What the service offers: products, clouds, regions, machine types and versions.
+import { orNotFound } from "./errors.js";
 import { page, type Routes } from "./router.js";
 
 export const cloudProviders = [
@@ -6,6 +7,18 @@ export const cloudProviders = [
   { kind: "CloudProvider", id: "azure", name: "azure", display_name: "Azure" },
   { kind: "CloudProvider", id: "gcp", name: "gcp", display_name: "GCP" },
 ];
+
+export const products = ["osd", "rosa"];
+
+const regions: Record<string, string> = {
+  aws: `af-south-1 ap-east-1 ap-northeast-1 ap-northeast-2 ap-northeast-3 ap-south-1 ap-southeast-1 ap-southeast-2
+    ca-central-1 eu-central-1 eu-north-1 eu-south-1 eu-west-1 eu-west-2 eu-west-3 me-south-1 sa-east-1
+    us-east-1 us-east-2 us-west-1 us-west-2`,
+  gcp: `asia-east1 asia-northeast1 asia-south1 asia-southeast1 australia-southeast1 europe-north1 europe-west1
+    europe-west2 europe-west3 europe-west4 us-central1 us-east1 us-east4 us-west1 us-west2`,
+};
+
+export const regionsOf = (cloud = ""): string[] => regions[cloud]?.split(/\s+/) ?? [];
 
 function machineType(cloud: string, id: string, cpus: number, gibibytes: number) {
   return {
@@ -52,6 +65,14 @@ export const gates = [
     documentation_url: "https://docs.example.com/4.16",
     sts_only: false,
   },
+  {
+    kind: "VersionGate",
+    id: "iam-policies-4-17",
+    version_raw_id_prefix: "4.17",
+    description: "OpenShift 4.17 needs newer IAM policies.",
+    documentation_url: "https://docs.example.com/4.17",
+    sts_only: true,
+  },
 ];
 
 function minor(release: string): number {
@@ -60,6 +81,23 @@ function minor(release: string): number {
 
 export const catalogRoutes: Routes = {
   "GET /cloud_providers": (request) => page(request, "CloudProvider", cloudProviders),
+  "GET /cloud_providers/*/regions": (request, cloud) =>
+    page(
+      request,
+      "CloudRegion",
+      regionsOf(cloud).map((id) => ({ kind: "CloudRegion", id })),
+    ),
+  "GET /products": (request) =>
+    page(
+      request,
+      "Product",
+      products.map((id) => ({ kind: "Product", id })),
+    ),
+  "GET /versions/*": (_request, id) =>
+    orNotFound(
+      versions.find((version) => version.id === id),
+      `Version '${id}'`,
+    ),
   "GET /machine_types": (request) => page(request, "MachineType", machineTypes),
   "GET /versions": (request) => page(request, "Version", versions),
 };

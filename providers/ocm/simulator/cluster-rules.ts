@@ -1,11 +1,11 @@
 // What the service fills in and refuses when a cluster is created or edited.
-import { at, booleanAt, listAt, numberAt, recordAt, stringAt } from "../../shared/http/json.js";
-import { cloudProviders, machineTypes } from "./catalog.js";
+import { at, booleanAt, listAt, numberAt, recordAt, stringAt, stringsAt } from "../../shared/http/json.js";
+import { cloudProviders, machineTypes, products, regionsOf } from "./catalog.js";
 import { refuseUnless } from "./errors.js";
-import { type Json, newId } from "./model.js";
+import { type Json, newId, type Settings } from "./model.js";
 
-const editable =
-  /^(kind|properties(\.|$)|proxy\.|nodes\.(compute$|autoscale_compute\.)|version\.channel_group$)/;
+// Not `nodes`: Red Hat's clients have stopped sending it, and scale the pool `worker`.
+const editable = /^(kind|properties(\.|$)|proxy\.|version\.channel_group$)/;
 
 export function completeCluster(request: unknown): Json {
   const cloud = stringAt(request, "cloud_provider", "id");
@@ -16,8 +16,12 @@ export function completeCluster(request: unknown): Json {
     cloudProviders.some(({ id }) => id === cloud),
     `Cloud provider '${cloud}' is not supported`,
   );
-  refuseUnless(["osd", "rosa"].includes(product), `Product '${product}' is not supported`);
-  refuseUnless(/^[a-z]+-[a-z]+-?\d$/.test(region), `Region '${region}' is not supported`);
+  refuseUnless(products.includes(product), `Product '${product}' is not supported`);
+  refuseUnless(regionsOf(cloud).includes(region), `Region '${region}' is not supported`);
+  refuseUnless(
+    stringsAt(request, "nodes", "availability_zones").every((zone) => zone.startsWith(region)),
+    `The availability zones must be in region '${region}'`,
+  );
 
   const ccs = booleanAt(request, "ccs", "enabled") ?? product === "rosa";
   if (ccs && cloud === "aws") {
@@ -66,33 +70,32 @@ export function completeCluster(request: unknown): Json {
     properties: recordAt(request, "properties"),
     proxy: recordAt(request, "proxy"),
   };
-  checkEditable(body);
+  checkNodes(body);
+  checkProxy(body);
   return body;
 }
 
-export function editCluster(body: Json, patch: unknown): Json {
+export function editCluster(body: Json, patch: unknown, { fixedProperties }: Settings): Json {
   const fixed = leavesOf(patch).find((path) => !editable.test(path));
   refuseUnless(fixed === undefined, `Attribute '${fixed}' is not allowed to be updated`);
 
-  const size = recordAt(patch, "nodes");
   const proxy = Object.entries({ ...recordAt(body, "proxy"), ...recordAt(patch, "proxy") }).filter(
     ([, value]) => value !== "",
   );
+  const properties = recordAt(patch, "properties");
+  const kept = Object.entries(recordAt(body, "properties") ?? {}).filter(([key]) =>
+    fixedProperties.includes(key),
+  );
   const edited = {
     ...body,
-    nodes: {
-      ...recordAt(body, "nodes"),
-      ...(size && { compute: undefined, autoscale_compute: undefined }),
-      ...size,
-    },
-    properties: recordAt(patch, "properties") ?? body.properties,
+    properties: properties ? { ...properties, ...Object.fromEntries(kept) } : body.properties,
     proxy: proxy.length > 0 ? Object.fromEntries(proxy) : undefined,
   };
-  checkEditable(edited);
+  checkProxy(edited);
   return edited;
 }
 
-function checkEditable(body: Json): void {
+function checkNodes(body: Json): void {
   const compute = numberAt(body, "nodes", "compute");
   const range = recordAt(body, "nodes", "autoscale_compute");
   refuseUnless(compute === undefined || !range, "Compute nodes and autoscaling cannot be used together");
@@ -103,6 +106,9 @@ function checkEditable(body: Json): void {
     !body.multi_az || (min % 3 === 0 && max % 3 === 0),
     "Multi-AZ clusters require a multiple of 3 compute nodes",
   );
+}
+
+function checkProxy(body: Json): void {
   refuseUnless(
     !body.proxy || listAt(body, "aws", "subnet_ids").length > 0,
     "A cluster-wide proxy is supported only for clusters in an existing VPC",

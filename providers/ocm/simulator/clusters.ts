@@ -2,6 +2,7 @@ import { booleanAt, recordAt, stringAt } from "../../shared/http/json.js";
 import { defaultVersionId, versions } from "./catalog.js";
 import { completeCluster, editCluster } from "./cluster-rules.js";
 import { refuseUnless } from "./errors.js";
+import { workerPoolOf } from "./machine-pools.js";
 import {
   type ClusterRecord,
   clusterOf,
@@ -26,6 +27,7 @@ export function addCluster(service: Service, request: unknown): ClusterRecord {
     versions.some(({ id, enabled }) => enabled && id === versionId),
     `Version '${versionId}' is not supported`,
   );
+  const body = completeCluster(request);
   const cluster: ClusterRecord = {
     id: newId(),
     name,
@@ -33,8 +35,8 @@ export function addCluster(service: Service, request: unknown): ClusterRecord {
     since: Date.now(),
     versionId,
     protected: false,
-    body: completeCluster(request),
-    pools: new Map(),
+    body,
+    pools: new Map([["worker", workerPoolOf(body)]]),
     identityProviders: new Map(),
     groups: new Map(["dedicated-admins", "cluster-admins"].map((group) => [group, new Set()])),
     upgrades: new Map(),
@@ -47,8 +49,10 @@ export function addCluster(service: Service, request: unknown): ClusterRecord {
 /** Nothing runs in the background: each request first catches up with the clock. */
 export function advance({ clusters, settings }: Service): void {
   for (const cluster of clusters.values()) {
+    const lacksRoles = settings.missingRoles && recordAt(cluster.body, "aws", "sts");
+    if (cluster.state === "pending") cluster.state = lacksRoles ? "waiting" : "installing";
+    if (cluster.state === "waiting" && !lacksRoles) enterState(cluster, "installing");
     const age = Date.now() - cluster.since;
-    if (cluster.state === "pending") cluster.state = "installing";
     if (cluster.state === "installing" && age >= settings.installTime) {
       cluster.error = settings.installError;
       enterState(cluster, cluster.error ? "error" : "ready");
@@ -60,7 +64,7 @@ export function advance({ clusters, settings }: Service): void {
 
 function show({ settings, oidcUrl }: Service, cluster: ClusterRecord): unknown {
   const { id, name, state, body, error } = cluster;
-  const installed = !["pending", "installing", "error"].includes(state);
+  const installed = !["pending", "waiting", "installing", "error"].includes(state);
   const sts = recordAt(body, "aws", "sts");
   const hidden = { account_id: undefined, access_key_id: undefined, secret_access_key: undefined };
   return {
@@ -93,7 +97,7 @@ export const clusterRoutes: Routes = {
   "GET /clusters/*": ({ service }, id) => show(service, clusterOf(service, id)),
   "PATCH /clusters/*": ({ service, body }, id) => {
     const cluster = readyClusterOf(service, id);
-    const edited = editCluster(cluster.body, body);
+    const edited = editCluster(cluster.body, body, service.settings);
     switchVersion(cluster, { group: stringAt(body, "version", "channel_group") });
     cluster.body = edited;
     return show(service, cluster);

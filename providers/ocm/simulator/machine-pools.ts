@@ -7,6 +7,26 @@ import { page, type Routes } from "./router.js";
 const editable = ["kind", "id", "replicas", "autoscaling", "labels", "taints"];
 const effects = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
 
+/** The pool that a new cluster's compute nodes form. */
+export function workerPoolOf(body: Json): Json {
+  return {
+    kind: "MachinePool",
+    id: "worker",
+    instance_type: at(body, "nodes", "compute_machine_type", "id"),
+    replicas: at(body, "nodes", "compute"),
+    autoscaling: at(body, "nodes", "autoscale_compute"),
+  };
+}
+
+function checkWorkloadsCanRun(pools: Map<string, Json>): void {
+  const size = (pool: Json): number =>
+    numberAt(pool, "replicas") ?? numberAt(pool, "autoscaling", "min_replicas") ?? 0;
+  refuseUnless(
+    [...pools.values()].some((pool) => size(pool) >= 2 && listAt(pool, "taints").length === 0),
+    "At least 2 compute nodes without taints must stay in one machine pool",
+  );
+}
+
 function save(cluster: ClusterRecord, id: string, pool: Json): Json {
   const replicas = numberAt(pool, "replicas");
   refuseUnless(
@@ -32,7 +52,15 @@ function save(cluster: ClusterRecord, id: string, pool: Json): Json {
     "A taint needs a key and a known effect",
   );
   const saved = { ...pool, kind: "MachinePool", id };
+  checkWorkloadsCanRun(new Map(cluster.pools).set(id, saved));
   cluster.pools.set(id, saved);
+  if (id === "worker") {
+    cluster.body.nodes = {
+      ...recordAt(cluster.body, "nodes"),
+      compute: replicas,
+      autoscale_compute: pool.autoscaling,
+    };
+  }
   return saved;
 }
 
@@ -61,6 +89,8 @@ export const machinePoolRoutes: Routes = {
   },
   "DELETE /clusters/*/machine_pools/*": ({ service }, clusterId, id) => {
     poolOf(clusterOf(service, clusterId), id);
-    readyClusterOf(service, clusterId).pools.delete(id);
+    const { pools } = readyClusterOf(service, clusterId);
+    checkWorkloadsCanRun(new Map([...pools].filter(([other]) => other !== id)));
+    pools.delete(id);
   },
 };

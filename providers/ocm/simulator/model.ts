@@ -10,6 +10,10 @@ export interface Settings {
   upgradeTime: number;
   /** When set, installs end in `error` with this message. */
   installError?: string | undefined;
+  /** While set, a cluster with STS is `waiting`, as if its operator roles and OIDC provider were not there. */
+  missingRoles?: boolean;
+  /** Properties that a PATCH silently leaves as they are. */
+  fixedProperties: readonly string[];
   /** When set, upgrades fail with this description. */
   upgradeError?: string | undefined;
   /** The most items on one page, whatever size is asked for. */

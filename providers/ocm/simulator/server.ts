@@ -37,6 +37,7 @@ const defaults: Settings = {
   installTime: 0,
   uninstallTime: 0,
   upgradeTime: 0,
+  fixedProperties: [],
   pageCap: 5,
   echoAwsKeys: false,
   refuseSecondDelete: true,

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { HttpRequest, HttpResponse } from "../../shared/simulator/http-server.js";
 
-const publicClient = "cloud-services";
+const publicClients = ["cloud-services", "ocm-cli"];
 
 /** The single sign-on service: it issues tokens, and tells the API which of them hold. */
 export class SingleSignOn {
@@ -15,7 +15,8 @@ export class SingleSignOn {
   readonly issued: string[] = [];
   /** The expiry of each `Authorization` header that the API takes. */
   readonly #headers = new Map<string, number>();
-  readonly #refreshTokens = new Set<string>();
+  /** The client that each was issued to. */
+  readonly #refreshTokens = new Map<string, string>();
   readonly #offline = new Set<string>();
 
   accessToken(lifetime = Number.POSITIVE_INFINITY): string {
@@ -26,9 +27,9 @@ export class SingleSignOn {
   }
 
   /** An offline token lasts for good. Any other refresh token works once. */
-  refreshToken(form: "Offline" | "Refresh" | "opaque" = "Offline"): string {
-    const token = form === "opaque" ? randomUUID() : this.#jwt({ typ: form, exp: 0 });
-    this.#refreshTokens.add(token);
+  refreshToken(form: "Offline" | "Refresh" | "opaque" = "Offline", client = "cloud-services"): string {
+    const token = form === "opaque" ? randomUUID() : this.#jwt({ typ: form, exp: 0, azp: client });
+    this.#refreshTokens.set(token, client);
     if (form === "Offline") this.#offline.add(token);
     return token;
   }
@@ -63,7 +64,7 @@ export class SingleSignOn {
         access_token: this.accessToken(this.lifetime),
         token_type: "Bearer",
         expires_in: this.lifetime,
-        refresh_token: rotates ? this.refreshToken("Refresh") : undefined,
+        refresh_token: rotates ? this.refreshToken("Refresh", form.client_id) : undefined,
       },
     };
   }
@@ -74,9 +75,9 @@ export class SingleSignOn {
       const basic = Buffer.from(`${client_id}:${this.clients.get(client_id)}`).toString("base64");
       return this.clients.has(client_id) && authorization === `Basic ${basic}`;
     }
-    if (client_id !== publicClient) return false;
+    if (!publicClients.includes(client_id)) return false;
     if (grant_type === "password") return this.users.get(username) === password;
-    return grant_type === "refresh_token" && this.#refreshTokens.has(refresh_token);
+    return grant_type === "refresh_token" && this.#refreshTokens.get(refresh_token) === client_id;
   }
 
   #jwt(claims: object): string {

@@ -64,8 +64,11 @@ export const upgradeRoutes: Routes = {
       `Version '${release}' is not an available upgrade for cluster '${id}'`,
     );
     const missing = gates.filter(
-      ({ id, version_raw_id_prefix: prefix }) =>
-        release.startsWith(prefix) && !cluster.versionId.includes(prefix) && !cluster.agreedGates.has(id),
+      ({ id, version_raw_id_prefix: prefix, sts_only }) =>
+        (!sts_only || recordAt(cluster.body, "aws", "sts")) &&
+        release.startsWith(prefix) &&
+        !cluster.versionId.includes(prefix) &&
+        !cluster.agreedGates.has(id),
     );
     if (missing.length > 0) throw new Refusal(400, "There are missing version gate agreements", missing);
 

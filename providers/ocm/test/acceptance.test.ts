@@ -103,6 +103,34 @@ describeSlowWith(["terraform"], "under Terraform", (cli) => {
     expect(await tf.destroy()).toEqual({ "ocm_cluster.prod": "delete" });
   });
 
+  test("-replace, replace_triggered_by and a taint leave a protected cluster its pools", async () => {
+    const ocm = await simulator();
+    const tf = await terraform(cli, ocm);
+    const hcl = (round) => `
+      resource "terraform_data" "round" { input = ${round} }
+      ${prod("delete_protection = true\nlifecycle { replace_triggered_by = [terraform_data.round] }")}
+      resource "ocm_machine_pool" "web" {
+        cluster      = ocm_cluster.prod.id
+        name         = "web"
+        machine_type = "r5.xlarge"
+        replicas     = 2
+      }`;
+    async function expectRefusal(...flags) {
+      for (const refresh of ["-refresh=true", "-refresh=false"]) {
+        const { stderr } = await tf.run(["apply", "-auto-approve", "-no-color", refresh, ...flags]);
+        expect(stderr).toMatch(/which\s+is\s+protected/);
+      }
+    }
+    await tf.apply(hcl(1));
+    await expectRefusal("-replace=ocm_cluster.prod");
+    await tf.write(hcl(2));
+    await expectRefusal();
+    await tf.write(hcl(1));
+    await tf.run(["taint", "ocm_cluster.prod"]);
+    await expectRefusal();
+    expect(ocm.sent().filter((request) => request.startsWith("DELETE"))).toEqual([]);
+  });
+
   test("tokens that end several times during ten waits are renewed once each time", async () => {
     const ocm = await simulator({ installTime: Infinity });
     const tf = await terraform(cli, ocm, { env: { OCM_URL: ocm.url, OCM_TOKEN: ocm.sso.refreshToken() } });

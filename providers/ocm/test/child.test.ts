@@ -31,6 +31,9 @@ describe.each([
     held: (cluster) => cluster.groups.get("cluster-admins"),
   },
 ])("$type.name", ({ type, config, path, body, held }) => {
+  const names = (cluster) =>
+    [...held(cluster).values()].map((it) => it.body?.name ?? it.id ?? it).filter((name) => name !== "worker");
+
   async function start(settings = {}) {
     const { ocm, h } = await setup(settings);
     const cluster = existingCluster(ocm);
@@ -57,7 +60,7 @@ describe.each([
     const { cluster, apply } = await start({ installTime: 60_000 });
     cluster.state = "installing";
     await apply();
-    expect(held(cluster).size).toBe(1);
+    expect(names(cluster)).toEqual(["web"]);
   });
 
   test.each(["error", "uninstalling", "hibernating", "missing"])(
@@ -77,22 +80,43 @@ describe.each([
     const { ocm, cluster, apply } = await start();
     ocm.faults.inject({ kind: "cut-after", match: /POST/ });
     await apply();
-    expect([ocm.faults.hits, held(cluster).size]).toEqual([1, 1]);
+    expect([ocm.faults.hits, names(cluster)]).toEqual([1, ["web"]]);
   });
 
-  test("is not taken over, and the error gives an import that works, as does cluster,id", async () => {
+  test("is not taken over, and the error gives an import that works, as does one by the cluster's id or name", async () => {
     const { h, cluster, apply } = await start();
     const { state } = await apply();
     const error = await h
       .resource(type)
       .apply({ cluster: cluster.id, ...config })
       .catch((error) => error);
-    for (const id of [/terraform import \S+ (\S+)/.exec(error.message)[1], `${cluster.id},${state.id}`]) {
+    for (const id of [
+      /terraform import \S+ (\S+)/.exec(error.message)[1],
+      `${cluster.id},${state.id}`,
+      `prod,${state.id}`,
+    ]) {
       const imported = h.resource(type);
       await imported.import(id);
       const after = await imported.apply({ cluster: cluster.id, ...config });
       expect(after).toEqual({ action: expect.stringMatching(/none|update/), state });
     }
+  });
+
+  test("an import from a cluster that does not exist says so", async () => {
+    const { resource } = await start();
+    await expect(resource.import("staging,web")).rejects.toThrow('No cluster has the id or name "staging"');
+  });
+
+  test("is not replaced into a cluster that is missing or will not become ready", async () => {
+    const { ocm, resource, apply } = await start();
+    await apply();
+    await expect(resource.plan({ ...config, cluster: "typo" })).rejects.toThrow(
+      'No cluster has the id "typo"',
+    );
+    const other = Object.assign(existingCluster(ocm, { name: "other" }), { state: "hibernating" });
+    await expect(resource.plan({ ...config, cluster: other.id })).rejects.toThrow("Resume it first");
+    other.state = "ready";
+    expect((await resource.plan({ ...config, cluster: other.id })).action).toBe("replace");
   });
 
   test("is created again if deleted elsewhere, and goes with its cluster", async () => {

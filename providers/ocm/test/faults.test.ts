@@ -1,3 +1,4 @@
+import { inject } from "vitest";
 import { faultSuite } from "../../../test/faults/suite.js";
 import plugin from "../index.js";
 import { cluster } from "../resources/cluster.js";
@@ -9,13 +10,16 @@ import { startOcm } from "../simulator/server.js";
 import { existingCluster } from "./fixtures/service.js";
 import { entry, osd, rosa } from "./fixtures/setup.js";
 
+// The full run takes the larger sample.
+const sample = inject("quick") ? 3 : 12;
+
 function suite(resource, world, expected, more = {}) {
   async function start() {
     const ocm = await startOcm();
     const provider = { url: ocm.url, token_url: ocm.tokenUrl, token: ocm.sso.refreshToken() };
     return { faults: ocm.faults, provider, close: ocm.close, ...world(ocm) };
   }
-  faultSuite({ type: resource.name, plugin, resource, entry, start, expected, sample: 12, ...more });
+  faultSuite({ type: resource.name, plugin, resource, entry, start, expected, sample, ...more });
 }
 
 function clusterWorld(create, change) {
@@ -23,8 +27,8 @@ function clusterWorld(create, change) {
     create,
     update: { ...create, ...change, version: "openshift-v4.15.10", properties: { a: "1" } },
     objects: () =>
-      [...ocm.clusters.values()].map(({ body, versionId }) => [
-        body.nodes.compute,
+      [...ocm.clusters.values()].map(({ body, pools, versionId }) => [
+        pools.get("worker").replicas,
         body.properties,
         versionId,
       ]),
@@ -38,7 +42,7 @@ suite(
   cluster,
   clusterWorld(osd, { compute_nodes: 4 }),
   { create: created, update: [[4, { a: "1" }, "openshift-v4.15.10"]], delete: [] },
-  { sample: 24, sampleCli: true },
+  { sample: 2 * sample, sampleCli: true },
 );
 
 suite(
@@ -56,7 +60,8 @@ suite(
   (ocm) => {
     const { id, pools } = existingCluster(ocm);
     const create = { cluster: id, name: "web", machine_type: "r5.xlarge", replicas: 2 };
-    const objects = () => [...pools.values()].map(({ replicas }) => replicas);
+    const objects = () =>
+      [...pools.values()].filter(({ id }) => id !== "worker").map(({ replicas }) => replicas);
     return { create, update: { ...create, replicas: 3 }, objects, importId: () => `${id},web` };
   },
   { create: [2], update: [3], delete: [] },

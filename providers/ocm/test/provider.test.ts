@@ -31,11 +31,28 @@ test("OCM_URL and OCM_TOKEN stand in for the configuration", async () => {
   expect(await count(harness(plugin, { config: { insecure: true, token_url: ocm.tokenUrl }, env }))).toBe(3);
 });
 
+test.each([
+  ["is the client of a token that names none", "opaque", "ocm-cli", "ocm-cli"],
+  ["is not needed for a token that names its client", "Refresh", "ocm-cli", undefined],
+  ["gives way to the client that a token names", "Offline", "cloud-services", "robot"],
+])("a lone client_id %s", async (_title, form, issuedTo, client_id) => {
+  const ocm = await simulator();
+  const h = connect(ocm, { token: ocm.sso.refreshToken(form, issuedTo), client_id });
+  expect([await count(h), h.warnings]).toEqual([3, []]);
+});
+
+test("a token of another client is refused, with a word of client_id", async () => {
+  const ocm = await simulator();
+  await expect(count(connect(ocm, { token: ocm.sso.refreshToken("opaque", "ocm-cli") }))).rejects.toThrow(
+    "client_id to the client",
+  );
+});
+
 test("half a pair is ignored, with a warning", async () => {
   const ocm = await simulator();
-  const h = connect(ocm, { token: ocm.sso.refreshToken(), client_id: "robot" });
+  const h = connect(ocm, { token: ocm.sso.refreshToken(), client_secret: "s3cr3t" });
   expect(await count(h)).toBe(3);
-  expect(h.warnings.join()).toContain("ignored unless both are set");
+  expect(h.warnings.join()).toContain("client_secret is ignored unless client_id is set");
 });
 
 test.each([

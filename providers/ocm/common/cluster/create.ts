@@ -7,7 +7,7 @@ import type { ClusterAttributes } from "./attributes.js";
 import { recordOwnership } from "./properties.js";
 import { type ReportedCluster, sharedAttributes } from "./read.js";
 import { recordRequestedVersion } from "./version.js";
-import { type HandlerContext, waitUntilReady } from "./waits.js";
+import { describeState, type HandlerContext, waitForInstall } from "./waits.js";
 
 /** What OCM chose. `terrasmith migrate --undo` empties it, since the origin would fail on it. */
 const unconfigured = privateValue("unconfigured", t.list(t.string()));
@@ -27,7 +27,10 @@ export async function installCluster(
   if (!plan.availability_zones) unconfigured.set(privateState, ["availability_zones"]);
   context.checkpoint({ id, state: created.state, properties: plan.properties ?? created.properties });
 
-  const cluster = wait ? await waitUntilReady(context, id, created) : created;
+  const cluster = wait ? await waitForInstall(context, id, created) : created;
+  // What it waits for is made from this resource's attributes, so cannot come before the create has ended.
+  if (wait && cluster.state === "waiting")
+    context.warn(`${describeState(cluster)} It is not waited for.`, { path: "wait" });
   // Only now, so that a failed install can still be replaced.
   if (plan.delete_protection) await protect(context, id);
   const reported = sharedAttributes(cluster);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { cluster } from "../../resources/cluster.js";
-import { onlyCluster, scripted } from "../../test/fixtures/service.js";
+import { existingCluster, notFound, onlyCluster, scripted } from "../../test/fixtures/service.js";
 import { connect, osd, setup } from "../../test/fixtures/setup.js";
 
 const guarded = { ...osd, delete_protection: true };
@@ -35,7 +35,7 @@ test("protection set elsewhere is kept unless configured, and protection lifted 
 });
 
 test("protection is asked for apart when the cluster's reply leaves it out", async () => {
-  const server = await scripted({ id: "123", state: "ready" }, { enabled: false });
+  const server = await scripted({ id: "123", state: "ready" }, notFound, { enabled: false });
   const resource = connect(server).resource(cluster);
   await resource.restore({ ...guarded, id: "123" });
   await resource.refresh();
@@ -55,8 +55,52 @@ test("protection that cannot be switched on leaves a new cluster untainted, and 
 
 test("a plan for a new cluster sends nothing", async () => {
   const { ocm, h } = await setup();
-  expect((await h.resource(cluster).plan({ ...guarded, version: "openshift-v4.15.9" })).action).toBe(
-    "create",
-  );
+  expect((await h.resource(cluster).plan({ ...osd, version: "openshift-v4.15.9" })).action).toBe("create");
   expect(ocm.faults.requests).toEqual([]);
+});
+
+test.each([
+  [{ product: "ocd" }, /"ocd" as product.*offers osd, rosa/],
+  [{ cloud_provider: "amazon" }, /"amazon" as cloud_provider/],
+  [{ cloud_region: "us-east1" }, /"us-east1" as cloud_region.*offers us-east-1, us-east-2.* and 11 more/],
+  [{ compute_machine_type: "r5.xlarg" }, /"r5.xlarg" as compute_machine_type/],
+  [{ name: "other", version: "openshift-v4.14.8" }, /"openshift-v4.14.8" as version/],
+  [{ name: "other", compute_nodes: 1 }, /compute_nodes must be at least 2/],
+  [{ name: "taken" }, /already has the name "taken"/],
+  [{ multi_az: true, compute_nodes: 4 }, /compute_nodes must be a multiple of 3/],
+  [{ host_prefix: 22 }, /host_prefix must be from 23 to 26/],
+  [
+    { cloud_region: "us-west-2", availability_zones: ["us-east-1a"] },
+    /"us-east-1a", which is not in us-west-2/,
+  ],
+  [
+    { name: "other", proxy: { http_proxy: "http://proxy", https_proxy: "" } },
+    /proxy also requires aws_subnet_ids/,
+  ],
+  [{ ccs_enabled: true }, /aws_account_id is required/],
+  [
+    { ccs_enabled: true, aws_account_id: "1", aws_access_key_id_wo: "key" },
+    /aws_secret_access_key is required/,
+  ],
+])(
+  "a replacement with %j is refused at plan, as the service would refuse it later",
+  async (change, message) => {
+    const { ocm, h } = await setup();
+    const resource = h.resource(cluster);
+    await resource.import(existingCluster(ocm).id);
+    existingCluster(ocm, { name: "taken" });
+    await expect(resource.plan({ ...osd, ...change })).rejects.toThrow(message);
+    await expect(h.resource(cluster).apply({ ...osd, name: "new", ...change })).rejects.toThrow(
+      "answered with 400",
+    );
+  },
+);
+
+test("a tainted cluster is not replaced while it is protected, nor by one that would be refused", async () => {
+  const { ocm, h } = await setup({ installError: "No quota" });
+  const resource = h.resource(cluster);
+  await expect(resource.apply(osd)).rejects.toThrow("No quota");
+  await expect(resource.plan({ ...osd, compute_machine_type: "r5.xlarg" })).rejects.toThrow("does not offer");
+  onlyCluster(ocm).protected = true;
+  await expect(resource.plan(osd)).rejects.toThrow("which is protected");
 });

@@ -1,8 +1,17 @@
-import { isUnknown, known, type PlanContext, ProviderError, type State, Unknown } from "terrasmith";
+import { isUnknown, known, type PlanContext, type State, Unknown } from "terrasmith";
+import { findClustersNamed } from "../../api/clusters.js";
 import type { Connection } from "../../api/connection.js";
+import { withClient } from "../replacements.js";
 import { sameMembers } from "../spelling.js";
 import type { ClusterAttributes } from "./attributes.js";
 import { foreignKeys, hasWrittenProperties } from "./properties.js";
+import {
+  assertInstallable,
+  type ClusterKind,
+  clusterReplacements,
+  refuseIfProtected,
+} from "./replacement.js";
+import { assertUpgradable } from "./upgrade.js";
 import { planVersion } from "./version.js";
 
 /** Fixed, but the service may choose them or leave them out of its replies, so either side may be empty. */
@@ -19,17 +28,34 @@ export interface PlannedValues {
   properties?: Unknown;
 }
 
-export function planCluster(context: ClusterPlanContext, isReplaced = context.replacing): PlannedValues {
-  const { config, state, privateState } = context;
-  if (!state) return {};
-
-  const changed = changedFixedAttributes(config, state);
+/** Plans the shared attributes, and refuses a change that would fail half way. */
+export async function planCluster(context: ClusterPlanContext, kind: ClusterKind): Promise<PlannedValues> {
+  const { config, state } = context;
+  const changed = state ? changedFixedAttributes(config, state) : [];
   context.replace(...changed);
-  if (isReplaced || changed.length > 0) {
-    refuseIfProtected({ state });
-    return {};
-  }
+  const replacing = context.replacing || changed.length > 0;
+  if (state && replacing) refuseIfProtected({ state });
+  const planned = state && !replacing ? planUpdate(context, state) : {};
 
+  const service = await withClient(context);
+  if (!service) return planned;
+  const old = clusterReplacements.replacedBy(service, { config, state, replacing });
+  if (old) {
+    refuseIfProtected({ state: old });
+    await assertInstallable(service, old, config, kind);
+  } else if (state) {
+    if (planned.version && planned.version !== state.version)
+      await assertUpgradable(service, state.id, planned.version);
+  } else if (config.delete_protection === true && typeof config.name === "string") {
+    // Under -refresh=false, this is the only sign of a tainted cluster.
+    for (const existing of await findClustersNamed(service, config.name))
+      refuseIfProtected({ state: existing });
+  }
+  return planned;
+}
+
+function planUpdate(context: ClusterPlanContext, state: State<ClusterAttributes>): PlannedValues {
+  const { config, privateState } = context;
   const planned: PlannedValues = {};
   if (isEmpty(config.availability_zones)) planned.availability_zones = state.availability_zones;
   if (isEmpty(config.compute_machine_type)) planned.compute_machine_type = state.compute_machine_type;
@@ -68,13 +94,4 @@ function changedFixedAttributes(
   return link === undefined || link === (state.aws_private_link ?? false)
     ? changed
     : [...changed, "aws_private_link"];
-}
-
-/** OCM would refuse too, but only after Terraform had destroyed everything that depends on the cluster. */
-export function refuseIfProtected({ state }: { state: { id: string; delete_protection?: boolean } }): void {
-  if (!state.delete_protection) return;
-  throw new ProviderError(
-    `This plan would delete cluster ${state.id}, which is protected. Apply delete_protection = false first.`,
-    { path: "delete_protection" },
-  );
 }

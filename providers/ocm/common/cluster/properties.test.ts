@@ -80,3 +80,13 @@ test("but not if the configuration has none of them, since the origin also store
   expect(record.body.properties).toEqual({ ...properties, a: "1" });
   expect(h.warnings.join()).toContain("stay on the cluster: rosa_creator_arn");
 });
+
+test("a property that the service keeps as it was is an error, and its real value is saved", async () => {
+  const { h } = await setup({ fixedProperties: ["rosa_creator_arn"] });
+  const resource = h.resource(cluster);
+  await resource.apply({ ...osd, properties: { rosa_creator_arn: "ann" } });
+  await expect(resource.apply({ ...osd, properties: { rosa_creator_arn: "bob", a: "1" } })).rejects.toThrow(
+    /another value for properties.*rosa_creator_arn/,
+  );
+  expect(resource.state.properties).toEqual({ rosa_creator_arn: "ann", a: "1" });
+});

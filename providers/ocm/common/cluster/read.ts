@@ -1,9 +1,11 @@
 import type { ReadContext, State } from "terrasmith";
 import type { Cluster } from "../../api/cluster-model.js";
-import { findClustersNamed, getCluster, getDeleteProtection } from "../../api/clusters.js";
+import { getCluster, getDeleteProtection, resolveCluster } from "../../api/clusters.js";
 import type { Connection, RequestContext } from "../../api/connection.js";
 import type { ClusterAttributes } from "./attributes.js";
 import { recordOwnership, visibleProperties } from "./properties.js";
+import { clusterReplacements } from "./replacement.js";
+import { withCurrentSize } from "./size.js";
 import { trackVersion } from "./version.js";
 import { describeState } from "./waits.js";
 
@@ -28,16 +30,18 @@ export async function readCluster(
   context: ReadContext<ClusterAttributes, Connection, "id">,
 ): Promise<[Cluster, ReportedCluster] | undefined> {
   const { state, privateState, importing } = context;
-  const cluster = await getCluster(context, state.id);
-  if (!cluster) return undefined;
+  const found = await getCluster(context, state.id);
+  if (!found) return undefined;
+  const cluster = await withCurrentSize(context, found);
   // Without the reason: it may quote a write-only key, which a refresh does not have and so cannot mask.
-  if (["error", "uninstalling"].includes(cluster.state)) {
+  if (["waiting", "error", "uninstalling"].includes(cluster.state)) {
     context.warn(describeState({ ...cluster, reason: "" }));
   }
 
   if (importing) recordOwnership(privateState, undefined);
   await trackVersion(context, cluster, state.version);
   if (state.delete_protection) cluster.delete_protection ??= await getDeleteProtection(context, state.id);
+  clusterReplacements.note(context, cluster);
   const properties = { ...visibleProperties(privateState, cluster.properties, state.properties) };
   // The account is not computed, so showing one that was never configured would plan a change.
   const aws_account_id = importing || state.aws_account_id ? cluster.aws_account_id : undefined;
@@ -51,13 +55,6 @@ export async function readCluster(
 export const importByIdOrName = {
   form: "cluster id or name",
   async parse(context: RequestContext & { readonly id: string }): Promise<{ id: string }> {
-    const given = context.id.trim();
-    if (await getCluster(context, given)) return { id: given };
-    const [first, ...others] = (await findClustersNamed(context, given)).map(({ id }) => id);
-    if (!first) throw new Error(`No cluster has the id or name "${given}".`);
-    if (others.length === 0) return { id: first };
-    throw new Error(
-      `Several clusters are named "${given}". Import one by its id: ${[first, ...others].join(", ")}.`,
-    );
+    return { id: await resolveCluster(context, context.id.trim()) };
   },
 };

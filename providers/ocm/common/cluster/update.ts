@@ -1,17 +1,19 @@
 import type { UpdateContext } from "terrasmith";
-import type { ClusterProxy, ReplicaRange } from "../../api/cluster-model.js";
+import type { ClusterProxy } from "../../api/cluster-model.js";
 import { patchCluster, requireCluster, setDeleteProtection } from "../../api/clusters.js";
 import type { Connection } from "../../api/connection.js";
+import { defaultPool, patchMachinePool } from "../../api/machine-pools.js";
+import { parseVersion } from "../../api/version.js";
 import type { ClusterAttributes } from "./attributes.js";
-import { hasWrittenProperties, mergeProperties, recordOwnership } from "./properties.js";
+import { hasWrittenProperties, mergeProperties, recordOwnership, visibleProperties } from "./properties.js";
 import { type ReportedCluster, sharedAttributes } from "./read.js";
-import { upgrade } from "./upgrade.js";
+import { assertResizable, type Size, withCurrentSize } from "./size.js";
+import { startUpgrade, waitUntilUpgraded } from "./upgrade.js";
 import { recordRequestedVersion } from "./version.js";
 import { waitUntilReady } from "./waits.js";
 
-export type Size = { compute: number | undefined } | { autoscale_compute: ReplicaRange };
-
-type Updated = Pick<ReportedCluster, "state" | "all_properties"> & Partial<ReportedCluster>;
+type Updated = Pick<ReportedCluster, "state" | "all_properties"> &
+  Partial<Omit<ReportedCluster, "proxy">> & { proxy?: ClusterProxy | null };
 
 /** The service clears a field that is sent empty, and keeps one that is left out. */
 function proxyFields(proxy: ClusterProxy | undefined): Required<ClusterProxy> {
@@ -19,41 +21,53 @@ function proxyFields(proxy: ClusterProxy | undefined): Required<ClusterProxy> {
   return { http_proxy, https_proxy, no_proxy };
 }
 
-/** `nodes` is the new size, if that changes. */
+/** `size` is given if it changes. */
 export async function updateCluster(
   context: UpdateContext<ClusterAttributes, Connection>,
-  nodes: Size | undefined,
+  size: Size | undefined,
 ): Promise<Updated> {
   const { config, plan, state, privateState, changed } = context;
   const { id } = state;
   // This comes first and needs no ready cluster, so that a broken one can be made deletable.
-  if (plan.delete_protection !== undefined && plan.delete_protection !== (state.delete_protection ?? false)) {
-    await setDeleteProtection(context, id, plan.delete_protection);
-  }
+  const protection =
+    plan.delete_protection === (state.delete_protection ?? false) ? undefined : plan.delete_protection;
+  if (protection !== undefined) await setDeleteProtection(context, id, protection);
 
   const proxy = changed("proxy") ? proxyFields(plan.proxy) : undefined;
   const version = changed("version") ? plan.version : undefined;
   // Once `properties` leaves the configuration it is planned as unknown, and the written keys are to go.
   const editsProperties = plan.properties ? changed("properties") : hasWrittenProperties(privateState);
-  if (nodes || proxy || version || editsProperties) {
+  if (size || proxy || version || editsProperties) {
     const before = await waitUntilReady(context, id);
+    if (size) await assertResizable(context, id);
+    // The upgrade goes first, since only this request shows whether it needs the user's agreement.
+    const isUpgrading = version && (await startUpgrade(context, before, { ...plan, version }));
+    if (size) await patchMachinePool(context, id, { id: defaultPool, ...size });
     const sources = { all: before.properties, stored: state.properties, configured: config.properties };
     const properties = editsProperties ? mergeProperties(privateState, sources) : undefined;
-    if (nodes || proxy || properties) await patchCluster(context, id, { nodes, proxy, properties });
+    if (proxy || properties) await patchCluster(context, id, { proxy, properties });
     recordOwnership(privateState, config.properties);
-    if (version) await upgrade(context, before, { ...plan, version });
+    if (isUpgrading && (plan.wait ?? true)) await waitUntilUpgraded(context, id, version);
   }
   recordOwnership(privateState, config.properties);
   if (version) recordRequestedVersion(privateState, version);
 
-  // What was not touched keeps its planned value. If it has moved meanwhile, the next refresh shows that.
-  const after = sharedAttributes(await requireCluster(context, id));
+  // What was sent is read back, so that a change which OCM ignored is an error. The rest keeps its planned
+  // value: if that has moved meanwhile, the next refresh shows it.
+  const cluster = await requireCluster(context, id);
+  const after = sharedAttributes(size ? await withCurrentSize(context, cluster) : cluster);
+  const isInGroup = parseVersion(after.version)?.channelGroup === parseVersion(version)?.channelGroup;
   return {
     state: after.state,
     all_properties: after.all_properties,
-    properties: plan.properties ?? after.properties,
-    compute_nodes: nodes ? after.compute_nodes : (plan.compute_nodes ?? after.compute_nodes),
-    proxy: proxy && after.proxy,
-    delete_protection: plan.delete_protection ?? after.delete_protection,
+    properties:
+      editsProperties || !plan.properties ? visibleProperties(privateState, after.properties) : undefined,
+    compute_nodes: size ? after.compute_nodes : (plan.compute_nodes ?? after.compute_nodes),
+    proxy: proxy && (after.proxy ?? null),
+    version: version && !isInGroup ? after.version : undefined,
+    delete_protection:
+      protection === undefined
+        ? (plan.delete_protection ?? after.delete_protection)
+        : after.delete_protection,
   };
 }

@@ -1,6 +1,7 @@
+import { Unknown } from "terrasmith";
 import { expect, test } from "vitest";
 import { cluster } from "../../resources/cluster.js";
-import { existingCluster, onlyCluster, scripted } from "../../test/fixtures/service.js";
+import { existingCluster, notFound, onlyCluster, scripted } from "../../test/fixtures/service.js";
 import { connect, osd, setup } from "../../test/fixtures/setup.js";
 
 const at = (release, more = {}) => ({ ...osd, version: `openshift-v${release}`, ...more });
@@ -121,9 +122,25 @@ test("a gate is shown, and agreed to only on request", async () => {
   expect(record.versionId).toBe("openshift-v4.16.1");
 });
 
-test("a version out of reach fails with the service's reason", async () => {
+test.each([
+  ["4.17.3", /not an available upgrade.*Available: openshift-v4.15.10, openshift-v4.16.1\./],
+  ["4.15.11-fast", /Available: openshift-v4.15.10-fast, openshift-v4.16.1-fast\./],
+  ["4.15.10-candidate", /cannot move to channel group candidate/],
+])("%s is out of reach, and is refused at plan", async (release, message) => {
   const { resource } = await running("4.15.9");
-  await expect(resource.apply(at("4.17.3"))).rejects.toThrow("not an available upgrade");
+  await expect(resource.plan(at(release))).rejects.toThrow(message);
+});
+
+test("a version that is known only at apply, or that needs agreement, fails with nothing else changed", async () => {
+  const { resource, record } = await running("4.15.9");
+  const atPlan = { ...osd, compute_nodes: 4, version: Unknown };
+  await expect(resource.apply(at("4.17.3-fast", { compute_nodes: 4 }), { atPlan })).rejects.toThrow(
+    "not an available upgrade",
+  );
+  await expect(resource.apply(at("4.16.1-fast", { compute_nodes: 4 }))).rejects.toThrow(
+    "needs your agreement",
+  );
+  expect([record.versionId, record.pools.get("worker").replicas]).toEqual(["openshift-v4.15.9", 2]);
 });
 
 test.each(["4.15.9-fast", "4.15.10-fast"])(
@@ -139,11 +156,20 @@ test.each([
   ["started", undefined],
   ["scheduled", "was removed elsewhere"],
 ])("a policy that goes away when %s gives the error %s", async (value, message) => {
-  const runs = (release) => ({ id: "123", state: "ready", version: { id: `openshift-v${release}` } });
+  const runs = (release) => ({
+    id: "123",
+    state: "ready",
+    version: { id: `openshift-v${release}`, available_upgrades: ["4.15.9"] },
+  });
   const [before, after, none] = [runs("4.15.2"), runs("4.15.9"), { total: 0 }];
   const policy = { id: "1", version: "4.15.9" };
   const firstLook = [{ total: 1, items: [policy] }, { value }, before];
-  const script = [before, before, none, policy, ...firstLook, none, before, none, after, after, after];
+  const [refresh, plan] = [
+    [before, notFound],
+    [before, none],
+  ];
+  const rest = [none, before, none, after, after, after, notFound];
+  const script = [...refresh, ...plan, ...plan, before, none, policy, ...firstLook, ...rest];
   const resource = connect(await scripted(...script)).resource(cluster);
   await resource.restore({ ...at("4.15.2"), id: "123" });
   const error = await resource.apply(at("4.15.9")).then(

@@ -1,7 +1,8 @@
 import { createHash, X509Certificate } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { existingCluster, onlyCluster, scripted } from "../../test/fixtures/service.js";
+import { existingCluster, notFound, onlyCluster, scripted } from "../../test/fixtures/service.js";
 import { connect, operatorRole, rosa, setup, sts } from "../../test/fixtures/setup.js";
+import { machinePool } from "../machine-pool.js";
 import { clusterRosaClassic, clusterRosaClassicList } from "./index.js";
 
 const autoscaling = { autoscaling_enabled: true, min_replicas: 3, max_replicas: 6 };
@@ -40,8 +41,8 @@ test("it moves between a fixed size and autoscaling, and upgrades, in place", as
     [{ compute_nodes: 5, version: "openshift-v4.15.10" }, 5, undefined],
   ]) {
     expect((await resource.apply({ ...rosa, ...change })).action).toBe("update");
-    const { nodes } = onlyCluster(ocm).body;
-    expect([nodes.compute, nodes.autoscale_compute]).toEqual([compute, range]);
+    const pool = onlyCluster(ocm).pools.get("worker");
+    expect([pool.replicas, pool.autoscaling]).toEqual([compute, range]);
   }
   expect(onlyCluster(ocm).versionId).toBe("openshift-v4.15.10");
 });
@@ -50,15 +51,15 @@ test("autoscaling that is switched on or off elsewhere is drift, and is undone",
   const { ocm, h } = await setup();
   const resource = h.resource(clusterRosaClassic);
   await resource.apply({ ...rosa, ...autoscaling });
-  const { body } = onlyCluster(ocm);
-  Object.assign(body.nodes, { compute: 2, autoscale_compute: undefined });
+  const worker = () => onlyCluster(ocm).pools.get("worker");
+  Object.assign(worker(), { replicas: 2, autoscaling: undefined });
   await resource.apply({ ...rosa, ...autoscaling });
-  expect(onlyCluster(ocm).body.nodes.autoscale_compute).toEqual({ min_replicas: 3, max_replicas: 6 });
+  expect(worker().autoscaling).toEqual({ min_replicas: 3, max_replicas: 6 });
 
   await resource.apply({ ...rosa, compute_nodes: 2 });
-  onlyCluster(ocm).body.nodes = { autoscale_compute: { min_replicas: 4, max_replicas: 8 } };
+  Object.assign(worker(), { replicas: undefined, autoscaling: { min_replicas: 4, max_replicas: 8 } });
   await resource.apply({ ...rosa, compute_nodes: 2 });
-  expect(onlyCluster(ocm).body.nodes).toEqual({ compute: 2 });
+  expect(worker()).toMatchObject({ replicas: 2, autoscaling: undefined });
 });
 
 test("autoscaling without any bound is ignored with a warning, and with one is refused", async () => {
@@ -74,6 +75,41 @@ test("autoscaling without any bound is ignored with a warning, and with one is r
 });
 
 describe("sts", () => {
+  test("a cluster that waits for its roles ends the wait with a warning, and is not tainted", async () => {
+    const { ocm, h } = await setup({ missingRoles: true });
+    const resource = h.resource(clusterRosaClassic);
+    const { state } = await resource.apply({ ...rosa, sts, wait: true });
+    expect([state.state, resource.tainted]).toEqual(["waiting", false]);
+    expect(state.sts.thumbprint).toHaveLength(40);
+    expect(h.warnings[0]).toMatch(/waits for its operator roles and OIDC provider.*not waited for/s);
+    ocm.settings.missingRoles = false;
+    expect((await resource.refresh()).state).toBe("ready");
+  });
+
+  test("what needs such a cluster gives its roles some minutes, and then names them", async () => {
+    const { ocm, h } = await setup({ missingRoles: true });
+    const { state } = await h.resource(clusterRosaClassic).apply({ ...rosa, sts });
+    const join = () =>
+      h
+        .resource(machinePool)
+        .apply({ cluster: state.id, name: "web", machine_type: "r5.xlarge", replicas: 2 });
+    await expect(join()).rejects.toThrow(/Timed out after 15m.*operator roles and OIDC provider/s);
+    const onHit = () => Object.assign(ocm.settings, { missingRoles: false });
+    ocm.faults.inject({ kind: "none", at: 4, onHit });
+    expect((await join()).action).toBe("create");
+  });
+
+  test("a gate that is only for STS is agreed to without asking", async () => {
+    const { ocm, h } = await setup();
+    const resource = h.resource(clusterRosaClassic);
+    await resource.apply({ ...rosa, sts, version: "openshift-v4.16.1" });
+    await resource.apply({ ...rosa, sts, version: "openshift-v4.17.3" });
+    expect(onlyCluster(ocm)).toMatchObject({
+      versionId: "openshift-v4.17.3",
+      agreedGates: new Set(["iam-policies-4-17"]),
+    });
+  });
+
   test("gives the issuer and its thumbprint, also after an import", async () => {
     const { ocm, h } = await setup();
     const { state } = await h.resource(clusterRosaClassic).apply({ ...rosa, sts });
@@ -96,7 +132,7 @@ describe("sts", () => {
     const notTls = await scripted();
     const oidc_endpoint_url = notTls.url.replace("http:", "https:");
     const reply = { id: "123", state: "ready", aws: { sts: { ...sts, oidc_endpoint_url } } };
-    const h = connect(await scripted(reply, reply, reply));
+    const h = connect(await scripted(reply, reply, notFound, reply, notFound));
     const resource = h.resource(clusterRosaClassic);
     const { state } = await resource.apply({ ...rosa, sts });
     expect(state.sts.thumbprint).toBe("");

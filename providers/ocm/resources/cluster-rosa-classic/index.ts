@@ -5,6 +5,7 @@ import type { Connection } from "../../api/connection.js";
 import {
   type Autoscaling,
   autoscalingAttributes,
+  configuredBounds,
   isUnbounded,
   rangeOf,
   reportedAutoscaling,
@@ -18,9 +19,11 @@ import {
 } from "../../common/cluster/attributes.js";
 import { installCluster } from "../../common/cluster/create.js";
 import { uninstallCluster } from "../../common/cluster/delete.js";
-import { planCluster, refuseIfProtected } from "../../common/cluster/plan.js";
+import { planCluster } from "../../common/cluster/plan.js";
 import { importByIdOrName, readCluster, sharedAttributes } from "../../common/cluster/read.js";
-import { type Size, updateCluster } from "../../common/cluster/update.js";
+import { refuseIfProtected } from "../../common/cluster/replacement.js";
+import type { Size } from "../../common/cluster/size.js";
+import { updateCluster } from "../../common/cluster/update.js";
 import { search } from "../../common/search.js";
 import { ocm } from "../../provider.js";
 import { needsOtherRoles, type ReportedSts, reportedSts, sts, withThumbprint } from "./sts.js";
@@ -72,10 +75,9 @@ function ownAttributes(cluster: Cluster, written: Partial<Plan<Schema>>): OwnAtt
 
 function newSize({ plan, state, changed }: UpdateContext<Schema, Connection>): Size | undefined {
   const [range, oldRange] = [rangeOf(plan), rangeOf(state)];
-  if (range)
-    return !oldRange || changed("min_replicas", "max_replicas") ? { autoscale_compute: range } : undefined;
-  if (oldRange) return { compute: plan.compute_nodes ?? oldRange.min_replicas };
-  return changed("compute_nodes") ? { compute: plan.compute_nodes } : undefined;
+  if (range) return !oldRange || changed("min_replicas", "max_replicas") ? { autoscaling: range } : undefined;
+  if (oldRange) return { replicas: plan.compute_nodes ?? oldRange.min_replicas };
+  return changed("compute_nodes") ? { replicas: plan.compute_nodes } : undefined;
 }
 
 export const clusterRosaClassic = ocm.resource("cluster_rosa_classic", {
@@ -96,15 +98,16 @@ export const clusterRosaClassic = ocm.resource("cluster_rosa_classic", {
       validateAutoscaling(config, { name: "compute_nodes", value: config.compute_nodes });
     }
   },
-  plan(context) {
+  async plan(context) {
     const { config, state } = context;
-    if (!state) return {};
-    const hasOtherRoles = needsOtherRoles(context, state.sts, config.sts);
+    const hasOtherRoles = state !== undefined && needsOtherRoles(context, state.sts, config.sts);
     if (hasOtherRoles) context.replace("sts");
+    const kind = { product: "rosa", cloud: "aws", bounds: configuredBounds(config) };
+    const planned = await planCluster({ ...context, replacing: context.replacing || hasOtherRoles }, kind);
     const scales = !isUnbounded(config) && (config.autoscaling_enabled ?? false);
-    const switches = scales !== (rangeOf(state) !== undefined);
+    const switches = state && scales !== (rangeOf(state) !== undefined);
     return {
-      ...planCluster(context, context.replacing || hasOtherRoles),
+      ...planned,
       compute_nodes: switches && config.compute_nodes === undefined ? Unknown : undefined,
     };
   },

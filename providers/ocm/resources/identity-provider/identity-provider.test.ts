@@ -176,3 +176,14 @@ test.each([
   const { base, idp } = await start();
   await expect(idp.plan({ ...base, ...change })).rejects.toThrow(message);
 });
+
+test.each([
+  [{ htpasswd: { username: "bob", password: "too-Short-1" } }, "needs 14 or more"],
+  [{ name: "taken" }, 'already has an identity provider "taken"'],
+])("a replacement that would fail is refused before the login is destroyed (%#)", async (change, message) => {
+  const { base, idp, other, users } = await start();
+  await idp.apply({ ...base, htpasswd });
+  await other.apply({ ...base, name: "taken", ldap });
+  await expect(idp.apply({ ...base, htpasswd, ...change })).rejects.toThrow(message);
+  expect(users()).toEqual([htpasswd]);
+});

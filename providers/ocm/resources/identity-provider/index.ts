@@ -1,5 +1,6 @@
 import { atLeastOneOf, isUnknown, matches, t } from "terrasmith";
 import { stringAt } from "../../../shared/http/json.js";
+import { resolveCluster } from "../../api/clusters.js";
 import type { RequestContext } from "../../api/connection.js";
 import {
   createIdentityProvider,
@@ -12,17 +13,19 @@ import {
 } from "../../api/identity-providers.js";
 import { idOf } from "../../api/requests.js";
 import { reportExisting } from "../../common/already-exists.js";
-import { childTimeouts, clusterId } from "../../common/child.js";
+import { childTimeouts, clusterForReplacement, clusterId } from "../../common/child.js";
 import { waitUntilReady } from "../../common/cluster/waits.js";
+import { cannotReplace, Replacements, withClient } from "../../common/replacements.js";
 import { ocm } from "../../provider.js";
 import { decodeKind, encodeKind } from "./json.js";
 import { kindAttributes } from "./kinds.js";
 
 async function parse(context: RequestContext & { readonly id: string }): Promise<IdentityProviderId> {
-  const [cluster, nameOrId, extra] = context.id.split(",").map((part) => part.trim());
-  if (!cluster || !nameOrId || extra) {
+  const [parent, nameOrId, extra] = context.id.split(",").map((part) => part.trim());
+  if (!parent || !nameOrId || extra) {
     throw new Error('The import ID must be "cluster,id" or "cluster,name".');
   }
+  const cluster = await resolveCluster(context, parent);
   const found = await findIdentityProvider(context, cluster, nameOrId);
   if (!found) {
     throw new Error(`Cluster ${cluster} has no identity provider with the id or name "${nameOrId}".`);
@@ -38,6 +41,14 @@ async function onlyUser(context: RequestContext, provider: IdentityProviderId): 
     `Identity provider ${provider.id} has ${users.length} users, and this resource manages one.`,
   );
 }
+
+const replacements = new Replacements<{ cluster: string; name?: string | undefined }, "cluster" | "name">([
+  "cluster",
+  "name",
+]);
+
+/** OCM's rule for an htpasswd password. It is left to OCM where a refusal costs nothing. */
+const passwordRules = [/^[ -~]{14,}$/, /[A-Z]/, /[a-z]/, /[^A-Za-z]/];
 
 export const identityProvider = ocm.resource("identity_provider", {
   description: "A way for users to log in to a cluster. Any change but an htpasswd password replaces it.",
@@ -73,6 +84,29 @@ export const identityProvider = ocm.resource("identity_provider", {
       });
     }
   },
+  async plan(context) {
+    const service = await withClient(context);
+    const old = service && replacements.replacedBy(service, context);
+    if (!old) return;
+    const { name, htpasswd } = context.config;
+    const password = isUnknown(htpasswd) ? undefined : htpasswd?.password;
+    if (typeof password === "string" && !passwordRules.every((rule) => rule.test(password))) {
+      throw cannotReplace(
+        ["htpasswd", "password"],
+        "htpasswd.password needs 14 or more ASCII characters, with upper case, lower case and a digit or symbol.",
+      );
+    }
+    const cluster = await clusterForReplacement(service, context.config.cluster);
+    if (
+      cluster?.state !== "ready" ||
+      typeof name !== "string" ||
+      (cluster.id === old.cluster && name === old.name)
+    )
+      return;
+    if (await findIdentityProvider(service, cluster.id, name)) {
+      throw cannotReplace("name", `Cluster ${cluster.id} already has an identity provider "${name}".`);
+    }
+  },
 
   async create(context) {
     const { cluster, name } = context.plan;
@@ -86,6 +120,7 @@ export const identityProvider = ocm.resource("identity_provider", {
     const { state } = context;
     const json = await getIdentityProvider(context, state);
     if (json === undefined) return undefined;
+    replacements.note(context, state);
     const kind = decodeKind(json, state);
     if (context.importing && kind.htpasswd) kind.htpasswd.username ??= await onlyUser(context, state);
     return { name: stringAt(json, "name"), ...kind };
