@@ -1,4 +1,4 @@
-import { loopbackCertificates } from "../../shared/simulator/certificates.js";
+import { type LoopbackCertificates, loopbackCertificates } from "../../shared/simulator/certificates.js";
 import { Faults } from "../../shared/simulator/faults.js";
 import { type HttpRequest, type HttpResponse, serveHttp } from "../../shared/simulator/http-server.js";
 import { catalogRoutes } from "./catalog.js";
@@ -43,8 +43,12 @@ const defaults: Settings = {
   refuseSecondDelete: true,
 };
 
+/** Making them is most of the cost of a start, so the simulators of one process share them. */
+let certificates: Promise<LoopbackCertificates> | undefined;
+
 export async function startOcm(options: Partial<Settings> & { tls?: boolean } = {}): Promise<OcmSimulator> {
-  const { ca, server } = await loopbackCertificates();
+  certificates ??= loopbackCertificates();
+  const { ca, server } = await certificates;
   const tls = options.tls ? server : undefined;
   const faults = new Faults();
   const sso = new SingleSignOn();
