@@ -132,6 +132,19 @@ describe("one object at two addresses", () => {
     expect([...objects]).toEqual(["a"]);
   });
 
+  it("is not destroyed once its create has been refused, since nothing would be left", async () => {
+    const { objects, runner, old, create, destroy } = await renaming((objects) => ({
+      create({ plan }) {
+        if (objects.has(plan.name)) throw new AlreadyExistsError("It exists.");
+        objects.add(plan.name);
+      },
+    }));
+    await expect(runner.phase((session) => create(session).catch(() => destroy(session)))).rejects.toThrow(
+      /was not destroyed.*`moved` block/s,
+    );
+    expect([[...objects], old.stored.state]).toEqual([["a"], { name: "a" }]);
+  });
+
   it("is deleted in the next run of a provider that outlives one", async () => {
     const { objects, runner, create, destroy } = await renaming();
     await runner.phase(async (session) => {

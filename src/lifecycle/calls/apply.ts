@@ -28,7 +28,7 @@ export async function applyResource(
   const privateState = new PrivateData(request.private);
   const change: Change = { ...request, resource, privateState };
   const steps = (planned === null ? remove : prior === null ? create : update)(change);
-  const { destroyed } = session.claims.apply;
+  const { destroyed, refused } = session.claims.apply;
 
   async function run(call: Call): Promise<Applied> {
     call.watch(resource.root, config, prior);
@@ -41,11 +41,10 @@ export async function applyResource(
     try {
       return await inTurn(call, change, steps);
     } catch (error) {
+      if (!(error instanceof AlreadyExistsError) || claim === undefined || steps.left() !== null) throw error;
       // After a rename, what is in the way is the old address's object, whose destroy is next in the queue.
-      const isDestroyedNext = claim !== undefined && !wasDestroyed && destroyed.has(claim);
-      if (error instanceof AlreadyExistsError && steps.left() === null && isDestroyedNext) {
-        return inTurn(call, change, steps);
-      }
+      if (!wasDestroyed && destroyed.has(claim)) return inTurn(call, change, steps);
+      refused.add(claim);
       throw error;
     }
   }

@@ -7,4 +7,6 @@ export class Claims {
   readonly kept: Set<string> = new Set();
   /** Claimed by an object whose destroy has been asked for. */
   readonly destroyed: Set<string> = new Set();
+  /** Claimed by a create that failed because the object is already there. */
+  readonly refused: Set<string> = new Set();
 }
