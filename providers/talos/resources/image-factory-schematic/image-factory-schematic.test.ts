@@ -16,12 +16,16 @@ async function setUp() {
   return { factory, h, schematic: h.resource(imageFactorySchematic) };
 }
 
-// The IDs are those that the Image Factory's own tests expect.
+// The IDs are those that the Image Factory's own tests expect, or the hash of what its Go package writes.
 it.each([
   [undefined, PLAIN],
   ["", PLAIN],
   ["# nothing yet\n", PLAIN],
   ["customization: {}", PLAIN],
+  [
+    'customization: {meta: [{key: 10, value: "a: b\\nc: d\\n"}]}',
+    "80b56ba703c28fd18aac2c9a144d429b7c37adb17a082146f143917ec85afe38",
+  ],
   [ARGUMENTS, ARGUMENTS_ID],
   [`\uFEFF${ARGUMENTS.replace(/^/gm, "\t").replaceAll("\n", "\r\n")}`, ARGUMENTS_ID],
   [

@@ -51,7 +51,10 @@ export function canonical(text: string): string {
       else if (/^["']/.test(stringify(node.value))) node.type = Scalar.QUOTE_SINGLE;
     },
   });
-  return document.toString({ indent: 4, lineWidth: 0 });
+  // Go rounds the indentation of a block scalar to a multiple of four, which shows in a META value.
+  return document
+    .toString({ indent: 4, lineWidth: 0 })
+    .replace(/^ {10}value: \|.*\n(?:(?: {14}.*)?\n)*/gm, (block) => block.replace(/^ {2}(?= {12})/gm, ""));
 }
 
 const isNull = (node: unknown): boolean => !node || (isScalar(node) && node.value === null);
