@@ -79,7 +79,9 @@ it("passes over nodes that it was not told of, however ill, and names them", asy
   expect(h.warnings).toEqual([expect.stringContaining("nodes that were not checked: node-2, node-3.")]);
 });
 
-it("finds two clusters where there should be one, and a worker in the wrong list", async () => {
+it("finds two clusters where there should be one, and a worker in the wrong list", {
+  tags: ["slow"],
+}, async () => {
   const { health, second, worker } = await runningCluster();
   second.founder = second;
   const control_plane_nodes = [...health.control_plane_nodes, worker.address];
@@ -89,7 +91,9 @@ it("finds two clusters where there should be one, and a worker in the wrong list
   ]);
 });
 
-it("gives up at once on too little memory, which is not a container's to lack", async () => {
+it("gives up at once on too little memory, which is not a container's to lack", {
+  tags: ["slow"],
+}, async () => {
   const { health, worker } = await runningCluster();
   worker.condition.memory = 2 ** 29;
   await expect(harness(plugin).read(clusterHealth, health)).rejects.toThrow(
@@ -99,16 +103,18 @@ it("gives up at once on too little memory, which is not a container's to lack", 
   await harness(plugin).read(clusterHealth, health);
 });
 
-it("does not wait for what the configuration leaves to the user", async () => {
+it("does not wait for what the configuration leaves to the user", { tags: ["slow"] }, async () => {
   const cluster = { network: { cni: { name: "none" } }, proxy: { disabled: true } };
   const { health, worker } = await runningCluster({ minor: 13, cluster });
   Object.assign(worker.condition, { notReady: "no network", crashing: ["kube-dns"] });
   expect((await harness(plugin).read(clusterHealth, health)).id).toBe("cluster_health");
 });
 
-it("leaves out the checks that an old Talos cannot answer", () => healthyCluster({ minor: 6 }));
+it("leaves out the checks that an old Talos cannot answer", { tags: ["slow"] }, () =>
+  healthyCluster({ minor: 6 }),
+);
 
-it("goes on to the next endpoint if one is down, blank or a worker", async () => {
+it("goes on to the next endpoint if one is down, blank or a worker", { tags: ["slow"] }, async () => {
   const { site, health, add, worker } = await runningCluster();
   const [down, blank] = [await add("worker"), await site.addNode()];
   down.powerOff();
@@ -116,7 +122,7 @@ it("goes on to the next endpoint if one is down, blank or a worker", async () =>
   expect((await harness(plugin).read(clusterHealth, { ...health, endpoints })).id).toBe("cluster_health");
 });
 
-it("waits as long as it is told to, in both types", async () => {
+it("waits as long as it is told to, in both types", { tags: ["slow"] }, async () => {
   const { health, worker } = await healthyCluster();
   const config = { ...health, skip_kubernetes_checks: true };
   const h = harness(plugin);
@@ -133,7 +139,7 @@ it("waits as long as it is told to, in both types", async () => {
   );
 });
 
-it("says who has not answered when the time is up in the middle of a call", async () => {
+it("says who has not answered when the time is up in the middle of a call", { tags: ["slow"] }, async () => {
   const { site, health } = await runningCluster();
   const { limits } = countPauses();
   const timeUp = () => [...limits].find(({ at }) => at === 3000)?.expire();

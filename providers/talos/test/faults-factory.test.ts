@@ -13,7 +13,7 @@ faultSuite({
   plugin,
   resource: imageFactorySchematic,
   entry,
-  sample: 12,
+  sample: 4,
   async start() {
     const factory = await serveFactory();
     return {

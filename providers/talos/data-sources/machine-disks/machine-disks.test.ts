@@ -57,7 +57,9 @@ it("asks a configured node through an endpoint, and knows its system disk", asyn
   expect(await paths({ ...access, selector: "disk.size > EB" })).toEqual([]);
 });
 
-it("never gives a blank endpoint's disks for another node's, nor asks a stranger", async () => {
+it("never gives a blank endpoint's disks for another node's, nor asks a stranger", {
+  tags: ["slow"],
+}, async () => {
   const [{ site, encoded, admin }, other] = [await lab(), await lab()];
   const [blank, stranger] = [await site.addNode(), await other.controlPlane()];
   skipPauses();
@@ -69,7 +71,7 @@ it("never gives a blank endpoint's disks for another node's, nor asks a stranger
   expectNoSecrets([admin.key], { forwarded, untrusted });
 });
 
-it("lists each disk once when a reply is cut short", async () => {
+it("lists each disk once when a reply is cut short", { tags: ["slow"] }, async () => {
   const { site, controlPlane, encoded } = await lab();
   const { endpoint } = await controlPlane();
   skipPauses();
