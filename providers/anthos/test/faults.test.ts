@@ -14,7 +14,7 @@ import {
   version,
 } from "./fixtures/configurations.js";
 
-const sample = inject("quick") ? 3 : 12;
+const sample = inject("quick") ? 2 : 12;
 
 const contents = ({ store }) =>
   [...store.objects.keys()].filter((key) => key !== "namespaces//kube-system").sort();

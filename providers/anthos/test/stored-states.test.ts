@@ -11,7 +11,7 @@ testStoredStates({
   providers: { anthos: entry, "mayaracloud/anthos": entry },
   async start({ name, recording }) {
     const simulation = await simulate();
-    const { env, variables, registered } = simulation;
+    const { env, variables, hub, registered } = simulation;
     if (!recording) {
       const h = harness(plugin, { env });
       const cluster = { cluster_name: "demo-cluster", k8s_config_file: variables.kubeconfig };
@@ -20,6 +20,11 @@ testStoredStates({
         .resource(connectAgent)
         .apply({ ...cluster, project: "demo-project", gcp_sa_key: keyOf("stored-key") });
     }
+    // Marks are random, so a recorded state cannot have these ones. Before 0.2.0 there were none.
+    delete hub.state.memberships.values().next().value.labels;
+    delete registered.store.objects.get("namespaces//gke-connect")?.metadata.annotations[
+      "terraform-provider-anthos/owner"
+    ];
     if (name.startsWith("origin")) {
       const secret = {
         kind: "Secret",

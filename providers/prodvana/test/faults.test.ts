@@ -6,7 +6,7 @@ import { k8sRuntime } from "../resources/k8s-runtime/index.js";
 import { runtimeLink } from "../resources/runtime-link.js";
 import { ecs, ecsAuth, entry, labels, role, service } from "./fixtures/service.js";
 
-const sample = inject("quick") ? 6 : 20;
+const sample = inject("quick") ? 3 : 20;
 
 async function world(configurations, describe, prepare = () => {}) {
   const sim = await service();

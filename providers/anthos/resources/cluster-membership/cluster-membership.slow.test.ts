@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { describeSlowWith, describeWith } from "../../../../test/support/tools.js";
+import { describeWith } from "../../../../test/support/tools.js";
 import { HttpClient } from "../../../shared/http/client.js";
 import { serveHttp } from "../../../shared/simulator/http-server.js";
 import {
@@ -186,7 +186,7 @@ describeWith(["etcd", "kube-apiserver"], "anthos_cluster_membership", () => {
   });
 });
 
-describeSlowWith(["etcd", "kube-apiserver"], "anthos_cluster_membership, with a second cluster", () => {
+describeWith(["etcd", "kube-apiserver"], "anthos_cluster_membership, with a second cluster", () => {
   const clusters = realClusters(2);
 
   test("says that a rebuilt cluster's identity changed, and registers it again", async () => {
@@ -234,7 +234,7 @@ describeSlowWith(["etcd", "kube-apiserver"], "anthos_cluster_membership, with a 
     expect(hub.state.memberships.get(membershipName).externalId).toBe(ours.uid);
   });
 
-  describeSlowWith(["terraform"], "under the CLI", (terraform) => {
+  describeWith(["terraform"], "under the CLI", (terraform) => {
     test("replaces nothing over a cluster that only an earlier refresh reached", async () => {
       const [ours, other] = clusters;
       const { point, workspace } = await scene(clusters);

@@ -1,10 +1,10 @@
 import { expect, test, vi } from "vitest";
 import { expectNoSecrets, marker, storedTexts } from "../../../test/support/secrets.js";
-import { describeSlowWith } from "../../../test/support/tools.js";
+import { describeWith } from "../../../test/support/tools.js";
 import { GrpcStatus } from "../../shared/simulator/grpc-server.js";
 import { block, ecs, underCli } from "./fixtures/service.js";
 
-describeSlowWith(["terraform"], "secrets", (cli) => {
+describeWith(["terraform"], "secrets", (cli) => {
   test("stay out of logs and errors even if the service echoes them, and write-only ones out of files", async () => {
     const [stored, writeOnly] = [marker("stored"), marker("write-only")];
     const { sim, tf } = await underCli(cli, {

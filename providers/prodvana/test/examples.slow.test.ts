@@ -1,11 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { expect, test } from "vitest";
-import { describeSlowWith } from "../../../test/support/tools.js";
+import { describeWith } from "../../../test/support/tools.js";
 import { underCli } from "./fixtures/service.js";
 
 const runtime_id = expect.stringMatching(/^rt-/);
 
-describeSlowWith(["terraform"], "the example", (cli) => {
+describeWith(["terraform"], "the example", (cli) => {
   test.each([
     ["basic", { runtime: "production", runtime_id }],
     ["write-only-key", { runtime_id }],
