@@ -107,8 +107,9 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
     const cluster = await client.cluster(locationOf(state, home), context).catch((cause: unknown) => {
       throw new Error(`Could not uninstall the Connect Agent.\n${forgetAdvice}`, { cause });
     });
-    if (cluster.uid === home)
+    if (cluster.uid === home) {
       return uninstall(siteOf(cluster, state), recorded(privateState), state.owner_mark, context);
+    }
     await assertSameCluster(client.hub(membershipOf(state), context), cluster, home, forgetAdvice);
     return warn(`${identityChanged(home, cluster.uid)} Nothing was deleted there.`);
   },
