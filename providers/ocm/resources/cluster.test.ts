@@ -341,3 +341,13 @@ test("a query finds the matching clusters on every page", async () => {
   const found = await h.query(clusterList, { search: "name like 'a%'" });
   expect(found.map(({ name }) => name)).toEqual(["a1", "a2", "a3"]);
 });
+
+test("zones that the origin left null stay null, so that it can take the state back", async () => {
+  const { h } = await setup();
+  const resource = h.resource(cluster);
+  const { state } = await resource.apply(osd);
+  await resource.restore({ ...state, availability_zones: null });
+  const updated = await resource.apply({ ...osd, compute_nodes: 7 });
+  expect(updated).toMatchObject({ action: "update", state: { compute_nodes: 7 } });
+  expect((await resource.refresh()).availability_zones).toBeUndefined();
+});
