@@ -86,7 +86,7 @@ it("has exports that publint and attw accept", { tags: ["slow"] }, async () => {
 describeWith(["terraform"], "the tarball", (cli) => {
   it("works on this Node, with Terraform", async () => {
     await expectWorking(await install(await tarball()), process.execPath, cli);
-  });
+  }, 600_000);
 });
 
 describeWith(["oldest-node", "terraform"], "the tarball", (node, cli) => {

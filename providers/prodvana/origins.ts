@@ -1,2 +1,5 @@
 /** The providers that `terrasmith migrate` replaces with this one. */
 export const addresses = ["prodvana/prodvana"];
+
+/** What is sensitive here and was not in the origin. */
+export const newlySensitive = { prodvana_ecs_runtime: ["secret_key"] };

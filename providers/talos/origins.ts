@@ -6,6 +6,12 @@ import {
 /** The providers that `terrasmith migrate` replaces with this one. */
 export const addresses = ["siderolabs/talos", "tensor5/talos"];
 
+/** What is sensitive here and was not in the origin. */
+export const newlySensitive = {
+  talos_bootstrap: ["machine_key", "client_key", "raw"],
+  talos_machine_configuration_apply: ["machine_configuration_input_wo"],
+};
+
 type Attributes = Readonly<Record<string, unknown>>;
 
 /** One object as the origin stored it, and as the plan has it. A value that is not known yet is absent. */

@@ -17,6 +17,8 @@ export interface Origins {
   addresses: string[];
   /** By resource type, the attributes that the origin can take back only as configured, or else null. */
   nullUnlessConfigured?: Record<string, string[]>;
+  /** By resource type, the attributes that the origin does not mark sensitive. */
+  newlySensitive?: Record<string, string[]>;
   /** Given an object as the origin stored it and as it is planned now, what to set so that it stays the same. */
   settingsToPin?(comparison: { type: string; stored: object; planned: object }): string[];
 }

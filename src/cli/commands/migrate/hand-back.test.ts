@@ -12,7 +12,7 @@ function zonesAfter(hcl: string, instance = {}) {
     serial: 3,
     resources: [{ ...cluster, instances: [{ attributes, ...instance }] }],
   }).replace('"LONG"', "9007199254740993");
-  const next = stateForOrigin(readState("default", text), ours, [configFile("main.tf", hcl)]);
+  const next = stateForOrigin(readState("default", text), ours, { files: [configFile("main.tf", hcl)] });
   if (next) expect(next).toBe(text.replace('["a"]', "null").replace(":3,", ":4,"));
   return next ? "emptied" : "kept";
 }
@@ -24,4 +24,26 @@ it("empties only what is certainly not configured, and changes no other byte", (
   expect(zonesAfter(passedOn, { private: noted })).toBe("emptied");
   expect(zonesAfter(passedOn)).toBe("kept");
   expect(zonesAfter('resource "ocm_cluster" "other" {}')).toBe("kept");
+});
+
+it("drops a sensitive mark that only our schema adds, and keeps one that the origin had too", () => {
+  const talos = "localhost/terrasmith/talos";
+  const marks = (...names: string[]) => names.map((value) => [{ type: "get_attr", value }]);
+  const stateWith = (...names: string[]) => {
+    const resource = {
+      mode: "managed",
+      type: "talos_bootstrap",
+      name: "it",
+      provider: `provider["${talos}"]`,
+    };
+    const instances = [{ sensitive_attributes: marks(...names) }];
+    return readState("default", JSON.stringify({ resources: [{ ...resource, instances }] }));
+  };
+  const next = stateForOrigin(stateWith("machine_ca", "machine_key", "raw"), talos, {
+    files: [],
+    backup: stateWith("machine_key"),
+  });
+  expect(JSON.parse(next).resources[0].instances[0].sensitive_attributes).toEqual(
+    marks("machine_ca", "machine_key"),
+  );
 });

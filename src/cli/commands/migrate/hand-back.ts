@@ -1,4 +1,4 @@
-// Takes out of a state the values that a replacement filled in, and that its origin cannot take back.
+// Takes out of a state what a replacement added, and that its origin cannot take back.
 import { basename } from "node:path";
 import { PrivateData } from "../../../lifecycle/runtime/private-state.js";
 import { parseExactJson } from "../../../values/json.js";
@@ -32,22 +32,45 @@ function printExactJson(json: unknown): string {
   return marked.replace(new RegExp(`"${mark}([^"]*)"`, "g"), "$1");
 }
 
-/** The next version of a state, as the origin of `replacement` needs it. Undefined if it will do as it is. */
+/** Drops the marks that only our schema adds. The origin would plan an update of the object to remove them. */
+function dropSensitiveMarks(
+  { instance }: StoredInstance,
+  names: readonly string[],
+  earlier?: StoredInstance,
+): void {
+  const wasMarked = (name: string): boolean =>
+    earlier?.instance.sensitive_attributes?.some(([step]) => step?.value === name) ?? false;
+  instance.sensitive_attributes = instance.sensitive_attributes?.filter(
+    ([step]) => !names.some((name) => step?.value === name && !wasMarked(name)),
+  );
+}
+
+/**
+ * The next version of a state, as the origin of `replacement` needs it, or undefined if it will do as it
+ * is. `backup` is that state from before the migration.
+ */
 export function stateForOrigin(
   state: State,
   replacement: string,
-  files: readonly ConfigFile[],
+  { files, backup }: { files: readonly ConfigFile[]; backup?: State | undefined },
 ): string | undefined {
-  const names = bundledOrigins(basename(replacement)).nullUnlessConfigured ?? {};
+  const { nullUnlessConfigured = {}, newlySensitive = {} } = bundledOrigins(basename(replacement));
+  const earlier = new Map(
+    instancesOf(JSON.parse(backup?.text.trim() || "{}")).map((old) => [old.address, old]),
+  );
   const json = parseExactJson(state.text) as StateJson;
-  let changed = false;
+  const before = JSON.stringify(json);
   for (const stored of instancesOf(json).filter(({ provider }) => provider === replacement)) {
-    const { attributes = {} } = stored.instance;
-    for (const name of names[stored.resource.type] ?? []) {
-      if (!attributes[name] || !isUnconfigured(name, stored, files)) continue;
-      attributes[name] = null;
-      changed = true;
+    const {
+      resource,
+      instance: { attributes = {} },
+    } = stored;
+    for (const name of nullUnlessConfigured[resource.type] ?? []) {
+      if (attributes[name] && isUnconfigured(name, stored, files)) attributes[name] = null;
     }
+    dropSensitiveMarks(stored, newlySensitive[resource.type] ?? [], earlier.get(stored.address));
   }
-  return changed ? printExactJson({ ...json, serial: (json.serial ?? 0) + 1 }) : undefined;
+  return JSON.stringify(json) === before
+    ? undefined
+    : printExactJson({ ...json, serial: (json.serial ?? 0) + 1 });
 }

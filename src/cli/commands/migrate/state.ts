@@ -32,6 +32,8 @@ interface InstanceJson {
   schema_version?: number;
   provider?: string;
   attributes?: Record<string, unknown>;
+  /** Paths, each a list of steps. */
+  sensitive_attributes?: { value?: unknown }[][];
   /** In base64. */
   private?: string;
 }

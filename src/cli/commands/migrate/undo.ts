@@ -110,7 +110,8 @@ export async function undo(job: Job, record: MigrationRecord): Promise<string[]>
   await saveRecord({ ...record, status: "started" });
   const files = await localFiles(job.folder, record);
   for (const { workspace, from, to } of states.flatMap((state) => reverseMoves(record, state, earlier))) {
-    const next = stateForOrigin(await backend.pull(workspace), from, files);
+    const backup = earlier.find((old) => old.workspace === workspace);
+    const next = stateForOrigin(await backend.pull(workspace), from, { files, backup });
     if (next) await backend.push(workspace, next);
     await backend.replaceProvider(workspace, from, to);
   }
