@@ -4,7 +4,7 @@ import { serveHttp } from "../../shared/simulator/http-server.js";
 import { Machine } from "../simulator/machine.js";
 import { type NomadServer, serveNomad } from "../simulator/nomad.js";
 import { serveUpgrades } from "../simulator/upgrades.js";
-import { call, run } from "../test/fixtures/api.js";
+import { call, eventually, run } from "../test/fixtures/api.js";
 import { behavesAsATarget } from "../test/fixtures/target-suite.js";
 import { NomadTarget } from "./nomad-target.js";
 
@@ -89,6 +89,13 @@ describe("exec in a Nomad task", () => {
     const before = nomad.faults.requests.length;
     await expect(run(target, "true")).rejects.toThrow("which is not followed");
     expect(nomad.faults.requests).toHaveLength(before);
+  });
+
+  it("ends the input of a session that it gives up on, which the agent would leave open", async () => {
+    const messages: string[] = [];
+    const target = await impostor(() => (socket) => socket.on("message", (data) => messages.push(`${data}`)));
+    (await target.open("cat", () => {}, call)).close();
+    await eventually(() => expect(messages).toEqual(['{"stdin":{"close":true}}']));
   });
 
   it("refuses a message over the limit", async () => {

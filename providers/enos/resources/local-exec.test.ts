@@ -5,9 +5,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { harness } from "terrasmith/testing";
 import { afterEach, describe, expect, it, vi } from "vitest";
+import { describeSlowWith } from "../../../test/support/tools.js";
 import plugin from "../index.js";
 import { eventually } from "../test/fixtures/api.js";
-import { scratchFolder } from "../test/fixtures/harness.js";
+import { scratchFolder, workspaceForTest } from "../test/fixtures/harness.js";
 import { localExec } from "./local-exec.js";
 
 const exec = () => harness(plugin).resource(localExec);
@@ -179,5 +180,17 @@ describe("enos_local_exec", () => {
     await expect(exec().apply({ inline: [nineMiB, nineMiB] })).rejects.toThrow(
       /inline\[1\] was stopped.*16 MiB/,
     );
+  });
+});
+
+describeSlowWith(["terraform"], "enos_local_exec under Terraform", (cli) => {
+  it.runIf(isLinux).each(["KILL", "HUP"])("leaves no script for the next apply after SIG%s", async (name) => {
+    const folder = scratchFolder();
+    const tf = await workspaceForTest(cli);
+    writeFileSync(join(tf.dir, "script"), `${family(folder)}; kill -${name} $PPID; wait`);
+    await expect(tf.apply('resource "enos_local_exec" "long" { scripts = ["script"] }')).rejects.toThrow(
+      "Plugin did not respond",
+    );
+    await eventually(() => expect(survivors(folder)).toEqual([]));
   });
 });

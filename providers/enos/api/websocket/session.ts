@@ -82,6 +82,10 @@ export function webSocketSession(socket: WebSocket, format: ExecFormat, keepaliv
       await Promise.all(pieces);
     },
     endInput: endOfInput === undefined ? undefined : () => endInput(endOfInput),
-    close: () => socket.terminate(),
+    close() {
+      // Nomad leaves a command's input open when the socket closes, and whatever reads it would wait for ever.
+      if (endOfInput === undefined || inputEnded) socket.terminate();
+      else socket.send(endOfInput, () => socket.terminate());
+    },
   };
 }
