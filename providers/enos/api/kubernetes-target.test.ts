@@ -79,7 +79,7 @@ describeWith(["etcd", "kube-apiserver"], "exec through a real kube-apiserver", (
     await expect(running).rejects.toThrow(new RegExp(`no exit status arrived \\(${cause}\\)[\\s\\S]*woke`));
   });
 
-  it("keeps a quiet command open past the runtime's idle limit", async () => {
+  it("keeps a quiet command open past the runtime's idle limit", { tags: ["slow"] }, async () => {
     await kubelet.addPod("default", "impatient", ["app"]);
     const target = podAt({ name: "impatient" }, kube.kubeconfig(), { keepalive: 600 });
     expect((await run(target, "sleep 4; echo woke")).stdout).toBe("woke");

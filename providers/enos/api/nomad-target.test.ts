@@ -29,7 +29,7 @@ describe("exec in a Nomad task", () => {
     const target = () => taskAt({ allocation: "54e0" });
     behavesAsATarget(() => ({ target: target(), home: machine.home }), "nomad");
 
-    it.each(["stdout", "stderr"])("gets all of a long %s", async (stream) => {
+    it.each(["stdout", "stderr"])("gets all of a long %s", { tags: ["slow"] }, async (stream) => {
       const script = `head -c 2000000 /dev/zero >&${stream === "stdout" ? 1 : 2}`;
       expect((await run(target(), script))[stream].length).toBe(2_000_000);
     });
@@ -42,7 +42,7 @@ describe("exec in a Nomad task", () => {
     });
   });
 
-  it("runs a script that is larger than a driver's largest message", async () => {
+  it("runs a script that is larger than a driver's largest message", { tags: ["slow"] }, async () => {
     expect((await run(taskAt(), `# ${"é".repeat(430_000)}\necho ran`)).stdout).toBe("ran");
   });
 

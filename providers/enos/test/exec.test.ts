@@ -12,7 +12,7 @@ import { type EnosSimulation, simulate } from "../simulator/index.js";
 import { eventually } from "./fixtures/api.js";
 import { sharedSshd, simulatedTransports, workspaceForTest } from "./fixtures/harness.js";
 
-/** Runs every limit that is now pending with this length, as if its time were up. */
+/** Keeps real time, but lets a test see the pending limits and end those of one length early. */
 function controlLimits() {
   const pending = new Map<() => void, number>();
   const start = (milliseconds, run) => {
@@ -39,7 +39,11 @@ describeWith(["sshd"], "an exec resource", () => {
   afterAll(() => simulation.close());
   const linger = () => `while [ -d ${simulation.home} ]; do sleep 0.1; done`;
 
-  describe.each(["local", "ssh", "kubernetes", "nomad"])("on %s", (kind) => {
+  for (const kind of ["local", "ssh"]) describe(`on ${kind}`, () => behavesAsAnExec(kind));
+  for (const kind of ["kubernetes", "nomad"])
+    describe(`on ${kind}`, { tags: ["slow"] }, () => behavesAsAnExec(kind));
+
+  function behavesAsAnExec(kind: string) {
     function setUp() {
       const transports = { ssh: sshd().transport, ...simulatedTransports(simulation.variables) };
       const h = harness(plugin, {
@@ -134,7 +138,7 @@ describeWith(["sshd"], "an exec resource", () => {
       expect((await stopped).message).toContain("whole line");
       expect(leaks(failed.message, (await stopped).message, h.logs)).toEqual([]);
     });
-  });
+  }
 
   it("gives the action a timeout too", async () => {
     const h = harness(plugin, { config: { transport: { ssh: sshd().transport } } });

@@ -45,7 +45,7 @@ describeWith(["sshd", "ssh-keygen"], "a shared connection", () => {
     expect(results.map(({ stdout }) => stdout)).toEqual(Array(10).fill("met"));
   });
 
-  it("says so when the server opens no session at all", async () => {
+  it("says so when the server opens no session at all", { tags: ["slow"] }, async () => {
     const target = await connectTo(await sshdForTest({ config: ["MaxSessions 0"] }));
     await expect(run(target, "true")).rejects.toThrow("opened no session");
   });
@@ -69,7 +69,7 @@ describeWith(["sshd", "ssh-keygen"], "a shared connection", () => {
     );
   });
 
-  it("keeps a slow link on which keepalives queue behind an upload", async () => {
+  it("keeps a slow link on which keepalives queue behind an upload", { tags: ["slow"] }, async () => {
     const { sshd, relay, target } = await behindRelay({ keepalive: 600 });
     await run(target, "true");
     relay.throttle();
@@ -86,7 +86,7 @@ describeWith(["sshd", "ssh-keygen"], "a shared connection", () => {
     expect((await run(target, "echo back")).stdout).toBe("back");
   });
 
-  it("gives up on a silent host while the bastion still holds data for it", async () => {
+  it("gives up on a silent host while the bastion still holds data for it", { tags: ["slow"] }, async () => {
     const bastion = settingsFor(await sshdForTest());
     const { relay, target } = await behindRelay({ keepalive: 600 }, { bastion });
     const open = () => target.open("cat >/dev/null", () => {}, call);

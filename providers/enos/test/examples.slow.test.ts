@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect, it, onTestFinished } from "vitest";
-import { describeSlowWith } from "../../../test/support/tools.js";
+import { describeWith } from "../../../test/support/tools.js";
 import { simulate } from "../simulator/index.js";
 import { workspaceForTest } from "./fixtures/harness.js";
 
-describeSlowWith(["terraform"], "the enos examples", (cli) => {
+describeWith(["terraform"], "the enos examples", (cli) => {
   it.each([
     ["basic", { platform: expect.stringContaining(`${process.platform}/`) }],
     ["provision", { banner: "Provisioned by Terrasmith" }],
