@@ -76,7 +76,7 @@ test("autoscaling without any bound is ignored with a warning, and with one is r
 
 describe("sts", () => {
   test("a cluster that waits for its roles ends the wait with a warning, and is not tainted", async () => {
-    const { ocm, h } = await setup({ missingRoles: true });
+    const { ocm, h } = await setup({ missingRoles: true, trustIssuer: true });
     const resource = h.resource(clusterRosaClassic);
     const { state } = await resource.apply({ ...rosa, sts, wait: true });
     expect([state.state, resource.tainted]).toEqual(["waiting", false]);
@@ -111,7 +111,7 @@ describe("sts", () => {
   });
 
   test("gives the issuer and its thumbprint, also after an import", async () => {
-    const { ocm, h } = await setup();
+    const { ocm, h } = await setup({ trustIssuer: true });
     const { state } = await h.resource(clusterRosaClassic).apply({ ...rosa, sts });
     expect(ocm.requests[0].json.aws.sts).toEqual(sts);
     expect(state.sts).toEqual({
