@@ -1,15 +1,56 @@
 // The keys in these states were made for them, and no node has ever trusted one.
+import { readFileSync } from "node:fs";
+import { vi } from "vitest";
 import { testStoredStates } from "../../../test/support/stored-states.js";
 import { parseKubeconfig } from "../api/kubeconfig.js";
 import { kubeconfigAttributes } from "../common/kubeconfig-schema.js";
+import { issueAdmin } from "../common/secrets/pki.js";
+import { serveFactory } from "../simulator/factory/index.js";
 import { issueKubeconfig } from "../simulator/kubeconfig.js";
 import { readNodeConfig } from "../simulator/node-config.js";
+import { Site } from "../simulator/site.js";
 import { entry, openLab } from "./fixtures/lab.js";
 
+const folder = new URL("fixtures/states/", import.meta.url);
+
+async function standInFactory() {
+  const factory = await serveFactory();
+  return {
+    variables: { factory: factory.url },
+    placeholders: { factory: factory.url, factory_host: new URL(factory.url).host },
+    close: () => factory.close(),
+  };
+}
+
+/** The cluster that a state of siderolabs/talos describes, for its data sources to ask. */
+async function recordedCluster(name: string) {
+  const { resources } = JSON.parse(readFileSync(new URL(`${name}.state.json`, folder), "utf8"));
+  const stored = (wanted: string) => resources.find(({ type }) => type === wanted).instances[0].attributes;
+  const site = new Site();
+  const node = await site.addNode({
+    config: stored("talos_machine_configuration_apply").machine_configuration,
+  });
+  node.etcdDelay = 0;
+  node.bootstrap();
+  await vi.waitUntil(() => node.hasEtcd(), { timeout: 30_000, interval: 5 });
+  // The recorded certificate would fall due for renewal within a year.
+  const { client_certificate, client_key } = await issueAdmin(
+    stored("talos_machine_secrets").machine_secrets,
+  );
+  const variables = { endpoint: node.endpoint };
+  return {
+    variables,
+    placeholders: { ...variables, client_certificate, client_key },
+    close: () => site.close(),
+  };
+}
+
 testStoredStates({
-  folder: new URL("fixtures/states/", import.meta.url),
-  providers: { talos: entry, "tensor5/talos": entry },
-  async start({ recording }) {
+  folder,
+  providers: { talos: entry, "tensor5/talos": entry, "siderolabs/talos": entry },
+  async start({ name, recording }) {
+    if (name === "siderolabs-factory") return standInFactory();
+    if (name.startsWith("siderolabs-")) return recordedCluster(name);
     const { site, admin, config } = await openLab();
     const node = await site.addNode();
     // A plan needs no node that answers.
