@@ -12,6 +12,8 @@ export const methods = {
   bootstrap: method("Bootstrap", wire.Empty, wire.Reply),
   etcdMemberList: method("EtcdMemberList", wire.MembersRequest, wire.MembersReply),
   kubeconfig: method("Kubeconfig", wire.Empty, wire.Chunk),
+  metaDelete: method("MetaDelete", wire.MetaRequest, wire.Reply),
+  metaWrite: method("MetaWrite", wire.MetaRequest, wire.Reply),
   reset: method("Reset", wire.ResetRequest, wire.Reply),
   serviceList: method("ServiceList", wire.Empty, wire.ServicesReply),
   version: method("Version", wire.Empty, wire.VersionReply),

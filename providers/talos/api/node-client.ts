@@ -1,10 +1,10 @@
 import type { X509Certificate } from "node:crypto";
 import { GrpcClient } from "../../shared/grpc/client.js";
-import type { GrpcMethod } from "../../shared/net/transport.js";
+import { GrpcError, type GrpcMethod } from "../../shared/net/transport.js";
 import { MAX_ARCHIVE_BYTES, readArchivedFile } from "./archive.js";
 import type { Credentials } from "./credentials.js";
 import { DEFAULT_PORT, type Endpoint, formatEndpoint } from "./endpoint.js";
-import { InMaintenance, NotYet } from "./failures.js";
+import { InMaintenance, isConnectionFailure, NotYet } from "./failures.js";
 import { ApplyMode, type ApplyReply_Item, type Service } from "./generated/machine.js";
 import { type Kubeconfig, parseKubeconfig } from "./kubeconfig.js";
 import { detectMaintenance, isUntrustedServer, unverifiedClient } from "./maintenance.js";
@@ -95,14 +95,32 @@ export class NodeClient {
       if (!(error instanceof InMaintenance) || !error.isTarget) throw error;
     }
     const first = { ...request, mode: ApplyMode.AUTO, dryRun: false };
-    const reply = await this.#unverified.unary(methods.applyConfiguration, first, { signal: this.signal });
-    return { ...soleItem(`ApplyConfiguration on ${this.name}`, reply), wasBlank: true };
+    try {
+      const reply = await this.#unverified.unary(methods.applyConfiguration, first, { signal: this.signal });
+      return { ...soleItem(`ApplyConfiguration on ${this.name}`, reply), wasBlank: true };
+    } catch (error) {
+      // Up to Talos 1.12 this is the answer to what it cannot parse. Each repeat would expose the secrets again.
+      if (!(error instanceof GrpcError) || error.code !== "UNKNOWN" || isConnectionFailure(error))
+        throw error;
+      throw new Error(
+        `Node ${this.name} refused the configuration: ${error.details}\nCheck that it is written for the version of Talos that the node booted.`,
+      );
+    }
   }
 
-  /** Wipes the configuration and the data, and keeps the installed system. An empty list would wipe the disk. */
-  async reset({ graceful, reboot }: { graceful: boolean; reboot: boolean }): Promise<void> {
-    const systemPartitionsToWipe = ["STATE", "EPHEMERAL"].map((label) => ({ label, wipe: true }));
+  /** Wipes the volumes and keeps the installed system. An empty list would wipe the whole disk. */
+  async reset(
+    { graceful, reboot }: { graceful: boolean; reboot: boolean },
+    volumes: string[],
+  ): Promise<void> {
+    const systemPartitionsToWipe = volumes.map((label) => ({ label, wipe: true }));
     await this.#call(methods.reset, { graceful, reboot, systemPartitionsToWipe });
+  }
+
+  /** The 12 of Talos 1.12.6. */
+  async minorVersion(): Promise<number> {
+    const { version } = await this.#call(methods.version, {});
+    return Number(version?.tag.split(".")[1]);
   }
 
   /** Any other unary call, to a configured node. */

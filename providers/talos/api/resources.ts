@@ -18,8 +18,10 @@ const kind = <Spec>(namespace: string, name: string, spec: Codec<Spec>): Kind<Sp
 export const kinds = {
   diagnostics: kind("runtime", "Diagnostics.runtime", wire.Diagnostic),
   disks: kind("runtime", "Disks.block", wire.Disk),
+  identities: kind("cluster", "Identities.cluster", wire.Text),
   machineStatus: kind("runtime", "MachineStatuses.runtime", wire.MachineStatus),
   manifestsConfig: kind("controlplane", "BootstrapManifestsConfigs.kubernetes", wire.ManifestsConfig),
+  metaKeys: kind("runtime", "MetaKeys.runtime", wire.Text),
   nodename: kind("k8s", "Nodenames.kubernetes", wire.Nodename),
   systemDisk: kind("runtime", "SystemDisks.block", wire.SystemDisk),
   volumes: kind("runtime", "VolumeStatuses.block", wire.VolumeStatus),

@@ -1,16 +1,33 @@
 import type { Simulation } from "../../shared/simulator/simulation.js";
+import { eventFile } from "./events.js";
 import { serveFactory } from "./factory/index.js";
 import { readyMadeCluster } from "./ready-made.js";
 import { Site } from "./site.js";
 
-/** One configured control plane node that waits to be bootstrapped, and apart from it three blank nodes. */
-export async function simulate(): Promise<Simulation & { readonly configured: Site; readonly blank: Site }> {
+export interface SimulationOptions {
+  /** How many blank nodes there are. */
+  readonly nodes?: number | undefined;
+  /** A file that gets a JSON line for each thing that happens to one of them. */
+  readonly events?: string | undefined;
+  readonly talosVersion?: string | undefined;
+}
+
+/** One configured control plane node that waits to be bootstrapped, and apart from it some blank nodes. */
+export async function simulate({
+  nodes: count = 3,
+  events,
+  talosVersion = "v1.12.6",
+}: SimulationOptions = {}): Promise<Simulation & { readonly configured: Site; readonly blank: Site }> {
+  const version = talosVersion.replace(/^v?/, "v");
+  if (!/^v1\.([2-9]|1[0-4])\./.test(version)) {
+    throw new Error(`The stand-in knows Talos 1.2 to 1.14, and not ${talosVersion}.`);
+  }
+  const blank = new Site(events === undefined ? undefined : eventFile(events));
   const configured = new Site();
   const { admin, config } = await readyMadeCluster(await configured.clusterEndpoint());
-  const node = await configured.addNode({ config: config("controlplane") });
+  const node = await configured.addNode({ config: config("controlplane"), version });
 
-  const blank = new Site();
-  const nodes = await Promise.all([blank.addNode(), blank.addNode(), blank.addNode()]);
+  const nodes = await Promise.all(Array.from({ length: count }, () => blank.addNode({ version })));
   const factory = await serveFactory();
   return {
     configured,

@@ -3,6 +3,7 @@ import { parseAllDocuments } from "yaml";
 import { at, recordAt, stringAt, stringsAt } from "../../shared/http/json.js";
 import { GrpcStatus } from "../../shared/simulator/grpc-server.js";
 import { type Pair, YEAR } from "./pki.js";
+import { findValidationProblem } from "./validation.js";
 
 /** What a simulated node takes from its machine configuration. */
 export interface NodeConfig {
@@ -16,28 +17,31 @@ export interface NodeConfig {
   readonly kubeconfigLifetime: number;
   /** The settings that only a reboot can change. */
   readonly bootSettings: string;
+  /** The volumes that are given a partition, where they would be directories of EPHEMERAL. */
+  readonly partitions: readonly string[];
 }
 
 const BOOT_SETTINGS = ["type", "token", "files", "env", "disks", "udev", "systemDiskEncryption"];
 const UNITS: Record<string, number> = { h: 3_600_000, m: 60_000, s: 1000 };
 
-export function readNodeConfig(text: string): NodeConfig {
+/** Reads a configuration that decodes, or refuses it as a node would. */
+export function readNodeConfig(text: string, { mustInstall = false } = {}): NodeConfig {
   const refuse = (problem: string): never => {
     throw new GrpcStatus("INVALID_ARGUMENT", problem);
   };
-  const documents = parseAllDocuments(text);
-  if (documents.some(({ errors }) => errors.length > 0)) refuse("error decoding document");
-  const main: unknown = documents
-    .map((document) => document.toJS())
-    .find((value) => at(value, "version") === "v1alpha1");
+  const documents = parseAllDocuments(text).map((document): unknown => document.toJS());
+  const ofKind = (kind: string): unknown[] => documents.filter((value) => at(value, "kind") === kind);
+  const main = documents.find((value) => at(value, "version") === "v1alpha1");
   if (!recordAt(main, "machine")) refuse("the applied machine configuration doesn't contain v1alpha1 config");
+  const problem = findValidationProblem(documents, mustInstall);
+  if (problem) refuse(problem);
 
   const pair = (section: string): Pair => {
     const pem = (part: string): string =>
       Buffer.from(stringAt(main, section, "ca", part) ?? "", "base64").toString();
     return { cert: pem("crt"), key: pem("key") };
   };
-  const controlPlane = stringAt(main, "machine", "type") !== "worker";
+  const controlPlane = ["controlplane", "init"].includes(stringAt(main, "machine", "type") ?? "");
   const authority = pair("machine");
   try {
     new X509Certificate(authority.cert);
@@ -51,6 +55,19 @@ export function readNodeConfig(text: string): NodeConfig {
     refuse("issuing CA key is required for controlplane nodes (.machine.ca)");
   }
 
+  // The format of Talos 1.14 has documents of their own for these, and plain PEM in them.
+  const [cluster] = ofKind("KubeClusterConfig");
+  const [kubernetesCa] = ofKind("KubeAPIServerCAConfig");
+  const kubernetesAuthority = kubernetesCa
+    ? {
+        cert: stringAt(kubernetesCa, "issuingCA", "cert") ?? stringAt(kubernetesCa, "acceptedCAs", 0) ?? "",
+        key: stringAt(kubernetesCa, "issuingCA", "key") ?? "",
+      }
+    : pair("cluster");
+  const clusterEndpoint =
+    stringAt(cluster, "endpoint") ?? stringAt(main, "cluster", "controlPlane", "endpoint") ?? "";
+  if (!/^https?:\/\/./.test(clusterEndpoint)) refuse("the cluster's endpoint is missing, or is not a URL");
+
   const lifetime = [
     ...(stringAt(main, "cluster", "adminKubeconfig", "certLifetime") ?? "").matchAll(/(\d+)([hms])/g),
   ];
@@ -58,14 +75,15 @@ export function readNodeConfig(text: string): NodeConfig {
     text,
     controlPlane,
     authority,
-    kubernetesAuthority: pair("cluster"),
+    kubernetesAuthority,
     certSans: stringsAt(main, "machine", "certSANs"),
-    clusterName: stringAt(main, "cluster", "clusterName") ?? "",
-    clusterEndpoint:
-      stringAt(main, "cluster", "controlPlane", "endpoint") ??
-      refuse("cluster controlplane endpoint is required"),
+    clusterName: stringAt(cluster, "clusterName") ?? stringAt(main, "cluster", "clusterName") ?? "",
+    clusterEndpoint,
     kubeconfigLifetime:
       lifetime.reduce((sum, [, count, unit = ""]) => sum + Number(count) * (UNITS[unit] ?? 0), 0) || YEAR,
     bootSettings: JSON.stringify(BOOT_SETTINGS.map((name) => at(main, "machine", name) || null)),
+    partitions: ofKind("VolumeConfig")
+      .filter((volume) => recordAt(volume, "provisioning"))
+      .map((volume) => stringAt(volume, "name") ?? ""),
   };
 }

@@ -23,7 +23,7 @@ export async function readyMadeCluster(endpoint: string): Promise<ReadyMadeClust
       });
       const document = {
         version: "v1alpha1",
-        machine: { type, ca: held(authority), ...machine },
+        machine: { type, ca: held(authority), install: { disk: "/dev/sda" }, ...machine },
         cluster: { clusterName: "demo", controlPlane: { endpoint }, ca: held(kubernetes), ...cluster },
       };
       return stringify(document, { lineWidth: 0 });

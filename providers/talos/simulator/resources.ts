@@ -77,7 +77,24 @@ export const kinds: readonly Kind[] = [
   kind(
     ["runtime", "VolumeStatuses.block.talos.dev", 8],
     wire.VolumeStatus,
-    ({ config, condition }) => config && { EPHEMERAL: { size: condition.ephemeralSize } },
+    (machine) =>
+      machine.config &&
+      Object.fromEntries(
+        [...machine.volumes()].map(([id, location = ""]) => [
+          id,
+          { location, size: id === "EPHEMERAL" ? machine.condition.ephemeralSize : 0 },
+        ]),
+      ),
+  ),
+  kind(
+    ["cluster", "Identities.cluster.talos.dev"],
+    wire.Text,
+    ({ config, identity }) => config && { local: { value: identity } },
+  ),
+  kind(["runtime", "MetaKeys.runtime.talos.dev", 4], wire.Text, ({ meta }) =>
+    Object.fromEntries(
+      [...meta].map(([key, value]) => [`0x${key.toString(16).padStart(2, "0")}`, { value }]),
+    ),
   ),
   kind(["runtime", "MachineStatuses.runtime.talos.dev"], wire.MachineStatus, (machine) => ({
     machine: { stage: stageOf(machine) },

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Codec } from "../../shared/net/transport.js";
 import { type GrpcRoute, GrpcStatus, serverStream } from "../../shared/simulator/grpc-server.js";
 import * as wire from "../api/generated/machine.js";
@@ -8,8 +9,10 @@ import type { Machine } from "./machine.js";
 import type { NodeConfig } from "./node-config.js";
 import { wallClock } from "./pki.js";
 import { resourceService } from "./resource-service.js";
+import { trackingService } from "./tracking.js";
 
 const SERVICE = "/machine.MachineService";
+const RESET_TIME = 50;
 
 export function machineService(endpoint: Endpoint): GrpcRoute[] {
   function route<Request, Item extends object>(
@@ -17,7 +20,7 @@ export function machineService(endpoint: Endpoint): GrpcRoute[] {
     request: Codec<Request>,
     response: Pick<Codec<{ messages: (NoInfer<Item> & { metadata: wire.Origin | undefined })[] }>, "encode">,
     blank: Item,
-    run: (machine: Machine, request: Request) => Item,
+    run: (machine: Machine, request: Request) => Item | Promise<Item>,
   ): GrpcRoute {
     return {
       path: `${SERVICE}/${name}`,
@@ -40,13 +43,24 @@ export function machineService(endpoint: Endpoint): GrpcRoute[] {
 
   return [
     ...resourceService(endpoint),
+    ...trackingService(endpoint),
     route("Bootstrap", wire.Empty, wire.Reply, {}, (machine) => {
       machine.bootstrap();
       return {};
     }),
-    route("Reset", wire.ResetRequest, wire.Reply, {}, (machine, request) => {
-      configOf(machine);
+    route("Reset", wire.ResetRequest, wire.Reply, {}, async (machine, request) => {
+      machine.configured();
+      // A real reset takes seconds, and clients count on that: they ask for its events at the same time.
+      await sleep(RESET_TIME);
       machine.reset(request);
+      return {};
+    }),
+    route("MetaWrite", wire.MetaRequest, wire.Reply, {}, (machine, { key, value }) => {
+      machine.writeMeta(key, Buffer.from(value).toString());
+      return {};
+    }),
+    route("MetaDelete", wire.MetaRequest, wire.Reply, {}, (machine, { key }) => {
+      machine.writeMeta(key);
       return {};
     }),
     route(
@@ -55,19 +69,19 @@ export function machineService(endpoint: Endpoint): GrpcRoute[] {
       wire.VersionReply,
       { version: { tag: "" }, platform: { mode: "" } },
       (machine) => {
-        if (machine.minor < 13) configOf(machine);
+        if (machine.minor < 13) machine.configured();
         return {
-          version: { tag: `v1.${machine.minor}.0` },
+          version: { tag: machine.version },
           platform: { mode: machine.condition.platformMode },
         };
       },
     ),
     route("Memory", wire.Empty, MemoryReply, { meminfo: { memtotal: 0 } }, (machine) => {
-      configOf(machine);
+      machine.configured();
       return { meminfo: { memtotal: machine.condition.memory / 1024 } };
     }),
     route("ServiceList", wire.Empty, wire.ServicesReply, noServices, (machine) => {
-      configOf(machine);
+      machine.configured();
       return { services: machine.services() };
     }),
     route("EtcdMemberList", wire.MembersRequest, wire.MembersReply, noMembers, (machine, { queryLocal }) => {
@@ -97,7 +111,7 @@ export function machineService(endpoint: Endpoint): GrpcRoute[] {
       async function* (_, call) {
         const answers = await direct(endpoint, call, (machine) => {
           const config = controlPlaneOf(machine, "kubeconfig");
-          machine.history.push("kubeconfig");
+          machine.record("kubeconfig");
           return issueKubeconfig(config, wallClock() + machine.clockOffset);
         });
         for (const { metadata, result } of answers) {
@@ -111,13 +125,8 @@ export function machineService(endpoint: Endpoint): GrpcRoute[] {
   ];
 }
 
-function configOf({ config }: Machine): NodeConfig {
-  if (!config) throw new GrpcStatus("UNIMPLEMENTED", "API is not implemented in maintenance mode");
-  return config;
-}
-
 function controlPlaneOf(machine: Machine, api: string): NodeConfig {
-  const config = configOf(machine);
+  const config = machine.configured();
   if (!config.controlPlane) {
     throw new GrpcStatus("UNIMPLEMENTED", `${api} is only available on control plane nodes`);
   }

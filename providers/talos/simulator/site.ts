@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Faults } from "../../shared/simulator/faults.js";
 import { type GrpcCall, type GrpcServer, serveGrpc } from "../../shared/simulator/grpc-server.js";
 import type { Listener, ServerTls } from "../../shared/simulator/listen.js";
+import type { Observer } from "./events.js";
 import { serveKubernetesApi } from "./kubernetes-api.js";
 import { Machine, type Surroundings } from "./machine.js";
 import { type NodeConfig, readNodeConfig } from "./node-config.js";
@@ -25,6 +26,12 @@ export class Site implements Surroundings {
   #kubernetes: Listener | undefined;
   #closed = false;
 
+  constructor(private readonly observer?: Observer) {}
+
+  readonly observe: Observer = (...event) => {
+    if (!this.#closed) this.observer?.(...event);
+  };
+
   /** Opens the port on which the Kubernetes API answers once a cluster is founded, and gives its URL. */
   async clusterEndpoint(): Promise<string> {
     const { port } = await this.#own(forwardingPort(() => this.#kubernetes?.port));
@@ -35,15 +42,18 @@ export class Site implements Surroundings {
   async addNode({
     config,
     minor = 12,
+    version = `v1.${minor}.0`,
     host = "127.0.0.1",
   }: {
     config?: string;
     minor?: number;
+    /** In place of `minor`, such as "v1.12.6". */
+    version?: string;
     host?: string;
   } = {}): Promise<SimulatedNode> {
     const number = this.machines.length + 1;
     const machine = new Machine(`node-${number}`, `192.0.2.${number}`, this);
-    machine.minor = minor;
+    machine.version = version;
     machine.config = config === undefined ? undefined : readNodeConfig(config);
     this.machines.push(machine);
     const { port } = await this.#own(
@@ -84,7 +94,7 @@ export class Site implements Surroundings {
 
   onReboot(machine: Machine): void {
     this.#current.delete(machine);
-    void sleep(BOOT_TIME).then(() => this.#boot(machine));
+    void sleep(BOOT_TIME).then(() => this.#boot(machine, true));
   }
 
   async close(): Promise<void> {
@@ -98,7 +108,7 @@ export class Site implements Surroundings {
     return listener;
   }
 
-  async #boot(machine: Machine): Promise<void> {
+  async #boot(machine: Machine, isReboot = false): Promise<void> {
     const tls = await this.#identity(machine);
     if (this.#closed) return;
     if (!tls) return this.onReboot(machine);
@@ -112,6 +122,7 @@ export class Site implements Surroundings {
     this.#servers.push(server);
     this.#current.set(machine, server);
     machine.power = "on";
+    if (isReboot) this.observe(machine, "up");
   }
 
   /** A worker has no signing key, and serves nothing until a control plane node gives it a certificate. */

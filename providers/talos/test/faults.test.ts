@@ -1,3 +1,4 @@
+import { expect } from "vitest";
 import { faultSuite } from "../../../test/faults/suite.js";
 import plugin from "../index.js";
 import { bootstrap } from "../resources/bootstrap/index.js";
@@ -104,5 +105,8 @@ faultSuite({
     create: { cluster: "first", resets: 0 },
     update: { cluster: "second", resets: 0 },
     delete: { resets: 1 },
+    // A destroy that comes first does reset the node.
+    createdAgain: { cluster: "first", resets: expect.toBeOneOf([0, 1]) },
+    deletedAgain: { resets: expect.toBeOneOf([1, 2]) },
   },
 });

@@ -1,16 +1,42 @@
-import { type Context, exactlyOneOf, known, type Plan, ProviderError, type State, Unknown } from "terrasmith";
-import { decodeCredentials } from "../../common/client-configuration.js";
-import { type Access, checkCredentials, checkNode, withNode } from "../../common/node-session.js";
+import { randomUUID } from "node:crypto";
+import {
+  type CreateContext,
+  type DeleteContext,
+  type Draft,
+  exactlyOneOf,
+  isUnknown,
+  known,
+  type PlanContext,
+  ProviderError,
+  privateValue,
+  type State,
+  t,
+  Unknown,
+} from "terrasmith";
+import { accessOf, checkKnownCredentials, sameAddress, validateAccess } from "../../common/node-address.js";
+import { glanceAtNode, withNode } from "../../common/node-session.js";
 import { talos } from "../../provider.js";
+import { claimOf } from "./claim.js";
 import { applySchema } from "./schema.js";
 
-type Stored = State<typeof applySchema>;
-type Learned = Pick<
-  Stored,
-  "id" | "endpoint" | "machine_configuration" | "machine_configuration_hash" | "resolved_apply_mode"
->;
+type Schema = typeof applySchema;
+type Stored = State<Schema>;
+type Computed =
+  | "id"
+  | "endpoint"
+  | "machine_configuration"
+  | "machine_configuration_hash"
+  | "resolved_apply_mode"
+  | "ownership_mark";
 
 const ID = "machine_configuration_apply";
+const NO_CREDENTIALS =
+  "on_destroy.reset needs client_configuration: Terraform gives a destroy no write-only values.";
+
+/** The identity of the node that was configured. A blank node has none yet, so the next refresh asks. */
+const nodeIdentity = privateValue("nodeIdentity", t.string());
+/** Whether the node was configured already, and so was given `ownership_mark`. */
+const tookOver = privateValue("tookOver", t.boolean());
 
 // Nothing here forces replacement and nothing is checkpointed: Terraform would answer either with a
 // destroy, which may reset the node.
@@ -19,65 +45,34 @@ export const machineConfigurationApply = talos.resource("machine_configuration_a
     "Applies a machine configuration to a node, whether it is in maintenance mode or configured already. It can reset the node on destroy.",
   schema: applySchema,
   version: 1,
+  upgrade: {
+    // The next apply stores the credentials, which version 0 kept as a talosconfig.
+    0: ({ mode, node, endpoint, machine_configuration, config_patches }) => ({
+      id: ID,
+      apply_mode: mode,
+      node,
+      endpoint,
+      machine_configuration_input: machine_configuration,
+      machine_configuration:
+        Array.isArray(config_patches) && config_patches.length > 0 ? null : machine_configuration,
+      config_patches,
+    }),
+  },
   checks: [
     exactlyOneOf("client_configuration", "client_configuration_wo"),
     exactlyOneOf("machine_configuration_input", "machine_configuration_input_wo"),
   ],
   timeouts: { create: "10m", update: "10m", delete: "10m" },
+  claim: claimOf,
 
-  validate({ config }) {
-    if (known(config, "client_configuration", "client_configuration_wo")) {
-      checkCredentials(decodeCredentials(config), { forUse: false });
-    }
-    if (known(config, "node", "endpoint") && (config.endpoint ?? config.node) !== config.node) {
-      const problem = checkNode(config.node);
-      if (problem) throw new ProviderError(`Beside an endpoint, node ${problem}.`, { path: "node" });
-    }
-    if (
-      known(config, "on_destroy", "client_configuration_wo") &&
-      config.on_destroy?.reset &&
-      config.client_configuration_wo
-    ) {
-      throw new ProviderError(
-        "on_destroy.reset needs client_configuration: Terraform gives a destroy no write-only values.",
-        {
-          path: ["on_destroy", "reset"],
-        },
-      );
+  validate({ config, warn }) {
+    validateAccess({ config });
+    if (known(config, "on_destroy") && config.on_destroy?.reset && config.client_configuration_wo) {
+      warn(`${NO_CREDENTIALS} Destroying this resource will fail.`, { path: ["on_destroy", "reset"] });
     }
   },
 
-  async plan(context) {
-    const { config, plan, state } = context;
-    const endpoint = config.endpoint ?? config.node;
-    const { apply_mode } = plan;
-    const resolved_apply_mode = apply_mode === "staged_if_needing_reboot" ? Unknown : apply_mode;
-    if (!known(config, "machine_configuration_input", "machine_configuration_input_wo", "config_patches")) {
-      const { checkPatchesAlone, loadKnownPatches } = await import("../../common/patches.js");
-      checkPatchesAlone(await loadKnownPatches("config_patches", config.config_patches), context);
-      return {
-        id: ID,
-        endpoint,
-        resolved_apply_mode,
-        machine_configuration: Unknown,
-        machine_configuration_hash: Unknown,
-      };
-    }
-    const { renderConfiguration } = await import("./render.js");
-    const { text, hash, check } = await renderConfiguration(config, state, context);
-    check();
-    const idle = state && isApplied(state, { node: config.node, endpoint, apply_mode, hash });
-    if (!state && known(config, "client_configuration", "client_configuration_wo")) {
-      checkCredentials(decodeCredentials(config), { forUse: true });
-    }
-    return {
-      id: ID,
-      endpoint,
-      resolved_apply_mode: idle ? state.resolved_apply_mode : resolved_apply_mode,
-      machine_configuration: config.machine_configuration_input_wo === undefined ? text : null,
-      machine_configuration_hash: hash,
-    };
-  },
+  plan,
 
   planDestroy({ state, warn }) {
     if (state.on_destroy?.reset) {
@@ -85,57 +80,132 @@ export const machineConfigurationApply = talos.resource("machine_configuration_a
     }
   },
 
-  create: (context) => converge(context.plan, undefined, context),
-  update: (context) => converge(context.plan, context.state, context),
+  create: (context) => converge(context, undefined),
+  update: (context) => converge(context, context.state),
 
-  async delete(context) {
-    const { state } = context;
-    const { on_destroy } = state;
-    if (!on_destroy?.reset) return;
-    const { resetNode } = await import("./node-operations.js");
-    await withNode(accessOf(state), context, (session) => resetNode(session, on_destroy));
+  async read(context) {
+    const { state, privateState } = context;
+    if (state.on_destroy?.reset && state.client_configuration && !nodeIdentity.get(privateState)) {
+      const { readIdentity } = await import("../../api/ownership.js");
+      const identity = await glanceAtNode("the node's identity", accessOf(state), context, ({ client }) =>
+        readIdentity(client),
+      );
+      nodeIdentity.set(privateState, identity);
+    }
+    return state;
   },
+
+  delete: destroy,
 });
 
-function isApplied(
-  state: Stored,
-  wanted: Record<"node" | "endpoint" | "apply_mode" | "hash", unknown>,
-): boolean {
-  const sameNode = state.node === wanted.node && state.endpoint === wanted.endpoint;
-  return (
-    sameNode && state.apply_mode === wanted.apply_mode && state.machine_configuration_hash === wanted.hash
-  );
-}
+const undecided = { resolved_apply_mode: Unknown, machine_configuration_hash: Unknown } as const;
 
-function accessOf(values: Plan<typeof applySchema>): Access {
-  const { node, endpoint = node } = values;
-  return { endpoint, node: endpoint === node ? undefined : node, credentials: decodeCredentials(values) };
-}
-
-async function converge(
-  plan: Plan<typeof applySchema>,
-  state: Stored | undefined,
-  context: Context,
-): Promise<Learned> {
+async function plan(context: PlanContext<Schema>): Promise<Record<Computed, string | Unknown | null>> {
+  const { config, plan, state } = context;
+  if (!state) checkKnownCredentials(config, { forUse: true });
+  const endpoint = config.endpoint ?? config.node;
+  const { apply_mode } = plan;
+  const stays = state !== undefined && isSameNode(state, { node: config.node, endpoint });
+  const planned = {
+    id: ID,
+    endpoint,
+    ownership_mark: state?.ownership_mark ?? (stays ? null : Unknown),
+    resolved_apply_mode: apply_mode === "staged_if_needing_reboot" ? Unknown : apply_mode,
+  };
+  if (!known(config, "machine_configuration_input", "machine_configuration_input_wo", "config_patches")) {
+    const { checkPatchesAlone, loadKnownPatches } = await import("../../common/patches.js");
+    checkPatchesAlone(await loadKnownPatches("config_patches", config.config_patches), context);
+    return { ...planned, ...undecided, machine_configuration: Unknown };
+  }
   const { renderConfiguration } = await import("./render.js");
-  const { text, hash } = await renderConfiguration(plan, state, context);
-  const access = accessOf(plan);
+  const { text, hash, check, isStored } = await renderConfiguration(config, state, context);
+  check();
+  const machine_configuration = config.machine_configuration_input_wo === undefined ? text : null;
+  if (!stays || !isStored || state.apply_mode !== apply_mode) {
+    // What is unknown now may turn out to be what is stored.
+    const mayBeIdle = isStored && [config.node, endpoint, apply_mode].some(isUnknown);
+    return {
+      ...planned,
+      machine_configuration,
+      machine_configuration_hash: hash,
+      ...(mayBeIdle && undecided),
+    };
+  }
+  return {
+    ...planned,
+    machine_configuration,
+    // Older releases of siderolabs/talos stored neither, and that is no reason to call the node.
+    machine_configuration_hash:
+      state.machine_configuration_hash ?? (machine_configuration === null ? hash : null),
+    resolved_apply_mode: state.resolved_apply_mode ?? null,
+  };
+}
+
+function isSameNode(
+  state: Stored,
+  { node, endpoint }: Pick<Draft<Schema>, "node"> & { endpoint: string | Unknown },
+): boolean {
+  if (isUnknown(node) || isUnknown(endpoint)) return false;
+  return sameAddress(state.node, node) && sameAddress(state.endpoint, endpoint);
+}
+
+/** Creates or updates: sends the configuration, unless this node was sent it before in the same mode. */
+async function converge(
+  context: CreateContext<Schema>,
+  state: Stored | undefined,
+): Promise<Pick<Stored, Computed>> {
+  const { plan, privateState } = context;
+  const { renderConfiguration } = await import("./render.js");
+  const { text, hash, isStored } = await renderConfiguration(plan, state, context);
+  const { node, endpoint = node } = plan;
+  const stays = state !== undefined && isSameNode(state, { node, endpoint });
   const learned = {
     id: ID,
-    endpoint: access.endpoint,
+    endpoint,
     machine_configuration: plan.machine_configuration_input_wo === undefined ? text : undefined,
-    machine_configuration_hash: hash,
+    ownership_mark: state?.ownership_mark ?? (stays ? undefined : randomUUID()),
   };
-  if (state && isApplied(state, { ...plan, endpoint: access.endpoint, hash })) {
-    return { ...learned, resolved_apply_mode: state.resolved_apply_mode };
+  if (stays && isStored && state.apply_mode === plan.apply_mode) {
+    const { machine_configuration_hash, resolved_apply_mode } = plan;
+    return { ...learned, machine_configuration_hash, resolved_apply_mode };
   }
 
-  // The same configuration is sent again in case the machine is another, which is no reason to reboot.
-  const mode =
-    plan.apply_mode === "reboot" && hash === state?.machine_configuration_hash ? "auto" : plan.apply_mode;
-  const { configureNode } = await import("./node-operations.js");
-  const used = await withNode(access, context, (session) =>
-    configureNode(session, { text, mode, isUpdate: state !== undefined }, context),
-  );
-  return { ...learned, resolved_apply_mode: plan.resolved_apply_mode ?? used };
+  const { configureNode } = await import("./configure.js");
+  const delivery = {
+    text,
+    // The same configuration is sent again in case the machine is another, which is no reason to reboot.
+    mode: plan.apply_mode === "reboot" && isStored ? "auto" : plan.apply_mode,
+    isUpdate: state !== undefined,
+    newOwner: stays ? undefined : learned.ownership_mark,
+  } as const;
+  const { mode, identity } = await configureNode(accessOf(plan), delivery, context);
+  nodeIdentity.set(privateState, identity);
+  if (!stays) tookOver.set(privateState, identity !== undefined || undefined);
+  return {
+    ...learned,
+    machine_configuration_hash: hash,
+    resolved_apply_mode: plan.resolved_apply_mode ?? mode,
+  };
+}
+
+async function destroy(context: DeleteContext<Schema, unknown, never>): Promise<void> {
+  const { state, privateState } = context;
+  const { on_destroy, ownership_mark: owner, client_configuration } = state;
+  if (on_destroy?.reset) {
+    if (!client_configuration) {
+      throw new ProviderError(`${NO_CREDENTIALS} First apply with that attribute, or with reset = false.`);
+    }
+    const { resetNode } = await import("./destroy.js");
+    const reset = {
+      ...on_destroy,
+      owner,
+      identity: nodeIdentity.get(privateState),
+      onIdentity: (identity: string | undefined) => nodeIdentity.set(privateState, identity),
+    };
+    await withNode(accessOf(state), context, (session) => resetNode(session, reset, context));
+  } else if (owner && client_configuration && tookOver.get(privateState)) {
+    // An earlier resource for the same node may be next, and may ask for a reset.
+    const { handBack } = await import("./destroy.js");
+    await handBack(accessOf(state), { from: owner, to: undefined }, context);
+  }
 }

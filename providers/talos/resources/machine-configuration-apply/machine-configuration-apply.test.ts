@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { Unknown } from "terrasmith";
 import { harness } from "terrasmith/testing";
 import { describe, expect, it, vi } from "vitest";
 import plugin from "../../index.js";
@@ -53,6 +54,14 @@ describe("in maintenance mode", () => {
     expect(node.history).toEqual([]);
     await applied.apply({ ...routed, node: node.address });
     expect(node.history).toEqual(["apply REBOOT"]);
+  });
+
+  it("a configuration that the node cannot parse is sent only once", async () => {
+    const { methods, node, settings, applied } = await setUp({ blank: true, minor: 2 });
+    await expect(applied.apply({ ...settings, config_patches: [LIVE] })).rejects.toThrow(
+      /refused the configuration: .*machine.nodeLabels.*version of Talos/s,
+    );
+    expect([node.history, methods().filter((name) => name === "ApplyConfiguration").length]).toEqual([[], 1]);
   });
 
   it("a node that was wiped is configured again by the next change, with a warning", async () => {
@@ -151,14 +160,98 @@ describe("a configured node", () => {
   });
 });
 
+describe("Talos 1.14", () => {
+  it("refuses the mode reboot, and cannot tell whether a change needs one", async () => {
+    const { h, node, settings, applied } = await setUp({ minor: 14 });
+    await expect(applied.apply({ ...settings, apply_mode: "reboot" })).rejects.toThrow('Use "auto"');
+    await applied.apply({
+      ...settings,
+      apply_mode: "staged_if_needing_reboot",
+      config_patches: [NEEDS_REBOOT],
+    });
+    expect(node.history).toEqual(["apply NO_REBOOT"]);
+    expect(h.warnings.join()).toContain("does not say whether a change needs one");
+  });
+
+  it("loses the etcd data on a partition of its own in a reset", async () => {
+    const { node, settings, applied } = await setUp({ minor: 14 });
+    const volume = "{apiVersion: v1alpha1, kind: VolumeConfig, name: ETCD, provisioning: {minSize: 1GB}}";
+    await applied.apply({
+      ...settings,
+      config_patches: [volume],
+      on_destroy: { reset: true, graceful: false },
+    });
+    node.founder = node;
+    await applied.destroy();
+    expect(node.resets[0].systemPartitionsToWipe.map(({ label }) => label)).toEqual([
+      "STATE",
+      "EPHEMERAL",
+      "ETCD",
+    ]);
+    expect(node.founder).toBeUndefined();
+  });
+});
+
+describe("state from siderolabs/talos", () => {
+  it("plans nothing without the attributes that older releases lacked", async () => {
+    const { node, input, settings, applied } = await setUp();
+    const config = { ...settings, apply_mode: "reboot" };
+    const id = "machine_configuration_apply";
+    await applied.restore({ ...config, id, endpoint: node.endpoint, machine_configuration: input });
+    expect((await applied.plan(config)).action).toBe("none");
+    await applied.apply(
+      { ...config, on_destroy: {} },
+      { atPlan: { ...config, on_destroy: {}, node: Unknown } },
+    );
+    expect(node.history).toEqual([]);
+    await applied.apply({ ...config, config_patches: [LIVE] });
+    expect(node.history).toEqual(["apply REBOOT"]);
+  });
+
+  it("plans nothing for write-only input that was sent untidied", async () => {
+    const { node, input, encoded, applied } = await setUp();
+    const untidy = input.replaceAll("\n", "\r\n");
+    const stored = {
+      node: node.endpoint,
+      endpoint: node.endpoint,
+      apply_mode: "auto",
+      client_configuration: encoded,
+    };
+    const machine_configuration_hash = createHash("sha256").update(untidy).digest("hex");
+    await applied.restore({ ...stored, id: "machine_configuration_apply", machine_configuration_hash });
+    expect((await applied.plan({ ...stored, machine_configuration_input_wo: untidy })).action).toBe("none");
+  });
+
+  it("upgrades from version 0 without calling the node", async () => {
+    const { methods, node, input, settings, applied } = await setUp();
+    const address = { node: node.endpoint, endpoint: node.endpoint };
+    await applied.restore(
+      { ...address, talos_config: "context: a", machine_configuration: input },
+      { version: 0 },
+    );
+    expect((await applied.apply(settings)).state).toMatchObject(settings);
+    expect(methods()).toEqual([]);
+  });
+});
+
 describe("destroy", () => {
+  it("cannot reset with write-only credentials, and says so from the first plan", async () => {
+    const { h, node, settings, encoded, applied } = await setUp();
+    const credentials = { client_configuration: undefined, client_configuration_wo: encoded };
+    await applied.apply({ ...settings, ...credentials, on_destroy: { reset: true } });
+    expect(h.warnings.join()).toContain("reset needs client_configuration");
+    await expect(applied.destroy()).rejects.toThrow("reset needs client_configuration");
+    expect(node.resets).toEqual([]);
+  });
+
   it.each([undefined, {}, { reset: false, reboot: true }])(
-    "calls no node with on_destroy = %j",
+    "calls no node that it found blank with on_destroy = %j",
     async (on_destroy) => {
-      const { methods, settings, applied } = await setUp();
+      const { methods, settings, applied } = await setUp({ blank: true });
       await applied.apply({ ...settings, on_destroy });
+      const before = methods();
       await applied.destroy();
-      expect(methods()).toEqual(["ApplyConfiguration"]);
+      expect([before.at(-1), methods()]).toEqual(["ApplyConfiguration", before]);
     },
   );
 
@@ -220,10 +313,6 @@ it("refuses bad input at plan", async () => {
       /client_configuration.client_key is not the key/,
     ],
     [{ client_configuration: undefined }, /exactly one of client_configuration and/i],
-    [
-      { client_configuration: undefined, client_configuration_wo: encoded, on_destroy: { reset: true } },
-      /reset needs client_configuration/,
-    ],
     [{ endpoint: "127.0.0.1:1" }, /node must be a host name or IP address without a port/],
     [
       { machine_configuration_input: "worker.yaml" },

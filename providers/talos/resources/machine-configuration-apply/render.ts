@@ -20,9 +20,13 @@ interface Previous extends Sources {
 export interface Rendered {
   readonly text: string;
   readonly hash: string;
+  /** Whether it is what was sent last time. */
+  readonly isStored: boolean;
   /** For a plan: fails on what the node would refuse, unless the node has this configuration already. */
   check(): void;
 }
+
+const hashOf = (text: string): string => createHash("sha256").update(text).digest("hex");
 
 /**
  * What the node is sent, with its secrets redacted. The stored text stays while its sources do, or while it
@@ -50,11 +54,14 @@ export async function renderConfiguration(
     : applyPatches(readConfig(attribute, input), patches, { redact });
   redactSecrets(documents, redact);
 
-  const fresh = isKept ? stored : patches.length > 0 ? printYaml(documents) : tidy(input);
+  // siderolabs/talos sends unpatched input untidied, and of write-only input it stores only the hash.
+  const unpatched = hashOf(input) === previous?.machine_configuration_hash ? input : tidy(input);
+  const fresh = isKept ? stored : patches.length > 0 ? printYaml(documents) : unpatched;
   const text = stored !== undefined && isSameConfig(stored, fresh) ? stored : fresh;
-  const hash = createHash("sha256").update(text).digest("hex");
+  const hash = hashOf(text);
+  const isStored = text === stored || hash === previous?.machine_configuration_hash;
   function check(): void {
-    if (hash !== previous?.machine_configuration_hash) checkConfig(documents, { warn, stored });
+    if (!isStored) checkConfig(documents, { warn, stored });
   }
-  return { text, hash, check };
+  return { text, hash, isStored, check };
 }

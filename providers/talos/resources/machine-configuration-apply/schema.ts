@@ -1,23 +1,10 @@
 import { t } from "terrasmith";
 import { eitherClientConfiguration } from "../../common/client-configuration.js";
-import { checkEndpoint } from "../../common/node-session.js";
+import { addressSchema } from "../../common/node-address.js";
 
 export const applySchema = {
   id: t.string().computed().stable().describe("Always `machine_configuration_apply`."),
-  node: t
-    .string()
-    .check(checkEndpoint)
-    .describe(
-      "The node to configure: a host name or IP address. It may have a port only when it is its own endpoint.",
-    ),
-  endpoint: t
-    .string()
-    .optional()
-    .computed()
-    .check(checkEndpoint)
-    .describe(
-      "The host to connect to, with an optional port. By default `node`. A node in maintenance mode must be reached directly.",
-    ),
+  ...addressSchema,
   ...eitherClientConfiguration,
   machine_configuration_input: t
     .string()
@@ -27,6 +14,7 @@ export const applySchema = {
   machine_configuration_input_wo: t
     .string()
     .optional()
+    // Unlike the origin's. Release 0.1.0 stored this mark, and Terraform would plan its removal.
     .sensitive()
     .writeOnly()
     .describe("In place of `machine_configuration_input`, to keep it out of plans and state."),
@@ -40,7 +28,7 @@ export const applySchema = {
     .enum(["auto", "reboot", "no_reboot", "staged", "staged_if_needing_reboot"])
     .default("auto")
     .describe(
-      "Whether a change may reboot the node, or waits for its next reboot. A node in maintenance mode always takes its configuration at once.",
+      "Whether a change may reboot the node, or waits for its next reboot. A node in maintenance mode always takes its configuration at once. Talos 1.14 refuses `reboot`, and never reboots by itself.",
     ),
   on_destroy: t
     .object({
@@ -64,9 +52,18 @@ export const applySchema = {
   machine_configuration_hash: t
     .string()
     .computed()
+    .nullable()
     .describe("The SHA-256 of the configuration after its patches, in hexadecimal."),
   resolved_apply_mode: t
     .string()
     .computed()
+    .nullable()
     .describe("`apply_mode`, or for `staged_if_needing_reboot` whichever of `auto` and `staged` was chosen."),
+  ownership_mark: t
+    .string()
+    .computed()
+    .nullable()
+    .describe(
+      "A random name for this resource. It is left on a node that was configured already, so that the destroy of an earlier resource does not reset that node.",
+    ),
 };
