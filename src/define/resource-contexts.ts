@@ -94,4 +94,6 @@ export interface PlanContext<S extends Schema, Client = unknown>
 export interface PlanDestroyContext<S extends Schema, Client, Id> extends LazyClientContext<Client> {
   readonly state: Located<S, Id>;
   readonly privateState: PrivateState;
+  /** Says why no create could succeed after this destroy. A plan that has one with the same claim then fails. */
+  refuseRecreation(reason: string): void;
 }

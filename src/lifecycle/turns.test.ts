@@ -3,9 +3,10 @@ import { setImmediate as turn } from "node:timers/promises";
 import { AlreadyExistsError, provider, t } from "terrasmith";
 import { harness } from "terrasmith/testing";
 import { describe, expect, it, vi } from "vitest";
-import { definitionOf } from "../define/definitions.js";
+import { definitionOf, membersOf } from "../define/definitions.js";
 import { Instance } from "../testing/harness/instance.js";
 import { Runner } from "../testing/harness/run.js";
+import { planResource } from "./calls/plan.js";
 
 describe("lock", () => {
   function grants(work = () => turn()) {
@@ -144,6 +145,39 @@ describe("one object at two addresses", () => {
     );
     expect([[...objects], old.stored.state]).toEqual([["a"], { name: "a" }]);
   });
+
+  it.each([
+    ["destroy", "create"],
+    ["create", "destroy"],
+  ])(
+    "is refused at plan, with the %s first, if no create could follow its destroy",
+    async (first, second) => {
+      const acme = provider("acme");
+      const machine = acme.resource("machine", {
+        schema: { name: t.string() },
+        claim: ({ name }) => name,
+        planDestroy: ({ refuseRecreation }) => refuseRecreation("It would be switched off."),
+        create() {},
+        delete() {},
+      });
+      const runner = new Runner(definitionOf(acme.plugin([machine])));
+      await runner.phase(async (session) => {
+        const plan = async (step: string, name: string) => {
+          const [config, prior] = step === "create" ? [{ name }, null] : [null, { name }];
+          runner.accept(
+            await planResource(session, membersOf(runner.plugin, "resource")[0], {
+              config,
+              prior,
+              private: undefined,
+            }),
+          );
+        };
+        await plan(first, "a");
+        await plan(second, "b");
+        await expect(plan(second, "a")).rejects.toThrow(/switched off.*`moved` block/s);
+      });
+    },
+  );
 
   it("is deleted in the next run of a provider that outlives one", async () => {
     const { objects, runner, create, destroy } = await renaming();

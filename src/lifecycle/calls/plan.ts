@@ -20,7 +20,6 @@ import { withWriteOnly } from "../planning/write-only.js";
 import { equivalent } from "../reconcile/compare.js";
 import type { Comparison } from "../reconcile/comparison.js";
 import { type Call, type Outcome, runCall } from "../runtime/call.js";
-import type { Claims } from "../runtime/claims.js";
 import { defer } from "../runtime/deferral.js";
 import { bugNotice } from "../runtime/diagnostics.js";
 import { PrivateData } from "../runtime/private-state.js";
@@ -64,7 +63,8 @@ export async function planResource(
     if (config === null) {
       noteClaim(call, resource, prior, "destroyed");
       if (prior === null || !resource.planDestroy) return declared;
-      const context = { state: toHandler(root, prior), privateState };
+      const refuseRecreation = (reason: string): void => noteRecreation(call, resource, prior, reason);
+      const context = { state: toHandler(root, prior), privateState, refuseRecreation };
       await call.invoke({ name: "planDestroy", handler: resource.planDestroy, client: "lazy", context });
       return declared;
     }
@@ -74,6 +74,7 @@ export async function planResource(
       warnOfFilledIn(call, root, change, resource.update !== undefined && needsUpdate(root, change));
     }
     if (!hasUnknown(config)) noteClaim(call, resource, declared.planned, "kept");
+    if (!hasUnknown(config) && prior === null) noteRecreation(call, resource, declared.planned);
     if (!resource.plan) return declared;
 
     const replace = new Set<string>();
@@ -167,7 +168,7 @@ function amendedValues(
 }
 
 /** Warns when one plan destroys an object through one address and keeps it through another. */
-function noteClaim(call: Call, resource: ResourceDefinition, value: Value, fate: keyof Claims): void {
+function noteClaim(call: Call, resource: ResourceDefinition, value: Value, fate: "kept" | "destroyed"): void {
   const claim = resource.delete && claimOf(resource, value);
   const { plan: claims, apply } = call.session.claims;
   // During an apply, Terraform plans the destroy of a replaced object again, and the delete then says what it did.
@@ -181,6 +182,23 @@ function noteClaim(call: Call, resource: ResourceDefinition, value: Value, fate:
       "The object may be deleted and then made again. If the resource was renamed, or its key changed, add a `moved` block. To let go of the old address only, use a `removed` block with `destroy = false`.",
     path: [],
   });
+}
+
+/**
+ * Notes a create, or with a reason a destroy that rules one out, and fails whichever of the two is planned second.
+ * Terraform may apply them in either order, so the plan is the only safe place to stop them.
+ */
+function noteRecreation(call: Call, resource: ResourceDefinition, value: Value, reason?: string): void {
+  const claim = resource.planDestroy && claimOf(resource, value);
+  const { plan: claims, apply } = call.session.claims;
+  if (claim === undefined || apply.kept.has(claim)) return;
+  if (reason === undefined) claims.created.add(claim);
+  else claims.final.set(claim, reason);
+  if (!claims.created.has(claim) || !claims.final.has(claim)) return;
+  throw new Error(
+    `This plan destroys the object of a ${resource.name}, and creates it again at another address.\n` +
+      `${claims.final.get(claim)} If the resource was renamed, or its key changed, add a \`moved\` block.`,
+  );
 }
 
 /** Warns of each value that an import could not read, and that this plan records without sending it. */

@@ -9,4 +9,8 @@ export class Claims {
   readonly destroyed: Set<string> = new Set();
   /** Claimed by a create that failed because the object is already there. */
   readonly refused: Set<string> = new Set();
+  /** In a plan, claimed by an object that is to be created. */
+  readonly created: Set<string> = new Set();
+  /** In a plan, claimed by a destroy after which no create could succeed, with the reason. */
+  readonly final: Map<string, string> = new Map();
 }

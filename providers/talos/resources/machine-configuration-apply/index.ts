@@ -74,9 +74,11 @@ export const machineConfigurationApply = talos.resource("machine_configuration_a
 
   plan,
 
-  planDestroy({ state, warn }) {
-    if (state.on_destroy?.reset) {
-      warn(`Node ${state.node} will be reset, which wipes its configuration and data.`);
+  planDestroy({ state, warn, refuseRecreation }) {
+    if (!state.on_destroy?.reset) return;
+    warn(`Node ${state.node} will be reset, which wipes its configuration and data.`);
+    if (!state.on_destroy.reboot) {
+      refuseRecreation(`The reset would halt node ${state.node}, and nothing could configure it again.`);
     }
   },
 

@@ -1,8 +1,9 @@
 // Two resources for one node. Each step of the harness is a run of its own, so the SDK's claims play no part.
-import { harness } from "terrasmith/testing";
-import { expect, it, vi } from "vitest";
+import { harness, workspace } from "terrasmith/testing";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { describeSlowWith } from "../../../../test/support/tools.js";
 import plugin from "../../index.js";
-import { lab, skipPauses } from "../../test/fixtures/lab.js";
+import { entry, lab, skipPauses } from "../../test/fixtures/lab.js";
 import { claimOf } from "./claim.js";
 import { machineConfigurationApply } from "./index.js";
 
@@ -149,4 +150,30 @@ it("claims one node by all spellings of its address, and no other", async () => 
     claim("127.0.0.1", "fd00::6"),
   ];
   expect(new Set([spellings[0], ...others]).size).toBe(4);
+});
+
+describeSlowWith(["terraform"], "a reset that halts the node", (cli) => {
+  it("is skipped under a dependent's create_before_destroy, and stops the plan of a rename", async () => {
+    const { node, settings } = await setUp();
+    const tf = await workspace({ cli, providers: { talos: entry } });
+    onTestFinished(() => tf.close());
+    const hcl = (name: string) => `
+      resource "talos_machine_configuration_apply" "${name}" {
+        node                        = "${node.endpoint}"
+        client_configuration        = ${JSON.stringify(settings.client_configuration)}
+        machine_configuration_input = ${JSON.stringify(settings.machine_configuration_input)}
+        on_destroy                  = { reset = true }
+      }
+      resource "terraform_data" "dependent" {
+        depends_on = [talos_machine_configuration_apply.${name}]
+        lifecycle { create_before_destroy = true }
+      }`;
+    await tf.apply(hcl("a"));
+    const replace = "-replace=talos_machine_configuration_apply.a";
+    expect(await tf.run(["apply", "-auto-approve", replace])).toMatchObject({ code: 0 });
+    await expect(tf.plan(hcl("b"))).rejects.toThrow(/would\s+halt\s+node.*`moved`/s);
+    expect(node.resets).toEqual([]);
+    await tf.destroy();
+    expect([node.resets.length, node.power]).toEqual([1, "off"]);
+  });
 });

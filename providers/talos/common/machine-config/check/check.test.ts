@@ -82,3 +82,8 @@ it.each([
 it("tells an old installer from the documents where no format is given", () => {
   expect(examine(generated(12, { installImage: "installer:v1.11.0" })).doubts).toEqual(only("older than"));
 });
+
+it("knows that Talos 1.14 has no installer at the old address", () => {
+  const installImage = "ghcr.io/siderolabs/installer:v1.14.0";
+  expect(examine(generated(13, { installImage })).doubts.join()).toContain("only the Image Factory");
+});

@@ -62,6 +62,13 @@ export function findVersionDoubts(config: readonly Mapping[], format?: number): 
           `1.${least}. A node that installs it may not be able to read its configuration. Choose a newer installer`,
       ]
     : [];
+  if (
+    installed !== undefined &&
+    installed >= 14 &&
+    /^ghcr\.io\/siderolabs\/installer:v[\d.]+$/.test(installer ?? "")
+  ) {
+    doubts.push(`There is no ${installer}: from Talos 1.14 only the Image Factory serves installers`);
+  }
 
   // Clusters keep their first format through upgrades, so an installer that the user chose says more.
   const isChosen = installed !== undefined && installer !== defaultInstaller(installed);
