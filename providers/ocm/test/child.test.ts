@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { groupMembership } from "../resources/group-membership.js";
 import { identityProvider } from "../resources/identity-provider/index.js";
-import { machinePool } from "../resources/machine-pool.js";
+import { machinePool } from "../resources/machine-pool/index.js";
 import { existingCluster, scripted } from "./fixtures/service.js";
 import { connect, setup } from "./fixtures/setup.js";
 

@@ -5,7 +5,7 @@ import { cluster } from "../resources/cluster.js";
 import { clusterRosaClassic } from "../resources/cluster-rosa-classic/index.js";
 import { groupMembership } from "../resources/group-membership.js";
 import { identityProvider } from "../resources/identity-provider/index.js";
-import { machinePool } from "../resources/machine-pool.js";
+import { machinePool } from "../resources/machine-pool/index.js";
 import { startOcm } from "../simulator/server.js";
 import { existingCluster } from "./fixtures/service.js";
 import { entry, osd, rosa } from "./fixtures/setup.js";

@@ -89,4 +89,7 @@ test("a property that the service keeps as it was is an error, and its real valu
     /another value for properties.*rosa_creator_arn/,
   );
   expect(resource.state.properties).toEqual({ rosa_creator_arn: "ann", a: "1" });
+
+  await resource.apply({ ...osd, properties: { a: "1" } });
+  expect(h.warnings).toEqual([expect.stringMatching(/did not remove.*rosa_creator_arn/)]);
 });

@@ -37,6 +37,7 @@ export async function updateCluster(
   const version = changed("version") ? plan.version : undefined;
   // Once `properties` leaves the configuration it is planned as unknown, and the written keys are to go.
   const editsProperties = plan.properties ? changed("properties") : hasWrittenProperties(privateState);
+  let removedKeys: string[] = [];
   if (size || proxy || version || editsProperties) {
     const before = await waitUntilReady(context, id);
     if (size) await assertResizable(context, id);
@@ -45,6 +46,8 @@ export async function updateCluster(
     if (size) await patchMachinePool(context, id, { id: defaultPool, ...size });
     const sources = { all: before.properties, stored: state.properties, configured: config.properties };
     const properties = editsProperties ? mergeProperties(privateState, sources) : undefined;
+    if (properties)
+      removedKeys = Object.keys(before.properties).filter((key) => !Object.hasOwn(properties, key));
     if (proxy || properties) await patchCluster(context, id, { proxy, properties });
     recordOwnership(privateState, config.properties);
     if (isUpgrading && (plan.wait ?? true)) await waitUntilUpgraded(context, id, version);
@@ -56,6 +59,13 @@ export async function updateCluster(
   // value: if that has moved meanwhile, the next refresh shows it.
   const cluster = await requireCluster(context, id);
   const after = sharedAttributes(size ? await withCurrentSize(context, cluster) : cluster);
+  const stayed = Object.keys(after.properties).filter((key) => removedKeys.includes(key));
+  if (stayed.length > 0) {
+    context.warn(
+      `OCM did not remove these properties, and they are no longer managed: ${stayed.join(", ")}.`,
+      { path: "properties" },
+    );
+  }
   const isInGroup = parseVersion(after.version)?.channelGroup === parseVersion(version)?.channelGroup;
   return {
     state: after.state,

@@ -2,7 +2,7 @@ import { createHash, X509Certificate } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { existingCluster, notFound, onlyCluster, scripted } from "../../test/fixtures/service.js";
 import { connect, operatorRole, rosa, setup, sts } from "../../test/fixtures/setup.js";
-import { machinePool } from "../machine-pool.js";
+import { machinePool } from "../machine-pool/index.js";
 import { clusterRosaClassic, clusterRosaClassicList } from "./index.js";
 
 const autoscaling = { autoscaling_enabled: true, min_replicas: 3, max_replicas: 6 };

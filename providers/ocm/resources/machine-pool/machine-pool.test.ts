@@ -1,8 +1,8 @@
 import { Unknown } from "terrasmith";
 import { expect, test } from "vitest";
-import { existingCluster } from "../test/fixtures/service.js";
-import { setup } from "../test/fixtures/setup.js";
-import { machinePool } from "./machine-pool.js";
+import { existingCluster } from "../../test/fixtures/service.js";
+import { setup } from "../../test/fixtures/setup.js";
+import { machinePool } from "./index.js";
 
 const labels = { workload: "batch" };
 const taints = [
