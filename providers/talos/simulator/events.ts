@@ -1,8 +1,11 @@
 import { appendFileSync, writeFileSync } from "node:fs";
-import type { Machine } from "./machine.js";
 
 /** Told of each thing that happens to a machine. */
-export type Observer = (machine: Machine, event: string, details?: object) => void;
+export type Observer = (
+  machine: { readonly address: string; readonly hostname: string },
+  event: string,
+  details?: object,
+) => void;
 
 /** Empties a file, and gives an observer that adds a JSON line to it. Each is written before the node answers. */
 export function eventFile(path: string): Observer {
