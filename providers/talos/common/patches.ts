@@ -4,6 +4,7 @@ import { examine } from "./machine-config/check/index.js";
 import { parseYaml } from "./machine-config/parse-yaml.js";
 import { PatchedConfig, parseConfig } from "./machine-config/patch.js";
 import { secretValues } from "./machine-config/secret-values.js";
+import type { Style } from "./machine-config/style.js";
 import { isList, type Mapping, type Tree } from "./machine-config/tree.js";
 import { readPatchFile, UnsuitableFile } from "./patch-file.js";
 
@@ -51,15 +52,17 @@ async function withFileContent(patch: Patch): Promise<Patch> {
 interface PatchOptions extends Partial<Pick<Context, "redact">> {
   /** What the errors call the configuration. */
   readonly target?: string;
+  /** Talos's own, unless another is given. */
+  readonly style?: Style;
 }
 
 /** Applies patches in order. Each one's secrets are redacted first, whether or not they reach the result. */
 export function applyPatches(
   config: readonly Mapping[],
   patches: readonly Patch[],
-  { redact, target = "the configuration" }: PatchOptions = {},
+  { redact, target = "the configuration", style }: PatchOptions = {},
 ): Mapping[] {
-  let patched = new PatchedConfig(config);
+  let patched = new PatchedConfig(config, style);
   for (const { path, text } of patches) {
     patched = explained(`Cannot apply ${path[0]}[${path[1]}] to ${target}`, path, () => {
       const trees = parseYaml(text);
@@ -87,16 +90,22 @@ interface CheckOptions extends Pick<Context, "warn"> {
   readonly format?: number;
   /** The configuration in the state. A fault that it has too is only a warning, so that it stops no plan. */
   readonly stored?: string;
+  /** It may be patched again on its way to a node, so a fault is only a warning. */
+  readonly isDraft?: boolean;
   /** A fault that goes away without these documents is only a warning. */
   readonly lenientOn?: (document: Mapping) => boolean;
 }
 
 /** For a plan: fails on what a node would refuse in a whole configuration, and warns of what it might. */
 export function checkConfig(config: readonly Mapping[], options: CheckOptions): void {
-  const { warn, target = "the configuration", format, stored, lenientOn } = options;
+  const { warn, target = "the configuration", format, stored, isDraft, lenientOn } = options;
   const { refusals, doubts } = examine(config, format);
   for (const doubt of doubts) warn(`${doubt}.`);
   if (refusals.length === 0) return;
+  if (isDraft) {
+    warn(`Unless a later patch mends it, a node would refuse ${target}: ${refusals.join(".\n")}.`);
+    return;
+  }
   const old = stored === undefined ? [] : examine(parseConfig(stored)).refusals;
   const message = `A node would refuse ${target}: ${refusals.join(".\n")}.`;
   const strict = lenientOn ? examine(config.filter((document) => !lenientOn(document))).refusals : refusals;

@@ -1,6 +1,8 @@
+import { createHash } from "node:crypto";
 import { harness } from "terrasmith/testing";
 import { expect, it } from "vitest";
 import plugin from "../index.js";
+import released from "../test/fixtures/patched-by-0.1.0.json" with { type: "json" };
 import { parsed } from "../test/fixtures/talosctl.js";
 import { patchConfig } from "./patch-config.js";
 
@@ -28,4 +30,9 @@ it("names the argument that is wrong, and reads no file", async () => {
     /patches\[1\].*no setting machine\.typ/,
   );
   await expect(call(config, "@patch.yaml")).rejects.toThrow("Cannot apply patches[0]");
+});
+
+it.each(released.cases)("gives the bytes that release 0.1.0 gave: %#", async ({ patches, sha256 }) => {
+  const result = await call(released.config, ...patches);
+  expect(createHash("sha256").update(result).digest("hex")).toBe(sha256);
 });

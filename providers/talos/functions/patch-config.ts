@@ -16,7 +16,9 @@ export const patchConfig = talos.function("patch_config", {
   returns: t.string(),
   async run({ config, patches }) {
     const { applyPatches, inlinePatches, readConfig } = await import("../common/patches.js");
-    const { printYaml } = await import("../common/machine-config/print-yaml.js");
-    return printYaml(applyPatches(readConfig("config", config), inlinePatches("patches", patches)));
+    const { plainStyle: style, printPlain } = await import("../common/machine-config/plain-style/index.js");
+    return printPlain(
+      applyPatches(readConfig("config", config), inlinePatches("patches", patches), { style }),
+    );
   },
 });

@@ -5,7 +5,10 @@ import { join } from "node:path";
 import { Unknown } from "terrasmith";
 import { harness } from "terrasmith/testing";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
+import { applyPatch, parseConfig } from "../common/machine-config/patch.js";
+import { printYaml } from "../common/machine-config/print-yaml.js";
 import { machineConfigurationSource } from "../data-sources/machine-configuration.js";
+import { patchConfig } from "../functions/patch-config.js";
 import plugin from "../index.js";
 import { genConfig } from "../resources/gen-config/index.js";
 import { machineConfigurationApply } from "../resources/machine-configuration-apply/index.js";
@@ -38,13 +41,22 @@ const plans = {
     h.resource(machineConfigurationApply).plan({ ...applying, config_patches, ...change }),
 };
 
-describe.each(Object.entries(plans))("the plan of %s", (_, plan) => {
-  it("refuses two host names", async () => {
-    await expect(plan(harness(plugin), [TWO_NAMES])).rejects.toThrow(
+it.each(["talos_machine_configuration", "talos_machine_configuration_apply"])(
+  "the plan of %s refuses two host names",
+  async (type) => {
+    await expect(plans[type](harness(plugin), [TWO_NAMES])).rejects.toThrow(
       /A node would refuse.*machine.network.hostname/,
     );
-  });
+  },
+);
 
+it("talos_gen_config warns of two host names, which a later patch may mend", async () => {
+  const h = harness(plugin);
+  await plans.talos_gen_config(h, [TWO_NAMES]);
+  expect(h.warnings.join()).toMatch(/a node would refuse.*machine.network.hostname/);
+});
+
+describe.each(Object.entries(plans))("the plan of %s", (_, plan) => {
   it("warns once of an unknown kind, and of nothing else", async () => {
     const h = harness(plugin);
     await plan(h, [documentOf("HostNameConfig", "hostname: a")]);
@@ -92,6 +104,22 @@ describe("a configuration in the state", () => {
       config_patches: [...settings.config_patches, "# again"],
     });
     expect(planned.machine_configuration).not.toContain("skip");
+  });
+
+  it.each([
+    ["release 0.1.0", (patch) => harness(plugin).call(patchConfig, input, patch)],
+    ["siderolabs/talos", (patch) => printYaml(applyPatch(parseConfig(input), patch), { lossy: true })],
+  ])("is not sent again if it is write-only and %s spelled it", async (_, spell) => {
+    const patch =
+      'machine: {env: {z: "1", a: "2"}, files: [{path: /var/a, op: create, content: "  a\\n  b\\n"}]}';
+    const { machine_configuration_input, ...access } = applying;
+    const settings = { ...access, machine_configuration_input_wo: input, config_patches: [patch] };
+    const applied = harness(plugin).resource(machineConfigurationApply);
+    const { planned } = await applied.plan(settings);
+    const machine_configuration_hash = sha256(await spell(patch));
+    expect(machine_configuration_hash).not.toBe(planned.machine_configuration_hash);
+    await applied.restore({ ...planned, ownership_mark: null, machine_configuration_hash });
+    expect((await applied.plan(settings)).action).toBe("none");
   });
 
   it("makes a fault that it has already a warning", async () => {

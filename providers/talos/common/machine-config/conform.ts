@@ -19,7 +19,12 @@ import {
 
 /** Reads a document as Talos does: scalars take their field's type, and an unknown key is refused. */
 export function readDocument(document: Mapping): Mapping {
-  return readMapping(document, documentShape(document), spelling(at(document, "kind")) ?? "");
+  return readAs(document, documentShape(document));
+}
+
+/** Reads a document by a shape that need not be Talos's. */
+export function readAs(document: Mapping, shape: Shape): Mapping {
+  return readMapping(document, shape, spelling(at(document, "kind")) ?? "");
 }
 
 /**
@@ -86,10 +91,14 @@ function readUntyped(scalar: Tree): Tree {
   return type === "float" ? new Bare(spellFloat(value)) : type === "timestamp" ? new Bare(value) : value;
 }
 
-function writeMapping(mapping: Mapping, shape: Shape): Mapping {
+/** Spells a mapping that was read by this shape. */
+export function writeMapping(mapping: Mapping, shape: Shape): Mapping {
   if (shape.kind === "section") return writeSection(mapping, shape);
-  const sorted = Object.fromEntries(entries(mapping).sort(([left], [right]) => compareKeys(left, right)));
-  return mapValues(sorted, (value, key) => write(value, shapeAt(shape, key) ?? shape));
+  const ordered =
+    shape.kind === "map" && shape.unsorted
+      ? mapping
+      : Object.fromEntries(entries(mapping).sort(([left], [right]) => compareKeys(left, right)));
+  return mapValues(ordered, (value, key) => write(value, shapeAt(shape, key) ?? shape));
 }
 
 function writeSection(mapping: Mapping, shape: SectionShape): Mapping {

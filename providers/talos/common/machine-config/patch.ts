@@ -4,6 +4,7 @@ import { parseYaml } from "./parse-yaml.js";
 import { applyJsonPatch } from "./patches/json-patch.js";
 import { applyStrategicPatch } from "./patches/strategic-patch.js";
 import { printYaml } from "./print-yaml.js";
+import { type Style, talosStyle } from "./style.js";
 import { isList, type Mapping, type Tree } from "./tree.js";
 
 /** The documents of a machine configuration, as they are spelled. */
@@ -37,19 +38,21 @@ export function isSameConfig(left: string, right: string): boolean {
 export class PatchedConfig {
   constructor(
     private readonly documents: readonly Mapping[],
+    private readonly style: Style = talosStyle,
     private readonly stage: "given" | "merged" | "edited" = "given",
   ) {}
 
   /** Applies one parsed patch: a list is RFC 6902 operations, anything else a partial configuration. */
   with(trees: readonly Tree[]): PatchedConfig {
+    const { style } = this;
     const [operations] = trees;
     // A template whose condition is false leaves an empty patch.
     if (operations === undefined) return this;
     if (!isList(operations) || trees.length > 1) {
-      const documents = this.stage === "merged" ? this.documents : this.documents.map(readDocument);
-      return new PatchedConfig(applyStrategicPatch(documents, trees.map(asDocument)), "merged");
+      const documents = this.stage === "merged" ? this.documents : this.documents.map(style.read);
+      return new PatchedConfig(applyStrategicPatch(documents, trees.map(asDocument), style), style, "merged");
     }
-    const [document, second] = this.stage === "merged" ? writeConfig(this.documents) : this.documents;
+    const [document, second] = this.stage === "merged" ? style.write(this.documents) : this.documents;
     if (!document || second) {
       throw new Error(
         "RFC 6902 patches are not supported for a multi-document machine configuration, as every one " +
@@ -59,13 +62,16 @@ export class PatchedConfig {
     const edited = asDocument(applyJsonPatch(document, operations));
     // Read now, so that a refusal names this patch.
     readDocument(edited);
-    return new PatchedConfig([edited], "edited");
+    return new PatchedConfig([edited], style, "edited");
   }
 
-  /** The documents as Talos writes them, or as they were given if nothing was patched. */
+  /** The documents as the style writes them, or as they were given if nothing was patched. */
   result(): Mapping[] {
-    if (this.stage === "given") return [...this.documents];
-    return this.stage === "merged" ? writeConfig(this.documents) : normalize(this.documents);
+    const { documents, style, stage } = this;
+    if (stage === "merged") return style.write(documents);
+    return stage === "edited" && style.respellsEdits
+      ? style.write(documents.map(style.read))
+      : [...documents];
   }
 }
 

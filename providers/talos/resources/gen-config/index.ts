@@ -97,7 +97,7 @@ async function planOutputs(
   // Another resource may write a patch file during the apply, so a file settles nothing before then.
   if (!recipe) return unchanged ?? unknownOutputs;
   if (unchanged && recipe.filesDigest === filesDigest.get(privateState)) return unchanged;
-  recipe.check(state);
+  recipe.check();
   if (!state) return unknownOutputs;
   const { outputs } = recipe.renderAgain(state, spareSecrets.get(privateState));
   return recipe.filesDigest ? { ...unknownOutputs, talos_config: outputs.talos_config } : outputs;

@@ -6,7 +6,7 @@ import {
   generateConfig,
   type MachineType,
 } from "../../common/machine-config/generate/index.js";
-import { printYaml } from "../../common/machine-config/print-yaml.js";
+import { plainStyle, printPlain } from "../../common/machine-config/plain-style/index.js";
 import { PLACEHOLDER_SECRETS, type Secrets, secretsOf } from "../../common/machine-config/secrets.js";
 import type { Mapping } from "../../common/machine-config/tree.js";
 import { applyPatches, checkConfig, loadPatches, type Patch, readConfig } from "../../common/patches.js";
@@ -15,6 +15,8 @@ import { printTalosconfig, renameTalosconfig } from "../../common/secrets/talosc
 import { DEFAULTS, type Inputs, NEWEST_FORMAT, type Outputs } from "./schema.js";
 
 export { UnreadablePatch } from "../../common/patches.js";
+
+const style = { ...plainStyle, respellsEdits: true };
 
 /** Everything but the secrets that goes into a cluster's configurations. */
 export class Recipe {
@@ -49,12 +51,12 @@ export class Recipe {
   }
 
   private patched(type: MachineType, secrets: Secrets): Mapping[] {
-    const options = { redact: this.context.redact, target: `the ${type} configuration` };
-    return applyPatches(generateConfig(type, this.options, secrets), this.patches[type], options);
+    const options = { redact: this.context.redact, target: `the ${type} configuration`, style };
+    return applyPatches(generateConfig(type, this.options, secrets, style), this.patches[type], options);
   }
 
-  /** Fails on a wrong patch or on what a node would refuse, and warns of what it might. */
-  check(previous: Outputs | undefined): void {
+  /** Fails on a wrong patch, and warns of what a node would refuse, since a later patch may mend that. */
+  check(): void {
     // The two configurations mostly have the same warnings.
     const warnings = new Set<string>();
     for (const type of ["controlplane", "worker"] as const) {
@@ -62,14 +64,14 @@ export class Recipe {
         warn: (message) => warnings.add(message),
         target: `the ${type} configuration`,
         format: this.options.format,
-        stored: previous?.[type === "worker" ? "worker_config" : "control_plane_config"],
+        isDraft: true,
       });
     }
     for (const message of warnings) this.context.warn(message);
   }
 
   private render(secrets: Secrets): Omit<Outputs, "talos_config"> {
-    const render = (type: MachineType): string => printYaml(this.patched(type, secrets));
+    const render = (type: MachineType): string => printPlain(this.patched(type, secrets));
     return { control_plane_config: render("controlplane"), worker_config: render("worker") };
   }
 

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Context } from "terrasmith";
 import { tidy } from "../../common/machine-config/parse-yaml.js";
 import { isSameConfig } from "../../common/machine-config/patch.js";
+import { plainStyle, printPlain } from "../../common/machine-config/plain-style/index.js";
 import { printYaml } from "../../common/machine-config/print-yaml.js";
 import { applyPatches, checkConfig, loadPatches, readConfig, redactSecrets } from "../../common/patches.js";
 
@@ -54,9 +55,19 @@ export async function renderConfiguration(
     : applyPatches(readConfig(attribute, input), patches, { redact });
   redactSecrets(documents, redact);
 
-  // siderolabs/talos sends unpatched input untidied, and of write-only input it stores only the hash.
-  const unpatched = hashOf(input) === previous?.machine_configuration_hash ? input : tidy(input);
-  const fresh = isKept ? stored : patches.length > 0 ? printYaml(documents) : unpatched;
+  /** Write-only input leaves only a hash, which may be of the spelling of siderolabs/talos or release 0.1.0. */
+  function asApplied(): string | undefined {
+    const applied = previous?.machine_configuration_hash;
+    if (applied === undefined || stored !== undefined) return undefined;
+    const ifApplied = (text: string): string | undefined => (hashOf(text) === applied ? text : undefined);
+    if (patches.length === 0) return ifApplied(input);
+    return (
+      ifApplied(printYaml(documents, { lossy: true })) ??
+      ifApplied(printPlain(applyPatches(readConfig(attribute, input), patches, { style: plainStyle })))
+    );
+  }
+
+  const fresh = isKept ? stored : (asApplied() ?? (patches.length > 0 ? printYaml(documents) : tidy(input)));
   const text = stored !== undefined && isSameConfig(stored, fresh) ? stored : fresh;
   const hash = hashOf(text);
   const isStored = text === stored || hash === previous?.machine_configuration_hash;

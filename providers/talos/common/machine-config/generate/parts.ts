@@ -64,6 +64,7 @@ export const POD_SECURITY: Mapping = {
   name: "PodSecurity",
   configuration: {
     apiVersion: "pod-security.admission.config.k8s.io/v1alpha1",
+    kind: "PodSecurityConfiguration",
     defaults: {
       audit: "restricted",
       "audit-version": "latest",
@@ -73,6 +74,5 @@ export const POD_SECURITY: Mapping = {
       "warn-version": "latest",
     },
     exemptions: { namespaces: ["kube-system"], runtimeClasses: [], usernames: [] },
-    kind: "PodSecurityConfiguration",
   },
 };

@@ -4,7 +4,7 @@ import { at, entries, isList, isMapping, type Mapping, resolveAll, type Tree } f
 
 /**
  * Lays a patch over a mapping by Talos's rules: mappings merge, lists grow, and `""` or `0` changes
- * nothing, unless the field's shape says otherwise. Both have been read by `readDocument`.
+ * nothing, unless the field's shape says otherwise. Both have been read by a `Style`.
  */
 export function mergeMappings(
   old: Mapping,
@@ -33,8 +33,9 @@ function merge(
       ? mergeMappings(old, {}, shape)
       : old;
   }
+  if (patch === null) return old ?? null;
   if (old === undefined || old === null) {
-    return shape.kind === "list" || (shape.kind === "section" && !shape.optional)
+    return (shape.kind === "list" || shape.kind === "section") && !shape.optional
       ? merge(zeroOf(shape), patch, shape, path)
       : patch;
   }

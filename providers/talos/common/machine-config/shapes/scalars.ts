@@ -126,4 +126,4 @@ export const acceptedCAs: Shape = list(section({ crt: always(base64) }));
 export const sameBy =
   (key: string): ListShape["matches"] =>
   (old, patch) =>
-    (at(old, key) || "") === (at(patch, key) || "");
+    (resolveAll(at(old, key) ?? "") || "") === (resolveAll(at(patch, key) ?? "") || "");

@@ -37,6 +37,8 @@ export interface ListShape {
 interface MapShape {
   readonly kind: "map";
   readonly of: Shape;
+  /** Its keys are written in the order in which they were given. */
+  readonly unsorted?: boolean;
 }
 
 export interface SectionShape {
@@ -74,6 +76,16 @@ export const forgotten = (shape: Shape): Shape => ({ ...shape, replaced: true, f
 /** Fields of one shape, by their names with spaces between. */
 export const each = (shape: Shape, names: string): Fields =>
   Object.fromEntries(names.split(" ").map((name) => [name, shape]));
+
+/** Changes a shape and all those in it, innermost first. `change` is told the nearest field's name. */
+export function mapShape(shape: Shape, change: (shape: Shape, name: string) => Shape, name = ""): Shape {
+  if (shape.kind === "list" || shape.kind === "map") {
+    return change({ ...shape, of: mapShape(shape.of, change, name) }, name);
+  }
+  if (shape.kind !== "section") return change(shape, name);
+  const fields = Object.entries(shape.fields).map(([key, field]) => [key, mapShape(field, change, key)]);
+  return change({ ...shape, fields: Object.fromEntries(fields) }, name);
+}
 
 /** The shape of what a mapping holds under a key, if it may hold that key. */
 export function shapeAt(shape: Shape, key: string): Shape | undefined {
