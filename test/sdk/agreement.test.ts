@@ -48,7 +48,10 @@ async function inHarness(seed: number): Promise<string[] | undefined> {
     const before = writes;
     await thing.import("thing");
     await thing.apply(example.steps[3].config);
-    if (!mayMergeOnImport(example.root)) expect(writes).toBe(before);
+    // Beside a write-only value, an unreadable one may be its version, and so asks for one update.
+    const mayResend =
+      example.updates && /^(?=.*"writeOnly")(?=.*"unreadable")/.test(JSON.stringify(example.root));
+    if (!mayMergeOnImport(example.root)) expect(writes - before).toBeOneOf(mayResend ? [0, 1] : [0]);
     await thing.destroy();
     expect(objects.get("thing")).toBeUndefined();
   } catch (error) {

@@ -1,7 +1,7 @@
 // The attributes `node` and `endpoint`, with which the types of siderolabs/talos name a node.
-import { type Draft, known, ProviderError, t } from "terrasmith";
+import { type Context, type Draft, known, ProviderError, t } from "terrasmith";
 import { canonicalEndpoint } from "../api/endpoint.js";
-import { decodeCredentials, type eitherClientConfiguration } from "./client-configuration.js";
+import { decodeCredentials, type eitherClientConfiguration, isPlaceholder } from "./client-configuration.js";
 import { type Access, checkCredentials, checkEndpoint, checkNode } from "./node-session.js";
 
 /** Talos's own client also takes an endpoint as an https URL. */
@@ -36,13 +36,24 @@ type Credentials = Partial<Draft<typeof eitherClientConfiguration>>;
 
 /** Checks the credentials against each other, once they are known. */
 export function checkKnownCredentials(config: Credentials, options: { forUse: boolean }): void {
-  if (known(config, "client_configuration", "client_configuration_wo")) {
+  if (known(config, "client_configuration", "client_configuration_wo") && !hasPlaceholders(config)) {
     checkCredentials(decodeCredentials(config), options);
   }
 }
 
+/** siderolabs/talos plans with these, and modules' tests rely on that. */
+function hasPlaceholders(config: Credentials): boolean {
+  if (!known(config, "client_configuration", "client_configuration_wo")) return false;
+  const given = config.client_configuration ?? config.client_configuration_wo;
+  return given !== undefined && Object.values(given).every(isPlaceholder);
+}
+
 /** The `validate` of a type that has `addressSchema` and a `client_configuration`. */
-export function validateAccess({ config }: { config: Draft<typeof addressSchema> & Credentials }): void {
+export function validateAccess({
+  config,
+  warn,
+}: Pick<Context, "warn"> & { config: Draft<typeof addressSchema> & Credentials }): void {
+  if (hasPlaceholders(config)) warn("The credentials are too short to be real, so an apply will fail.");
   checkKnownCredentials(config, { forUse: false });
   if (known(config, "node", "endpoint") && !sameAddress(config.endpoint ?? config.node, config.node)) {
     const problem = checkNode(config.node);

@@ -80,3 +80,18 @@ it("refuses bad input at plan", async () => {
     await expect(cluster.plan({ ...settings, ...change })).rejects.toThrow(message);
   }
 });
+
+it("plans with placeholders for credentials, as a module's tests do, and warns that no apply will work", async () => {
+  const h = harness(plugin);
+  const client_configuration = {
+    ca_certificate: "fake-ca",
+    client_certificate: "fake-crt",
+    client_key: "fake-key",
+  };
+  const settings = { node: "127.0.0.1:1", client_configuration };
+  expect((await h.resource(machineBootstrap).plan(settings)).action).toBe("create");
+  expect(h.warnings.join()).toContain("too short to be real");
+  await expect(h.resource(machineBootstrap).apply(settings)).rejects.toThrow(
+    "client_configuration.ca_certificate",
+  );
+});

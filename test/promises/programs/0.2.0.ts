@@ -118,3 +118,14 @@ const restore: () => void = useClock({
   limit: never,
 });
 restore();
+
+const lazy = provider("lazy", { lazyClient: true, configure: () => client });
+
+export const lazyPool = lazy.resource("pool", {
+  schema: { name: t.string(), id: t.string().computed().stable() },
+  plan({ refreshed, keep }) {
+    if (refreshed) keep("name");
+  },
+  planDestroy: ({ refuseRecreation }) => refuseRecreation("The name stays taken for a day."),
+  create: async ({ plan, client }) => (await client()).add(plan.name),
+});

@@ -46,8 +46,8 @@ export const machineDisks = talos.dataSource("machine_disks", {
       .describe("The disks that the selector takes, in the order of their names."),
   },
   timeouts: { read: "10m" },
-  async validate({ config }) {
-    validateAccess({ config });
+  async validate({ config, warn }) {
+    validateAccess({ config, warn });
     if (!isUnknown(config.selector)) await compile(config.selector);
   },
   async read(context) {

@@ -66,7 +66,7 @@ export const machineConfigurationApply = talos.resource("machine_configuration_a
   claim: claimOf,
 
   validate({ config, warn }) {
-    validateAccess({ config });
+    validateAccess({ config, warn });
     if (known(config, "on_destroy") && config.on_destroy?.reset && config.client_configuration_wo) {
       warn(`${NO_CREDENTIALS} Destroying this resource will fail.`, { path: ["on_destroy", "reset"] });
     }
