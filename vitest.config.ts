@@ -9,6 +9,7 @@ export default defineConfig(({ mode }) => ({
   resolve: {
     alias: [
       { find: /^terrasmith$/, replacement: source("src/index.ts") },
+      { find: /^terrasmith\/http$/, replacement: source("src/http/index.ts") },
       { find: /^terrasmith\/testing$/, replacement: source("test/support/testing.ts") },
     ],
   },

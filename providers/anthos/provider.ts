@@ -21,8 +21,8 @@ export const anthos = provider("anthos", {
         "An OAuth 2.0 access token for the Hub. Without one, Application Default Credentials are used.",
       ),
   },
-  async configure({ config, redact }) {
+  async configure({ config }) {
     const { AnthosClient } = await import("./api/client.js");
-    return new AnthosClient({ hubUrl: config.hub_url, accessToken: config.access_token, redact });
+    return new AnthosClient({ hubUrl: config.hub_url, accessToken: config.access_token });
   },
 });

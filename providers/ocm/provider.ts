@@ -53,9 +53,9 @@ export const ocm = provider("ocm", {
     for (const secret of [credentials.token?.text, credentials.client?.secret, credentials.login?.password]) {
       if (secret) redact(secret);
     }
-    const { Connection } = await import("./api/connection.js");
+    const { connect } = await import("./api/connection.js");
     const tls = { ca: config.trusted_cas, insecure: config.insecure };
-    return new Connection({ url: config.url, tokenUrl: config.token_url, credentials, tls, redact });
+    return connect({ url: config.url, tokenUrl: config.token_url, credentials, tls, redact });
   },
 });
 

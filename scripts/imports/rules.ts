@@ -16,6 +16,7 @@ const sdkLayers = [
   "src/testing/",
   "src/distribute/",
   "src/bundle/",
+  "src/http/",
   "src/index.ts",
   "src/plugin/",
   "src/lifecycle/calls/",

@@ -1,5 +1,6 @@
 import { deadline } from "./deadline.js";
 import { messageOf, messagesOf } from "./message.js";
+import { inScope } from "./scope.js";
 import { jitter, sleep, untilAborted } from "./sleep.js";
 
 export interface Probe {
@@ -55,7 +56,7 @@ export function createWaitFor(waiter: Waiter, hasTimeout: boolean): WaitFor {
     };
     const look = async (): Promise<T | NotYet> => {
       try {
-        return await probe({ signal, notYet });
+        return await inScope({ signal, hasTimeout: true }, () => probe({ signal, notYet }));
       } catch (error) {
         if (!retryOn?.(error)) throw error;
         return notYet(messageOf(error));

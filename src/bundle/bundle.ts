@@ -36,6 +36,7 @@ const sdk: Plugin = {
   setup(build) {
     // The author's definitions and the server must share one copy of the SDK.
     build.onResolve({ filter: /^terrasmith$/ }, () => ({ path: sdkFile("index") }));
+    build.onResolve({ filter: /^terrasmith\/http$/ }, () => ({ path: sdkFile("http/index") }));
     // Its default build is CommonJS, whose unused parts cannot be dropped.
     build.onResolve({ filter: /^@msgpack\/msgpack$/ }, ({ importer }) => ({
       path: createRequire(importer).resolve("@msgpack/msgpack/dist.esm/index.mjs"),
@@ -75,7 +76,7 @@ export async function compileLoader(name: "loader" | "standalone-loader", buildH
 export async function bundle(entry: string, { sourceMaps = false }: BundleOptions = {}): Promise<Bundle> {
   const path = resolve(entry);
   if (!existsSync(path)) throw new Error(`Cannot build ${entry}: there is no such file.`);
-  const { root } = projectOf(path);
+  const { root, version = "0.1.0" } = projectOf(path);
 
   // esbuild splits at dynamic imports only for ES modules, which Node is slower to load.
   const split = await build({
@@ -91,6 +92,7 @@ export async function bundle(entry: string, { sourceMaps = false }: BundleOption
     target: "node20.19",
     supported: { "top-level-await": false },
     external: nativeModules,
+    define: { TERRASMITH_PROVIDER_VERSION: JSON.stringify(version) },
     sourcemap: sourceMaps && "inline",
     minifyWhitespace: true,
     legalComments: "none",

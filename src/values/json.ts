@@ -8,8 +8,8 @@ import { Dynamic, type Value } from "./value.js";
 // A lone surrogate cannot occur in Terraform's strings, so it can mark numbers that were quoted here.
 const mark = "\ud800";
 
-/** Like `JSON.parse`, but a number that would be rounded keeps its digits. */
-export function parseExactJson(json: string): unknown {
+/** Like `JSON.parse`, but a number that would be rounded keeps its digits. `toNumber` is given each long one. */
+export function parseExactJson(json: string, toNumber: (text: string) => unknown = parseNumber): unknown {
   let inString = false;
   let marked = false;
   const quoted = json.replace(/\\.|"|-?\d[\d.]{15}[\d.eE+-]*/g, (token) => {
@@ -19,7 +19,7 @@ export function parseExactJson(json: string): unknown {
     return `"${mark}${token}"`;
   });
   const revive = (_key: string, value: unknown): unknown =>
-    typeof value === "string" && value.startsWith(mark) ? parseNumber(value.slice(1)) : value;
+    typeof value === "string" && value.startsWith(mark) ? toNumber(value.slice(1)) : value;
   try {
     return JSON.parse(quoted, marked ? revive : undefined);
   } catch {

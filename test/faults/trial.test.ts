@@ -1,8 +1,8 @@
 // The suite is only worth its time if it fails a provider that has one of the classic defects.
 import { provider, retry, t } from "terrasmith";
 import { expect, test } from "vitest";
-import { HttpClient } from "../../providers/shared/http/client.js";
 import { serveHttp } from "../../providers/shared/simulator/http-server.js";
+import { sendOnce } from "../support/send-once.js";
 import { harnessEngine } from "./harness-engine.js";
 import { runTrial } from "./trial.js";
 
@@ -10,9 +10,8 @@ function scenarioWith(defect) {
   const toy = provider("toy", {
     schema: { url: t.string() },
     configure: ({ config }) => {
-      const http = new HttpClient();
       return (method, json, signal) =>
-        http.request({ method, url: config.url, body: JSON.stringify(json), signal });
+        sendOnce({ method, url: config.url, body: JSON.stringify(json), signal });
     },
   });
   const ok = (reply) => {

@@ -3,7 +3,11 @@ import { relative } from "node:path";
 import ts from "typescript-5";
 import { builtFile } from "../../src/cli/support/own-package.js";
 
-const entries = { terrasmith: "index.d.ts", "terrasmith/testing": "testing/index.d.ts" };
+const entries = {
+  terrasmith: "index.d.ts",
+  "terrasmith/http": "http/index.d.ts",
+  "terrasmith/testing": "testing/index.d.ts",
+};
 
 export function publicTypes(): string {
   const program = ts.createProgram(

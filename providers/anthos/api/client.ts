@@ -1,17 +1,15 @@
-import { HttpClient } from "../../shared/http/client.js";
-import { at, stringAt } from "../../shared/http/json.js";
+import { type JsonClient, jsonClient } from "terrasmith/http";
+import { clientOptionsOf } from "../../shared/kubernetes/api.js";
 import { ClusterAccess, loadKubeconfig } from "../../shared/kubernetes/index.js";
 import { Cluster } from "./cluster.js";
 import { KubeconfigError } from "./errors.js";
 import { accessToken, defaultCredentials } from "./google-credentials.js";
 import { Hub, type MembershipName } from "./hub.js";
-import type { CallContext, Service } from "./service.js";
+import { explainHub } from "./hub-replies.js";
 
 export interface ClientOptions {
   readonly hubUrl: string;
   readonly accessToken: string | undefined;
-  /** Told of each credential that is learned at run time. */
-  readonly redact: (secret: string) => void;
 }
 
 export interface ClusterLocation {
@@ -25,67 +23,50 @@ export interface ClusterLocation {
 /** Short enough that all attempts at a silent cluster end within a refresh's own timeout. */
 const clusterTimeout = 30_000;
 
+const retry = { attempts: 5, delay: 250 };
+
+const hubLoginHint = "Give the provider a fresh access_token, or renew the Application Default Credentials.";
+
 /** Opens the Hub and clusters, with their credentials. */
 export class AnthosClient {
-  private readonly hubService: Service;
+  private readonly hubClient: JsonClient;
 
-  constructor(private readonly options: ClientOptions) {
-    const http = new HttpClient();
-    const credentials = options.accessToken ? accessToken(options.accessToken) : defaultCredentials(http);
-    this.hubService = {
-      name: "The GKE Hub",
-      url: options.hubUrl.replace(/\/+$/, ""),
-      loginHint: "Give the provider a fresh access_token, or renew the Application Default Credentials.",
-      connect: async () => ({ http, headers: this.redacted(await credentials.headers()) }),
-      forgetCredentials: credentials.forget,
-      explain(body) {
-        const [reason, message] = [stringAt(body, "error", "status"), stringAt(body, "error", "message")];
-        return message === undefined ? undefined : { reason: reason ?? "", message };
+  constructor(options: ClientOptions) {
+    const google = options.accessToken ? accessToken(options.accessToken) : defaultCredentials();
+    this.hubClient = jsonClient({
+      url: options.hubUrl,
+      auth: {
+        credentials: async () => ({ headers: await google.headers() }),
+        forget() {
+          google.forget();
+          return true;
+        },
       },
-    };
+      retry,
+      explain: explainHub,
+      advice: ({ status }) => (status === 401 ? hubLoginHint : undefined),
+    });
   }
 
-  hub(name: MembershipName, context: CallContext): Hub {
-    return new Hub(this.hubService, name, context);
+  hub(name: MembershipName): Hub {
+    return new Hub(this.hubClient, name);
   }
 
   /** Reads the kubeconfig afresh, since an earlier step of the same apply may have written it. */
-  async cluster(location: ClusterLocation, context: CallContext): Promise<Cluster> {
+  async cluster(location: ClusterLocation): Promise<Cluster> {
     const access = await findAccess(location);
-    let pool: { key: string; http: HttpClient } | undefined;
-    const service: Service = {
-      name: `The cluster at ${access.server}`,
-      url: access.server,
-      loginHint: access.isOwnPod
-        ? "No kubeconfig names a server, so this pod's service account was used."
-        : `Renew the credentials of the kubeconfig's context "${access.context}".`,
-      connect: async (signal) => {
-        const { tls, headers } = await access.credentials(signal);
-        // A credential plugin can issue a new certificate at any time.
-        const key = JSON.stringify(tls);
-        if (pool?.key !== key) {
-          pool = { key, http: new HttpClient({ tls, proxy: access.proxy, timeout: clusterTimeout }) };
-        }
-        return { http: pool.http, headers: this.redacted(headers) };
-      },
-      forgetCredentials: () => access.forget(),
-      explain: (body) =>
-        at(body, "kind") === "Status"
-          ? {
-              reason: stringAt(body, "reason") ?? "",
-              message: stringAt(body, "message") ?? "it gave no reason",
-            }
-          : undefined,
-    };
-    const opening = Cluster.open(service, context);
+    const loginHint = access.isOwnPod
+      ? "No kubeconfig names a server, so this pod's service account was used."
+      : `Renew the credentials of the kubeconfig's context "${access.context}".`;
+    const client = jsonClient({
+      ...clientOptionsOf(access),
+      timeout: clusterTimeout,
+      retry,
+      advice: ({ status }) => (status === 401 ? loginHint : undefined),
+    });
+    const opening = Cluster.open(client, `The cluster at ${access.server}`);
     const { recordedUid } = location;
     return access.isOwnPod && recordedUid !== undefined ? onlyIfRecorded(opening, recordedUid) : opening;
-  }
-
-  private redacted<Headers>(headers: Headers): Headers {
-    const secret = stringAt(headers, "authorization")?.replace(/^\w+ /, "");
-    if (secret) this.options.redact(secret);
-    return headers;
   }
 }
 

@@ -3,8 +3,6 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { HttpClient } from "../../shared/http/client.js";
-import { toReply } from "../../shared/http/reply.js";
 import { serveHttp } from "../../shared/simulator/http-server.js";
 import { defaultCredentials } from "./google-credentials.js";
 
@@ -24,10 +22,12 @@ function name(text) {
 
 /** Opens no socket, so it is safe for the credentials whose token URL is Google's. */
 function tokenService() {
-  const reply = (count) => Buffer.from(JSON.stringify({ access_token: `token-${count}`, expires_in: 3600 }));
-  const request = vi.fn(async () =>
-    toReply(200, { "content-type": "application/json" }, reply(request.mock.calls.length)),
-  );
+  const reply = (count) => JSON.stringify({ access_token: `token-${count}`, expires_in: 3600 });
+  const request = vi.fn(async () => ({
+    status: 200,
+    headers: { "content-type": "application/json" },
+    text: reply(request.mock.calls.length),
+  }));
   return { request };
 }
 
@@ -104,7 +104,7 @@ test("impersonation goes through the provider's own transport at both steps", as
       source_credentials: JSON.parse(externalAccount(service.url)),
     }),
   );
-  expect(await defaultCredentials(new HttpClient()).headers()).toEqual({ authorization: "Bearer target" });
+  expect(await defaultCredentials().headers()).toEqual({ authorization: "Bearer target" });
   expect(service.requests.at(-1).headers.authorization).toBe("Bearer source");
 });
 
@@ -113,9 +113,7 @@ test("a token exchange follows no redirect", async () => {
   const sts = await serveHttp({ handle: () => ({ status: 307, headers: { location: elsewhere.url } }) });
   onTestFinished(() => Promise.all([elsewhere.close(), sts.close()]));
   name(externalAccount(sts.url));
-  await expect(defaultCredentials(new HttpClient()).headers()).rejects.toThrow(
-    "Could not get Google credentials",
-  );
+  await expect(defaultCredentials().headers()).rejects.toThrow("Could not get Google credentials");
   expect(sts.requests[0].text).toContain("subject-token");
   expect(elsewhere.requests).toEqual([]);
 });

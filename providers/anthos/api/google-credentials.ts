@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { AuthClient } from "google-auth-library";
-import type { HttpClient } from "../../shared/http/client.js";
-import { isRecord, parseJson, recordAt } from "../../shared/http/json.js";
+import { HttpError, jsonClient, type Reply } from "terrasmith/http";
+import { parseObject } from "./json-file.js";
 
 export interface GoogleCredentials {
   headers(): Promise<Record<string, string>>;
@@ -9,12 +9,24 @@ export interface GoogleCredentials {
   forget(): void;
 }
 
+interface TokenRequest {
+  readonly method: string;
+  readonly url: string;
+  readonly headers: Record<string, string>;
+  readonly body: string | undefined;
+}
+
+/** Carries the library's requests for tokens. */
+interface Transport {
+  request(request: TokenRequest): Promise<Pick<Reply, "status" | "headers" | "text">>;
+}
+
 export function accessToken(token: string): GoogleCredentials {
   return { headers: async () => ({ authorization: `Bearer ${token}` }), forget: () => {} };
 }
 
 /** Google's Application Default Credentials. Nothing is looked up until the Hub is called. */
-export function defaultCredentials(http: Pick<HttpClient, "request">): GoogleCredentials {
+export function defaultCredentials(http: Transport = { request: sendOnce }): GoogleCredentials {
   let client: Promise<AuthClient> | undefined;
   return {
     async headers() {
@@ -38,7 +50,7 @@ export function defaultCredentials(http: Pick<HttpClient, "request">): GoogleCre
   };
 }
 
-async function findClient(http: Pick<HttpClient, "request">): Promise<AuthClient> {
+async function findClient(http: Transport): Promise<AuthClient> {
   const { GoogleAuth } = await import("google-auth-library");
   const auth = new GoogleAuth({
     scopes: "https://www.googleapis.com/auth/cloud-platform",
@@ -56,8 +68,10 @@ async function findClient(http: Pick<HttpClient, "request">): Promise<AuthClient
 
 /** The library's own option for this reaches neither impersonation nor the client that exchanges tokens. */
 function useFetch(client: object, fetchImplementation: typeof fetch): void {
-  Object.assign(recordAt(client, "transporter", "defaults") ?? {}, { fetchImplementation });
-  for (const inner of [recordAt(client, "stsCredential"), recordAt(client, "sourceClient")]) {
+  const transporter: { defaults?: object } | undefined = Reflect.get(client, "transporter");
+  Object.assign(transporter?.defaults ?? {}, { fetchImplementation });
+  for (const name of ["stsCredential", "sourceClient"]) {
+    const inner: object | undefined = Reflect.get(client, name);
     if (inner) useFetch(inner, fetchImplementation);
   }
 }
@@ -69,13 +83,13 @@ async function namedCredentials(): Promise<object | undefined> {
   if (path.startsWith("{")) {
     throw new Error("GOOGLE_APPLICATION_CREDENTIALS must be a file's path, not its content.");
   }
-  const json = parseJson(await readFile(path, "utf8"));
-  if (isRecord(json)) return json;
+  const json = parseObject(await readFile(path, "utf8"));
+  if (json) return json;
   throw new Error(`${path}, which GOOGLE_APPLICATION_CREDENTIALS names, is not a JSON object in UTF-8.`);
 }
 
 /** Gives token requests the deadline, proxy rules and reply limit of the others, and no redirects. */
-function fetchThrough(http: Pick<HttpClient, "request">): typeof fetch {
+function fetchThrough(http: Transport): typeof fetch {
   return async (input, init) => {
     const request = new Request(input, init);
     const { status, headers, text } = await http.request({
@@ -86,4 +100,17 @@ function fetchThrough(http: Pick<HttpClient, "request">): typeof fetch {
     });
     return new Response(text || null, { status, headers: { "content-type": headers["content-type"] ?? "" } });
   };
+}
+
+/** Gives a reply of any status, since the library has its own retries and its own words for a refusal. */
+async function sendOnce({ method, url, headers, body }: TokenRequest): Promise<Reply> {
+  const client = jsonClient({ url, headers, retry: { attempts: 1 } });
+  try {
+    return await client.request(method, "", { body: body && Buffer.from(body), idempotent: true });
+  } catch (error) {
+    if (error instanceof HttpError && error.reply) return error.reply;
+    throw error;
+  } finally {
+    client.close();
+  }
 }

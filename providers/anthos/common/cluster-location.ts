@@ -47,7 +47,7 @@ export async function plannedCluster(
   const { plan, log } = context;
   if (!known(plan, "k8s_config_file", "k8s_context")) return undefined;
   const client = await context.client();
-  return client?.cluster(locationOf(plan, recordedUid), context).catch((error: unknown) => {
+  return client?.cluster(locationOf(plan, recordedUid)).catch((error: unknown) => {
     log.info(`The planned cluster cannot be reached yet. ${messageOf(error)}`);
     return undefined;
   });

@@ -1,10 +1,16 @@
 // A registered cluster holds one Membership object, which keeps any other Hub from registering it too.
 import type { Context } from "terrasmith";
-import { stringAt } from "../../shared/http/json.js";
+import { HttpError, type Infer, shape } from "terrasmith/http";
 import type { Cluster } from "../api/cluster.js";
-import { ServiceError } from "../api/errors.js";
 import type { Hub } from "../api/hub.js";
-import { conditionsOf, isTerminating, type Manifest, type ObjectRef } from "../api/objects.js";
+import {
+  conditionsOf,
+  isTerminating,
+  type KubeObject,
+  type Manifest,
+  type ObjectRef,
+  objectMembers,
+} from "../api/objects.js";
 
 const definitionRef: ObjectRef = {
   apiVersion: "apiextensions.k8s.io/v1",
@@ -14,10 +20,15 @@ const definitionRef: ObjectRef = {
 const objectRef: ObjectRef = { apiVersion: "hub.gke.io/v1", kind: "Membership", name: "membership" };
 const unregisteringAnnotation = "terraform-provider-anthos/unregistering";
 
+const membershipObject = shape.object({
+  ...objectMembers,
+  owner: shape.string().optional().at("spec", "owner", "id"),
+});
+
 /** What a cluster holds of the CRD and its one object. */
 export interface Exclusivity {
-  readonly definition: unknown;
-  readonly object: unknown;
+  readonly definition: KubeObject | undefined;
+  readonly object: Infer<typeof membershipObject> | undefined;
   /** The membership that the object names, if that is not this one. */
   readonly otherOwner: string | undefined;
 }
@@ -25,7 +36,7 @@ export interface Exclusivity {
 async function readObjects(cluster: Cluster): Promise<Omit<Exclusivity, "otherOwner">> {
   const definition = await cluster.get(definitionRef);
   const isServed = definition !== undefined && !isTerminating(definition);
-  return { definition, object: isServed ? await cluster.get(objectRef) : undefined };
+  return { definition, object: isServed ? await cluster.read(objectRef, membershipObject) : undefined };
 }
 
 export async function readExclusivity(hub: Hub, cluster: Cluster): Promise<Exclusivity> {
@@ -34,7 +45,7 @@ export async function readExclusivity(hub: Hub, cluster: Cluster): Promise<Exclu
   return {
     definition,
     object,
-    otherOwner: taken ? (stringAt(object, "spec", "owner", "id") ?? "another Hub") : undefined,
+    otherOwner: taken ? (object.owner ?? "another Hub") : undefined,
   };
 }
 
@@ -84,15 +95,13 @@ export async function writeExclusivity(hub: Hub, cluster: Cluster, context: Cont
 function applyOnceServed(cluster: Cluster, manifest: Manifest, { waitFor }: Context): Promise<unknown> {
   // Discovery can list a kind while its path still answers for no CRD, or for the one before.
   const retryOn = (error: unknown): boolean =>
-    error instanceof ServiceError &&
+    error instanceof HttpError &&
     (error.status === 404 || error.message.includes("definition is terminating"));
   return waitFor(
     `the CRD ${definitionRef.name} to be served`,
     async ({ notYet }) => {
       if (await cluster.serves(manifest)) return cluster.apply(manifest);
-      const causes = conditionsOf(await cluster.get(definitionRef)).flatMap(({ holds, message }) =>
-        holds ? [] : message,
-      );
+      const causes = conditionsOf(await cluster.get(definitionRef), false);
       return notYet(
         [`The cluster does not serve ${manifest.apiVersion} ${manifest.kind} yet.`, ...causes].join(" "),
       );
@@ -115,7 +124,7 @@ export async function withdrawUnregistering(cluster: Cluster): Promise<void> {
 
 export async function isUnregistering(hub: Hub, cluster: Cluster): Promise<boolean> {
   const definition = await cluster.get(definitionRef);
-  const noted = stringAt(definition, "metadata", "annotations", unregisteringAnnotation);
+  const noted = definition?.annotations[unregisteringAnnotation];
   return noted === hub.label && !isTerminating(definition);
 }
 

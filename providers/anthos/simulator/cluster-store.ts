@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { at, isRecord, recordAt, stringAt, stringMapAt } from "../../shared/http/json.js";
+import { at, isRecord, recordAt, stringAt, stringMapAt } from "../../shared/simulator/json.js";
 
 export interface ServedKind {
   readonly groupVersion: string;

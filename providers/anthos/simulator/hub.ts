@@ -1,11 +1,11 @@
 import { parse } from "yaml";
-import { stringAt, stringMapAt } from "../../shared/http/json.js";
 import {
   type HttpRequest,
   type HttpServer,
   type HttpServerOptions,
   serveHttp,
 } from "../../shared/simulator/http-server.js";
+import { stringAt, stringMapAt } from "../../shared/simulator/json.js";
 import { agentManifest } from "./agent-manifest.js";
 import { membershipCr, membershipCrd } from "./exclusivity-manifest.js";
 import { HubRefusal, HubState } from "./hub-state.js";

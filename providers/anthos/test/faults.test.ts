@@ -1,6 +1,6 @@
 import { inject } from "vitest";
 import { faultSuite } from "../../../test/faults/suite.js";
-import { stringAt } from "../../shared/http/json.js";
+import { stringAt } from "../../shared/simulator/json.js";
 import plugin from "../index.js";
 import { clusterMembership } from "../resources/cluster-membership/index.js";
 import { connectAgent } from "../resources/gke-connect-agent/index.js";

@@ -1,10 +1,10 @@
-import { WebSocket } from "ws";
-import { listAt, parseJson, stringAt } from "../../shared/http/json.js";
-import { describeReply, type HttpReply } from "../../shared/http/reply.js";
+import { HttpError, jsonClient, parseJson, shape } from "terrasmith/http";
+import type { WebSocket } from "ws";
+import { clientOptionsOf, explainStatus } from "../../shared/kubernetes/api.js";
 import type { ClusterAccess } from "../../shared/kubernetes/index.js";
 import type { CallOptions, Exit, OutputListener, Session, Target } from "./target.js";
-import { connectWebSocket } from "./websocket/connect.js";
-import { RefusedError, retryUntilOpen } from "./websocket/retry.js";
+import { connectWebSocket, type Wording } from "./websocket/connect.js";
+import { retryUntilOpen } from "./websocket/retry.js";
 import { defaultTiming, type ExecFormat, type Timing, webSocketSession } from "./websocket/session.js";
 
 export interface Pod {
@@ -37,26 +37,24 @@ export class KubernetesTarget implements Target {
     for (const stream of ["stdin", "stdout", "stderr"]) url.searchParams.set(stream, "true");
     const { access, timing } = this;
     const { signal } = options;
-    const connect = async (): Promise<WebSocket | HttpReply> => {
+    const connect = async (): Promise<WebSocket> => {
       const credentials = await access.credentials(signal);
       return connectWebSocket({
         url,
         protocol,
         ...credentials,
+        ...this.wording("run a command in"),
         proxy: access.proxy,
         timeout: timing.request,
         signal,
       });
     };
-    const attempt = async (): Promise<WebSocket> => {
-      let outcome = await connect();
-      if (!(outcome instanceof WebSocket) && outcome.status === 401) {
+    const attempt = (): Promise<WebSocket> =>
+      connect().catch((error: unknown) => {
+        if (!(error instanceof HttpError && error.status === 401)) throw error;
         access.forget();
-        outcome = await connect();
-      }
-      if (outcome instanceof WebSocket) return outcome;
-      throw this.refusal("run a command in", outcome);
-    };
+        return connect();
+      });
     return webSocketSession(
       await retryUntilOpen(attempt, options, timing),
       format(listener),
@@ -65,13 +63,14 @@ export class KubernetesTarget implements Target {
   }
 
   async logs({ signal }: CallOptions): Promise<Map<string, Uint8Array>> {
-    const { HttpClient } = await import("../../shared/http/client.js");
-    const { tls, headers } = await this.access.credentials(signal);
-    const http = new HttpClient({ tls, proxy: this.access.proxy });
-    const url = this.url("log");
-    url.searchParams.set("tailLines", "20000");
-    const reply = await http.request({ url, headers, signal });
-    if (reply.status !== 200) throw this.refusal("give the log of", reply);
+    const client = jsonClient({ ...clientOptionsOf(this.access), retry: { attempts: 1 } });
+    const options = {
+      ...this.wording("give the log of"),
+      headers: { accept: "*/*" },
+      query: { tailLines: 20_000 },
+      signal,
+    };
+    const reply = await client.request("GET", this.url("log").href, options).finally(client.close);
     const { namespace, name, container } = this.pod;
     const file = [this.access.context, namespace, name, container].filter(Boolean).join("_");
     return new Map([[`${file}.log`, reply.bytes]]);
@@ -85,14 +84,13 @@ export class KubernetesTarget implements Target {
     return url;
   }
 
-  private refusal(action: string, reply: HttpReply): RefusedError {
-    const isStatus = stringAt(reply.json, "kind") === "Status";
-    const cause = isStatus ? `${reply.status} ${stringAt(reply.json, "message")}` : describeReply(reply);
-    const advice = reply.status === 403 ? ' The user needs "get" and "create" on pods/exec.' : "";
-    return new RefusedError(
-      `${this.access.server} would not ${action} ${this.name}: ${cause}.${advice}`,
-      reply,
-    );
+  private wording(action: string): Wording {
+    return {
+      summary: `${this.access.server} would not ${action} ${this.name}.`,
+      explain: explainStatus,
+      advice: ({ status }) =>
+        status === 403 ? 'The user needs "get" and "create" on pods/exec.' : undefined,
+    };
   }
 }
 
@@ -111,11 +109,25 @@ function format(listener: OutputListener): ExecFormat {
   };
 }
 
-function exitOf(status: unknown): Exit {
-  if (stringAt(status, "status") === "Success") return { code: 0 };
-  const cause = listAt(status, "details", "causes").find((entry) => stringAt(entry, "reason") === "ExitCode");
-  const code = Number(stringAt(cause, "message"));
-  if (code > 0) return { code };
-  const message = stringAt(status, "message");
-  return message ? { lost: message, reported: true } : { lost: "the status was unreadable" };
+const text = shape.string().optional();
+const statusShape = shape.object({
+  status: text,
+  message: text,
+  causes: shape
+    .list(shape.object({ reason: text, message: text }))
+    .default([])
+    .at("details", "causes"),
+});
+
+function exitOf(json: unknown): Exit {
+  const unreadable = { lost: "the status was unreadable" };
+  try {
+    const { status, message, causes } = statusShape.read(json);
+    if (status === "Success") return { code: 0 };
+    const code = Number(causes.find(({ reason }) => reason === "ExitCode")?.message);
+    if (code > 0) return { code };
+    return message ? { lost: message, reported: true } : unreadable;
+  } catch {
+    return unreadable;
+  }
 }

@@ -62,7 +62,7 @@ describe("exec in a Nomad task", () => {
   it.each([
     [{ allocation: "54" }, '2 allocations start with "54". Give more of the ID.'],
     [{ allocation: "ff" }, '0 allocations start with "ff"'],
-    [{ token: "wrong" }, "403 Permission denied. Check secret_id"],
+    [{ token: "wrong" }, "403: Permission denied. Check secret_id"],
     [{ task: "a&b" }, /^No shell started .*: task not found/],
   ])("explains %j", async (settings, message) => {
     await expect(run(taskAt(settings), "true")).rejects.toThrow(message);
@@ -74,7 +74,8 @@ describe("exec in a Nomad task", () => {
     onTestFinished(() => vi.unstubAllEnvs() && proxy.close());
     const address = `http://proxied.localhost:${nomad.port}`;
     expect((await run(taskAt({ address }), "echo through")).stdout).toBe("through");
-    expect(proxy.tunnels).toEqual(Array(2).fill(`proxied.localhost:${nomad.port}`));
+    // The look-up is plain HTTP, which a proxy forwards, and the WebSocket needs a tunnel.
+    expect([proxy.forwarded, proxy.tunnels]).toEqual(Array(2).fill([`proxied.localhost:${nomad.port}`]));
   });
 
   async function impostor(upgrade) {

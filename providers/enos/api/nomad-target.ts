@@ -1,10 +1,18 @@
-import { WebSocket } from "ws";
-import { describeReply, HttpClient, type HttpReply } from "../../shared/http/client.js";
-import { booleanAt, numberAt, parseJson, stringAt } from "../../shared/http/json.js";
-import type { TlsSettings } from "../../shared/net/transport.js";
+import {
+  type Explanation,
+  type Infer,
+  type JsonClient,
+  jsonClient,
+  parseJson,
+  path,
+  type Reply,
+  shape,
+  type TlsSettings,
+} from "terrasmith/http";
+import type { WebSocket } from "ws";
 import { type CallOptions, type OutputListener, type Session, SettingError, type Target } from "./target.js";
-import { connectWebSocket } from "./websocket/connect.js";
-import { RefusedError, retryUntilOpen } from "./websocket/retry.js";
+import { connectWebSocket, type Wording } from "./websocket/connect.js";
+import { retryUntilOpen } from "./websocket/retry.js";
 import { defaultTiming, type ExecFormat, type Timing, webSocketSession } from "./websocket/session.js";
 
 export interface NomadTask {
@@ -16,11 +24,22 @@ export interface NomadTask {
   readonly tls: TlsSettings;
 }
 
-interface Allocation {
-  readonly id: string;
-  readonly name: string;
-  readonly namespace: string;
-}
+const allocationShape = shape.object({
+  id: shape.string().at("ID"),
+  name: shape.string().default("").at("Name"),
+  namespace: shape.string().default("").at("Namespace"),
+});
+
+type Allocation = Infer<typeof allocationShape>;
+
+const data = shape.object({ data: shape.string().optional() }).optional();
+const frameShape = shape.object({
+  stdout: data,
+  stderr: data,
+  exited: shape.boolean().optional(),
+  // Nomad leaves a zero out.
+  code: shape.integer().default(0).at("result", "exit_code"),
+});
 
 const policyViolation = 1008;
 
@@ -28,7 +47,7 @@ export class NomadTarget implements Target {
   readonly kind = "nomad";
   readonly name: string;
   readonly shellTimeout: number | undefined;
-  private readonly http: HttpClient;
+  private readonly client: JsonClient;
   private readonly headers: Record<string, string>;
   private allocation: Allocation | undefined;
 
@@ -38,8 +57,16 @@ export class NomadTarget implements Target {
   ) {
     this.shellTimeout = timing.shell;
     this.name = `task ${settings.task} of allocation ${settings.allocation}`;
-    this.http = new HttpClient({ tls: settings.tls, timeout: timing.request });
     this.headers = settings.token ? { "x-nomad-token": settings.token } : {};
+    const { address: url, tls } = settings;
+    // A look-up is repeated together with the handshake that follows it.
+    this.client = jsonClient({
+      url,
+      tls,
+      headers: this.headers,
+      timeout: timing.request,
+      retry: { attempts: 1 },
+    });
   }
 
   async open(script: string, listener: OutputListener, options: CallOptions): Promise<Session> {
@@ -48,21 +75,20 @@ export class NomadTarget implements Target {
     const attempt = async (): Promise<WebSocket> => {
       const { id, namespace } = await this.find(signal);
       const command = JSON.stringify(["sh", "-c", script]);
-      const url = this.url(`client/allocation/${id}/exec`, {
+      const url = this.url(path`client/allocation/${id}/exec`, {
         namespace,
         task: settings.task,
         tty: "false",
         command,
       });
-      const outcome = await connectWebSocket({
+      return connectWebSocket({
+        ...this.wording("run a command in"),
         url,
         headers,
         tls: settings.tls,
         timeout: timing.request,
         signal,
       });
-      if (outcome instanceof WebSocket) return outcome;
-      throw this.refusal("run a command in", outcome);
     };
     return webSocketSession(
       await retryUntilOpen(attempt, options, timing),
@@ -75,9 +101,11 @@ export class NomadTarget implements Target {
     const { id, name, namespace } = await this.find(signal);
     const { task } = this.settings;
     const end = { origin: "end", offset: String(8 * 1024 * 1024) };
-    const url = this.url(`client/fs/logs/${id}`, { namespace, task, type: "stdout", plain: "true", ...end });
-    const reply = await this.http.request({ url, headers: this.headers, signal });
-    if (reply.status !== 200) throw this.refusal("give the log of", reply);
+    const reply = await this.client.request("GET", path`/v1/client/fs/logs/${id}`, {
+      ...this.wording("give the log of"),
+      query: { namespace, task, type: "stdout", plain: true, ...end },
+      signal,
+    });
     return new Map([[`${namespace}_${name}_${task}.log`, reply.bytes]]);
   }
 
@@ -86,39 +114,39 @@ export class NomadTarget implements Target {
     const wanted = this.settings.allocation.toLowerCase();
     // Nomad searches by whole bytes, so it refuses an odd number of digits.
     const prefix = wanted.replaceAll("-", "").length % 2 === 0 ? wanted : wanted.slice(0, -1);
-    const url = this.url("allocations", { prefix, namespace: "*" });
-    const reply = await this.http.request({ url, headers: this.headers, signal });
-    if (reply.status !== 200 || !Array.isArray(reply.json)) throw this.refusal("look up", reply);
-
-    const matches = reply.json.filter((entry) => stringAt(entry, "ID")?.startsWith(wanted));
-    if (matches.length !== 1) {
-      const advice =
-        matches.length > 1 ? "Give more of the ID." : "Check the ID, and that secret_id may read its job.";
+    const found = await this.client.get("/v1/allocations", {
+      ...this.wording("look up"),
+      query: { prefix, namespace: "*" },
+      shape: shape.list(allocationShape),
+      signal,
+    });
+    const matches = found.filter(({ id }) => id.startsWith(wanted));
+    const [only, another] = matches;
+    if (!only || another) {
+      const advice = another ? "Give more of the ID." : "Check the ID, and that secret_id may read its job.";
       throw new SettingError(`${matches.length} allocations start with "${wanted}". ${advice}`);
     }
-    const field = (name: string): string => stringAt(matches[0], name) ?? "";
-    this.allocation = {
-      id: encodeURIComponent(field("ID")),
-      name: field("Name"),
-      namespace: field("Namespace"),
-    };
-    return this.allocation;
+    this.allocation = only;
+    return only;
   }
 
   private url(path: string, query: Record<string, string>): URL {
     return new URL(`${this.settings.address.replace(/\/+$/, "")}/v1/${path}?${new URLSearchParams(query)}`);
   }
 
-  private refusal(action: string, reply: HttpReply): RefusedError {
-    // Nomad's own errors are one line of plain text.
-    const isOwn = reply.status >= 400 && /^[^<{\n]{1,300}$/.test(reply.text.trim());
-    const cause = isOwn ? `${reply.status} ${reply.text.trim()}` : describeReply(reply);
-    const advice = reply.status === 403 ? " Check secret_id: it needs read-job and alloc-exec." : "";
-    return new RefusedError(
-      `Nomad at ${this.url("", {}).origin} would not ${action} ${this.name}: ${cause}.${advice}`,
-      reply,
-    );
+  private wording(action: string): Wording {
+    return {
+      summary: `Nomad at ${this.url("", {}).origin} would not ${action} ${this.name}.`,
+      explain,
+      advice: ({ status }) =>
+        status === 403 ? "Check secret_id: it needs read-job and alloc-exec." : undefined,
+    };
   }
+}
+
+/** Nomad's own errors are one line of plain text. */
+function explain({ text }: Reply): Explanation | undefined {
+  return /^[^<{\n]{1,300}$/.test(text.trim()) ? { message: text } : undefined;
 }
 
 function format(listener: OutputListener): ExecFormat {
@@ -132,13 +160,22 @@ function format(listener: OutputListener): ExecFormat {
         ? { lost: reason, reported: true }
         : undefined,
     receive(message) {
-      const frame = parseJson(message.toString());
+      const frame = readFrame(message.toString());
+      if (!frame) return { lost: "the agent sent a frame that was unreadable" };
       for (const stream of ["stdout", "stderr"] as const) {
-        const data = stringAt(frame, stream, "data");
+        const data = frame[stream]?.data;
         if (data) listener(stream, Buffer.from(data, "base64"));
       }
-      // Nomad leaves a zero out.
-      return booleanAt(frame, "exited") ? { code: numberAt(frame, "result", "exit_code") ?? 0 } : undefined;
+      return frame.exited ? { code: frame.code } : undefined;
     },
   };
+}
+
+/** An exit code of another type must not read as 0. A message that is not JSON says nothing. */
+function readFrame(text: string): Infer<typeof frameShape> | undefined {
+  try {
+    return frameShape.read(parseJson(text) ?? {});
+  } catch {
+    return undefined;
+  }
 }

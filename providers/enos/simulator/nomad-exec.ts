@@ -1,6 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import type { WebSocket } from "ws";
-import { booleanAt, parseJson, stringAt } from "../../shared/http/json.js";
+import { booleanAt, parseJson, stringAt } from "../../shared/simulator/json.js";
 import { exitCode } from "./machine.js";
 import { feed } from "./upgrades.js";
 

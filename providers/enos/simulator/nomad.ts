@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { parseJson, stringsAt } from "../../shared/http/json.js";
 import type { Faults } from "../../shared/simulator/faults.js";
 import { type HttpResponse, type HttpServer, serveHttp } from "../../shared/simulator/http-server.js";
+import { parseJson, stringsAt } from "../../shared/simulator/json.js";
 import type { ServerTls } from "../../shared/simulator/listen.js";
 import type { Machine } from "./machine.js";
 import { dockerDriver, execDriver } from "./nomad-exec.js";

@@ -1,4 +1,4 @@
-import { isTransient, SignInError } from "./errors.js";
+import { type Auth, HttpError } from "terrasmith/http";
 import type { Token } from "./token.js";
 import type { Grant, TokenEndpoint } from "./token-endpoint.js";
 
@@ -14,22 +14,18 @@ const margin = 60_000;
 
 const timeLeft = (token: Token | undefined): number => (token?.expiry ?? 0) - Date.now();
 
-function headerOf({ kind, text }: Token): string {
-  return `${kind === "pull-secret" ? "AccessToken" : "Bearer"} ${text}`;
-}
-
-/** Keeps an access token fresh. Requests that need a new one at the same time share one renewal. */
-export class Authenticator {
+/** Keeps an access token fresh. A renewal outlives the requests that wait for it, and is never run twice at once. */
+export class Authenticator implements Auth {
   #access: Token | undefined;
   #refresh: Token | undefined;
   #renewAt = 0;
   #renewal: Promise<Token> | undefined;
 
   constructor(
-    private readonly credentials: Credentials,
+    private readonly given: Credentials,
     private readonly endpoint: Pick<TokenEndpoint, "request">,
   ) {
-    const { token } = credentials;
+    const { token } = given;
     if (token?.kind === "refresh") this.#refresh = token;
     else if (token) {
       this.#access = token;
@@ -37,24 +33,27 @@ export class Authenticator {
     }
   }
 
-  /** The value of the next request's `Authorization` header. */
-  async header(): Promise<string> {
-    if (this.#access && Date.now() < this.#renewAt) return headerOf(this.#access);
-    this.#renewal ??= this.#renew().finally(() => {
-      this.#renewal = undefined;
-    });
-    return headerOf(await this.#renewal);
+  async credentials(): Promise<{ headers: { authorization: string } }> {
+    const { kind, text } = await this.#token();
+    return { headers: { authorization: `${kind === "pull-secret" ? "AccessToken" : "Bearer"} ${text}` } };
   }
 
-  /** Notes that the API refused a header, and says whether another can be had. */
-  refused(header: string): boolean {
+  forget(): boolean {
     if (!this.#grant()) return false;
-    if (this.#access && headerOf(this.#access) === header) this.#access = undefined;
+    this.#access = undefined;
     return true;
   }
 
+  async #token(): Promise<Token> {
+    if (this.#access && Date.now() < this.#renewAt) return this.#access;
+    this.#renewal ??= this.#renew().finally(() => {
+      this.#renewal = undefined;
+    });
+    return this.#renewal;
+  }
+
   #grant(): Grant | undefined {
-    const { client, login, publicClient = "cloud-services" } = this.credentials;
+    const { client, login, publicClient = "cloud-services" } = this.given;
     if (client) return { type: "client_credentials", ...client };
     if (this.#refresh && timeLeft(this.#refresh) > (login ? margin : 0)) {
       return { type: "refresh_token", id: this.#refresh.issuedTo ?? publicClient, token: this.#refresh.text };
@@ -73,7 +72,8 @@ export class Authenticator {
       this.#renewAt = access.expiry - Math.min(margin, timeLeft(access) / 4);
       return access;
     } catch (error) {
-      if (grant?.type === "refresh_token" && this.credentials.login && !isTransient(error)) {
+      const mayPass = error instanceof HttpError && error.transient;
+      if (grant?.type === "refresh_token" && this.given.login && !mayPass) {
         this.#refresh = undefined;
         return this.#renew();
       }
@@ -82,12 +82,11 @@ export class Authenticator {
     }
   }
 
-  #expired(): SignInError {
+  #expired(): Error {
     const when = new Date((this.#refresh ?? this.#access)?.expiry ?? 0).toUTCString();
-    return new SignInError(
+    return new Error(
       `The OCM token expired on ${when} and cannot be renewed. ` +
         "Set token or OCM_TOKEN to an offline token, or set client_id and client_secret.",
-      false,
     );
   }
 }

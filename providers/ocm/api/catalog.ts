@@ -1,6 +1,7 @@
-import { numberAt, stringAt, stringsAt } from "../../shared/http/json.js";
-import type { Query, RequestContext } from "./connection.js";
-import { get, idOf, list, path } from "./requests.js";
+import { type Infer, path, shape } from "terrasmith/http";
+import type { RequestContext } from "./connection.js";
+import { list, type Query } from "./requests.js";
+import { id, idOnly, text } from "./shapes.js";
 
 export interface CloudProvider {
   id: string;
@@ -20,59 +21,59 @@ export interface MachineType {
   ram: number;
 }
 
-export async function listCloudProviders(context: RequestContext, query: Query): Promise<CloudProvider[]> {
-  return (await list(context, "/cloud_providers", query)).map((item) => ({
-    id: idOf(item),
-    name: stringAt(item, "name") ?? "",
-    display_name: stringAt(item, "display_name") ?? "",
-  }));
+export function listCloudProviders(context: RequestContext, query: Query): Promise<CloudProvider[]> {
+  return list(context, "/cloud_providers", shape.object({ id, name: text, display_name: text }), query);
 }
 
-export async function listVersions(
-  context: RequestContext,
-  query: Query,
-): Promise<{ id: string; name: string }[]> {
-  return (await list(context, "/versions", query)).map((item) => ({
-    id: idOf(item),
-    name: stringAt(item, "raw_id") ?? "",
-  }));
+export function listVersions(context: RequestContext, query: Query): Promise<{ id: string; name: string }[]> {
+  return list(context, "/versions", shape.object({ id, name: text.at("raw_id") }), query);
 }
 
-export async function listProducts(context: RequestContext): Promise<string[]> {
-  return (await list(context, "/products")).map(idOf);
+export function listProducts(context: RequestContext): Promise<string[]> {
+  return list(context, "/products", idOnly);
 }
 
-export async function listRegions(context: RequestContext, cloud: string): Promise<string[]> {
-  return (await list(context, path`/cloud_providers/${cloud}/regions`)).map(idOf);
+export function listRegions(context: RequestContext, cloud: string): Promise<string[]> {
+  return list(context, path`/cloud_providers/${cloud}/regions`, idOnly);
 }
 
 /** The releases that a version can be upgraded to, or `undefined` if there is no such version. */
 export async function getAvailableUpgrades(
-  context: RequestContext,
+  { client }: RequestContext,
   id: string,
 ): Promise<string[] | undefined> {
-  const version = await get(context, path`/versions/${id}`);
-  return version === undefined ? undefined : stringsAt(version, "available_upgrades");
+  const version = shape.object({ available_upgrades: shape.list(shape.string()).default([]) });
+  return (await client.find(path`/versions/${id}`, { shape: version }))?.available_upgrades;
 }
 
+const quantity = shape.object({ value: shape.number().optional(), unit: text }).optional();
+const machineType = shape.object({
+  id,
+  name: text,
+  cloud_provider: text.at("cloud_provider", "id"),
+  cpu: quantity,
+  memory: quantity,
+});
+
 export async function listMachineTypes(context: RequestContext): Promise<MachineType[]> {
-  return (await list(context, "/machine_types")).map((item) => ({
-    id: idOf(item),
-    name: stringAt(item, "name") ?? "",
-    cloud_provider: stringAt(item, "cloud_provider", "id") ?? "",
-    cpu: quantity(item, "cpu", (unit) => (unit === "vcpu" ? 1 : undefined)),
-    ram: quantity(item, "memory", bytesIn),
+  return (await list(context, "/machine_types", machineType)).map((type) => ({
+    id: type.id,
+    name: type.name,
+    cloud_provider: type.cloud_provider,
+    cpu: amount(type, "cpu", (unit) => (unit === "vcpu" ? 1 : undefined)),
+    ram: amount(type, "memory", bytesIn),
   }));
 }
 
-function quantity(item: unknown, field: string, factorOf: (unit: string) => number | undefined): number {
-  const value = numberAt(item, field, "value");
+function amount(
+  type: Infer<typeof machineType>,
+  field: "cpu" | "memory",
+  factorOf: (unit: string) => number | undefined,
+): number {
+  const { value, unit = "" } = type[field] ?? {};
   if (value === undefined) return 0;
-  const unit = stringAt(item, field, "unit") ?? "";
   const factor = factorOf(unit.toLowerCase());
-  if (!factor) {
-    throw new Error(`Machine type ${idOf(item)} gives its ${field} in an unknown unit, "${unit}".`);
-  }
+  if (!factor) throw new Error(`Machine type ${type.id} gives its ${field} in an unknown unit, "${unit}".`);
   return Math.round(value * factor);
 }
 

@@ -1,16 +1,7 @@
 // A cluster's JSON, to and from flat fields.
-import {
-  at,
-  booleanAt,
-  listAt,
-  numberAt,
-  recordAt,
-  stringAt,
-  stringMapAt,
-  stringsAt,
-} from "../../shared/http/json.js";
-import { type Cluster, type ClusterSpec, isInUse, type ReplicaRange, type Sts } from "./cluster-model.js";
-import { idOf } from "./requests.js";
+import { type Shape, shape } from "terrasmith/http";
+import { type Cluster, type ClusterSpec, isInUse, type ReplicaRange } from "./cluster-model.js";
+import { id, someText, text } from "./shapes.js";
 import { parseVersion } from "./version.js";
 
 function unlessEmpty<T extends object>(fields: T): T | undefined {
@@ -64,70 +55,81 @@ function encodeVersion(id: string): object {
   return { kind: "Version", id, channel_group: group === "stable" ? undefined : group };
 }
 
-export function decodeCluster(json: unknown): Cluster {
-  const text = (...path: string[]): string => stringAt(json, ...path) ?? "";
-  const failure = [text("status", "provision_error_code"), text("status", "provision_error_message")];
-  const proxy = {
-    http_proxy: text("proxy", "http_proxy"),
-    https_proxy: text("proxy", "https_proxy"),
-    no_proxy: text("proxy", "no_proxy") || undefined,
-  };
-  return {
-    id: idOf(json),
-    state: text("state") || text("status", "state"),
-    reason: failure.filter(Boolean).join(" ") || text("status", "description"),
-    name: stringAt(json, "name"),
-    product: stringAt(json, "product", "id"),
-    cloud_provider: stringAt(json, "cloud_provider", "id"),
-    cloud_region: stringAt(json, "region", "id"),
-    version: stringAt(json, "version", "id"),
-    available_upgrades: unlessEmpty(stringsAt(json, "version", "available_upgrades")),
-    external_id: text("external_id"),
-    api_url: text("api", "url"),
-    console_url: text("console", "url"),
-    multi_az: booleanAt(json, "multi_az"),
-    etcd_encryption: booleanAt(json, "etcd_encryption"),
-    ccs_enabled: booleanAt(json, "ccs", "enabled"),
-    delete_protection: booleanAt(json, "delete_protection", "enabled"),
-    properties: stringMapAt(json, "properties"),
-    proxy: isInUse(proxy) ? proxy : undefined,
-    compute_nodes: numberAt(json, "nodes", "compute"),
-    autoscaling: decodeRange(at(json, "nodes", "autoscale_compute")),
-    compute_machine_type: stringAt(json, "nodes", "compute_machine_type", "id"),
-    availability_zones: unlessEmpty(stringsAt(json, "nodes", "availability_zones")),
-    machine_cidr: stringAt(json, "network", "machine_cidr"),
-    service_cidr: stringAt(json, "network", "service_cidr"),
-    pod_cidr: stringAt(json, "network", "pod_cidr"),
-    host_prefix: numberAt(json, "network", "host_prefix"),
-    aws_account_id: text("aws", "account_id") || undefined,
-    aws_subnet_ids: unlessEmpty(stringsAt(json, "aws", "subnet_ids")),
-    aws_private_link: booleanAt(json, "aws", "private_link"),
-    oidc_endpoint_url: text("aws", "sts", "oidc_endpoint_url"),
-    sts: decodeSts(recordAt(json, "aws", "sts")),
-  };
-}
+const [string, boolean, integer] = [
+  shape.string().optional(),
+  shape.boolean().optional(),
+  shape.integer().optional(),
+];
+const someStrings = shape.list(shape.string()).default([]).transform(unlessEmpty);
 
-export function decodeRange(json: unknown): ReplicaRange | undefined {
-  const max_replicas = numberAt(json, "max_replicas");
-  if (max_replicas === undefined) return undefined;
-  return { min_replicas: numberAt(json, "min_replicas") ?? 0, max_replicas };
-}
+/** The bounds of autoscaling. Without an upper one, there is none. */
+export const replicaRange: Shape<ReplicaRange | undefined> = shape
+  .object({ min_replicas: shape.integer().default(0), max_replicas: integer })
+  .transform((range): ReplicaRange | undefined => (range.max_replicas === undefined ? undefined : range))
+  .optional();
 
-function decodeSts(json: unknown): Sts | undefined {
-  const text = (...path: (string | number)[]): string => stringAt(json, ...path) ?? "";
+const sts = shape
+  .object({
+    role_arn: text,
+    support_role_arn: someText,
+    instance_iam_roles: shape.object({ master_role_arn: someText, worker_role_arn: someText }).default({}),
+    operator_iam_roles: shape.list(shape.object({ name: text, namespace: text, role_arn: text })).default([]),
+  })
   // A cluster without STS may have `sts: { enabled: false }`.
-  if (!text("role_arn")) return undefined;
-  return {
-    role_arn: text("role_arn"),
-    support_role_arn: text("support_role_arn") || undefined,
-    instance_iam_roles: {
-      master_role_arn: text("instance_iam_roles", "master_role_arn") || undefined,
-      worker_role_arn: text("instance_iam_roles", "worker_role_arn") || undefined,
-    },
-    operator_iam_roles: listAt(json, "operator_iam_roles").map((_role, index) => ({
-      name: text("operator_iam_roles", index, "name"),
-      namespace: text("operator_iam_roles", index, "namespace"),
-      role_arn: text("operator_iam_roles", index, "role_arn"),
-    })),
-  };
-}
+  .transform((roles) => (roles.role_arn ? roles : undefined));
+
+const proxy = shape
+  .object({ http_proxy: text, https_proxy: text, no_proxy: someText })
+  .transform((urls) => (isInUse(urls) ? urls : undefined));
+
+const status = shape.object({
+  state: text,
+  description: text,
+  provision_error_code: text,
+  provision_error_message: text,
+});
+
+/** A cluster as OCM reports it. */
+export const clusterShape: Shape<Cluster> = shape
+  .object({
+    id,
+    state: text,
+    status: status.optional(),
+    name: string,
+    created: string.at("creation_timestamp"),
+    product: string.at("product", "id"),
+    cloud_provider: string.at("cloud_provider", "id"),
+    cloud_region: string.at("region", "id"),
+    version: string.at("version", "id"),
+    available_upgrades: someStrings.at("version", "available_upgrades"),
+    external_id: text,
+    api_url: text.at("api", "url"),
+    console_url: text.at("console", "url"),
+    multi_az: boolean,
+    etcd_encryption: boolean,
+    ccs_enabled: boolean.at("ccs", "enabled"),
+    delete_protection: boolean.at("delete_protection", "enabled"),
+    properties: shape.map(shape.string()).default({}),
+    proxy: proxy.optional(),
+    compute_nodes: integer.at("nodes", "compute"),
+    autoscaling: replicaRange.at("nodes", "autoscale_compute"),
+    compute_machine_type: string.at("nodes", "compute_machine_type", "id"),
+    availability_zones: someStrings.at("nodes", "availability_zones"),
+    machine_cidr: string.at("network", "machine_cidr"),
+    service_cidr: string.at("network", "service_cidr"),
+    pod_cidr: string.at("network", "pod_cidr"),
+    host_prefix: integer.at("network", "host_prefix"),
+    aws_account_id: someText.at("aws", "account_id"),
+    aws_subnet_ids: someStrings.at("aws", "subnet_ids"),
+    aws_private_link: boolean.at("aws", "private_link"),
+    oidc_endpoint_url: text.at("aws", "sts", "oidc_endpoint_url"),
+    sts: sts.optional().at("aws", "sts"),
+  })
+  .transform(({ status, ...cluster }) => {
+    const failure = [status?.provision_error_code, status?.provision_error_message].filter(Boolean).join(" ");
+    return {
+      ...cluster,
+      state: cluster.state || status?.state || "",
+      reason: failure || status?.description || "",
+    };
+  });

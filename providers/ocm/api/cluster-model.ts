@@ -52,6 +52,8 @@ export interface Cluster extends Partial<ClusterSpec> {
   /** Why the cluster is in its state, if the service says. */
   reason: string;
   properties: Record<string, string>;
+  /** When OCM accepted it, by its own clock. */
+  created?: string;
   external_id: string;
   api_url: string;
   console_url: string;

@@ -1,20 +1,21 @@
-import { booleanAt, listAt, stringAt } from "../../shared/http/json.js";
-import { decodeCluster, encodeCluster } from "./cluster-json.js";
+import { path, shape } from "terrasmith/http";
+import { clusterShape, encodeCluster } from "./cluster-json.js";
 import type { Cluster, ClusterSpec } from "./cluster-model.js";
 import type { RequestContext } from "./connection.js";
-import { isRefused, unlessNotFound } from "./errors.js";
-import { createOnce, get, list, path, remove, send } from "./requests.js";
+import { isRefused } from "./errors.js";
+import { list } from "./requests.js";
+import { unread } from "./shapes.js";
 
-export async function requireCluster(context: RequestContext, id: string): Promise<Cluster> {
-  return decodeCluster(await send(context, { method: "GET", path: path`/clusters/${id}` }));
+export async function requireCluster({ client }: RequestContext, id: string): Promise<Cluster> {
+  return client.get(path`/clusters/${id}`, { shape: clusterShape });
 }
 
-export function getCluster(context: RequestContext, id: string): Promise<Cluster | undefined> {
-  return unlessNotFound(requireCluster(context, id));
+export async function getCluster({ client }: RequestContext, id: string): Promise<Cluster | undefined> {
+  return client.find(path`/clusters/${id}`, { shape: clusterShape });
 }
 
-export async function listClusters(context: RequestContext, search: string | undefined): Promise<Cluster[]> {
-  return (await list(context, "/clusters", { search })).map(decodeCluster);
+export function listClusters(context: RequestContext, search: string | undefined): Promise<Cluster[]> {
+  return list(context, "/clusters", clusterShape, { search });
 }
 
 export async function findClustersNamed(context: RequestContext, name: string): Promise<Cluster[]> {
@@ -34,12 +35,10 @@ export async function resolveCluster(context: RequestContext, idOrName: string):
 
 export function createCluster(context: RequestContext, spec: ClusterSpec): Promise<Cluster> {
   const start = Date.now();
-  return createOnce(
-    context,
-    async () =>
-      decodeCluster(await send(context, { method: "POST", path: "/clusters", body: encodeCluster(spec) })),
-    () => findCreatedSince(context, spec.name, start),
-  );
+  return context.client.post("/clusters", encodeCluster(spec), {
+    shape: clusterShape,
+    findCreated: () => findCreatedSince(context, spec.name, start),
+  });
 }
 
 /** An older cluster of that name is somebody else's: the lost reply was a refusal. */
@@ -48,15 +47,16 @@ async function findCreatedSince(
   name: string,
   start: number,
 ): Promise<Cluster | undefined> {
-  const request = { method: "GET", path: "/clusters", query: { search: named(name) } } as const;
-  const { json, headers } = await context.client.send(context, request);
+  const { json, headers } = await context.client.request("GET", "/clusters", {
+    query: { search: named(name) },
+    shape: shape.object({ items: shape.list(clusterShape).default([]) }),
+  });
   // The age is taken on the service's clock, which tells whole seconds and may differ from this one.
   const earliest = (Date.parse(headers.date ?? "") || Date.now()) - (Date.now() - start) - 1000;
-  const [created, another] = listAt(json, "items").filter(
-    (item) =>
-      stringAt(item, "name") === name && Date.parse(stringAt(item, "creation_timestamp") ?? "") >= earliest,
+  const [created, another] = json.items.filter(
+    (cluster) => cluster.name === name && Date.parse(cluster.created ?? "") >= earliest,
   );
-  return created && !another ? decodeCluster(created) : undefined;
+  return another ? undefined : created;
 }
 
 function named(name: string): string {
@@ -64,11 +64,13 @@ function named(name: string): string {
 }
 
 export async function patchCluster(context: RequestContext, id: string, fields: object): Promise<void> {
-  await send(context, { method: "PATCH", path: path`/clusters/${id}`, body: { kind: "Cluster", ...fields } });
+  await context.client.patch(path`/clusters/${id}`, { kind: "Cluster", ...fields }, unread);
 }
 
 export async function getDeleteProtection(context: RequestContext, id: string): Promise<boolean> {
-  return booleanAt(await get(context, path`/clusters/${id}/delete_protection`), "enabled") ?? false;
+  const protection = shape.object({ enabled: shape.boolean().optional() });
+  const found = await context.client.find(path`/clusters/${id}/delete_protection`, { shape: protection });
+  return found?.enabled ?? false;
 }
 
 export async function setDeleteProtection(
@@ -76,7 +78,7 @@ export async function setDeleteProtection(
   id: string,
   enabled: boolean,
 ): Promise<void> {
-  await send(context, { method: "PATCH", path: path`/clusters/${id}/delete_protection`, body: { enabled } });
+  await context.client.patch(path`/clusters/${id}/delete_protection`, { enabled }, unread);
 }
 
 /** Deletes a cluster, or something in it. A refusal is no matter if the cluster is already on its way out. */
@@ -86,7 +88,7 @@ export async function removeWithCluster(
   target: string,
 ): Promise<void> {
   try {
-    await remove(context, target);
+    await context.client.delete(target, unread);
   } catch (error) {
     if (!isRefused(error)) throw error;
     const now = await getCluster(context, cluster);

@@ -2,7 +2,6 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { serveConnectProxy } from "../../shared/simulator/connect-proxy.js";
 import { contextFor, scripted, simulator, skipPauses } from "../test/fixtures/service.js";
 import { getCluster, listClusters } from "./clusters.js";
-import { send } from "./requests.js";
 import { readToken } from "./token.js";
 
 const refusal = (status, code = `CLUSTERS-MGMT-${status}`) => ({ status, json: { code, reason: "No." } });
@@ -20,7 +19,7 @@ test.each([
 ])("%s answered with %i is sent %i times", async (method, status, times) => {
   skipPauses();
   const server = await scripted(...Array(5).fill(refusal(status)));
-  await expect(send(contextFor(server), { method, path: "/clusters" })).rejects.toThrow(`${status}: No.`);
+  await expect(contextFor(server).client.request(method, "/clusters")).rejects.toThrow(`${status}: No.`);
   expect(server.requests).toHaveLength(times);
 });
 
@@ -47,7 +46,7 @@ test.each([
   [refusal(401), "Check the provider's credentials"],
   [refusal(403), "has the right"],
   [{ status: 200, body: "<html>Sign in</html>" }, "an HTML page"],
-  [{ status: 200, json: {} }, "holds no id"],
+  [{ status: 200, json: {} }, "id must be a string, but is missing. Check that the provider's url"],
 ])("%j does not mean gone", async (reply, message) => {
   skipPauses();
   await expect(getCluster(contextFor(await scripted(reply, reply, reply)), "1")).rejects.toThrow(message);

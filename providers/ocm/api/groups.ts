@@ -1,6 +1,8 @@
+import { path, shape } from "terrasmith/http";
 import { removeWithCluster } from "./clusters.js";
 import type { RequestContext } from "./connection.js";
-import { createOnce, get, idOf, list, path, send } from "./requests.js";
+import { list } from "./requests.js";
+import { idOnly, unread } from "./shapes.js";
 
 export interface Membership {
   readonly cluster: string;
@@ -12,21 +14,24 @@ const memberPath = ({ cluster, group, id }: Membership): string =>
   path`/clusters/${cluster}/groups/${group}/users/${id}`;
 
 export async function listGroups(context: RequestContext, cluster: string): Promise<string[]> {
-  return (await list(context, path`/clusters/${cluster}/groups`)).map(idOf);
+  return list(context, path`/clusters/${cluster}/groups`, idOnly);
+}
+
+function findMember({ client }: RequestContext, membership: Membership): Promise<object | undefined> {
+  return client.find(memberPath(membership), { shape: shape.object({}) });
 }
 
 export async function isMember(context: RequestContext, membership: Membership): Promise<boolean> {
-  return (await get(context, memberPath(membership))) !== undefined;
+  return (await findMember(context, membership)) !== undefined;
 }
 
 export async function addMember(context: RequestContext, membership: Membership): Promise<void> {
   const { cluster, group, id } = membership;
   const body = { kind: "User", id };
-  await createOnce(
-    context,
-    () => send(context, { method: "POST", path: path`/clusters/${cluster}/groups/${group}/users`, body }),
-    () => get(context, memberPath(membership)),
-  );
+  await context.client.post(path`/clusters/${cluster}/groups/${group}/users`, body, {
+    ...unread,
+    findCreated: () => findMember(context, membership),
+  });
 }
 
 export function removeMember(context: RequestContext, membership: Membership): Promise<void> {

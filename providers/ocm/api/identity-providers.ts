@@ -1,7 +1,8 @@
-import { at, stringAt } from "../../shared/http/json.js";
+import { type Infer, path, shape } from "terrasmith/http";
 import { removeWithCluster } from "./clusters.js";
 import type { RequestContext } from "./connection.js";
-import { createOnce, get, idOf, list, path, send } from "./requests.js";
+import { list } from "./requests.js";
+import { id, idOnly, someText, text, unread } from "./shapes.js";
 
 export interface IdentityProviderId {
   readonly cluster: string;
@@ -12,26 +13,59 @@ const collectionPath = (cluster: string): string => path`/clusters/${cluster}/id
 const memberPath = ({ cluster, id }: IdentityProviderId): string => collectionPath(cluster) + path`/${id}`;
 const usersPath = (provider: IdentityProviderId): string => `${memberPath(provider)}/htpasswd_users`;
 
-/** What tells one source of identities from another of the same name. */
-const sources = [
-  ["htpasswd", "username"],
-  ["ldap", "url"],
-  ["open_id", "issuer"],
-  ["open_id", "client_id"],
-  ["type"],
-];
+const names = shape.list(shape.string()).optional();
 
-export function getIdentityProvider(context: RequestContext, provider: IdentityProviderId): Promise<unknown> {
-  return get(context, memberPath(provider));
+const settingsShape = shape.object({
+  name: shape.string().optional(),
+  type: someText,
+  htpasswd: shape.object({ username: someText }).optional(),
+  ldap: shape
+    .object({
+      url: someText,
+      bind_dn: someText,
+      insecure: shape.boolean().optional(),
+      attributes: shape
+        .object({ id: names, email: names, name: names, preferred_username: names })
+        .default({}),
+    })
+    .optional(),
+  open_id: shape
+    .object({
+      issuer: someText,
+      client_id: someText,
+      extra_scopes: names,
+      extra_authorize_parameters: shape.map(shape.string()).default({}),
+      claims: shape
+        .object({ email: names, groups: names, name: names, preferred_username: names })
+        .default({}),
+    })
+    .optional(),
+});
+
+const listedShape = shape.object({ id, settings: settingsShape.at() });
+
+/** What OCM tells of an identity provider. It leaves out the secrets, and may leave out more. */
+export type IdentityProviderSettings = Infer<typeof settingsShape>;
+
+/** What tells one source of identities from another of the same name. */
+function sourceOf({ type, htpasswd, ldap, open_id }: IdentityProviderSettings): (string | undefined)[] {
+  return [type, htpasswd?.username, ldap?.url, open_id?.issuer, open_id?.client_id];
+}
+
+export function getIdentityProvider(
+  { client }: RequestContext,
+  provider: IdentityProviderId,
+): Promise<IdentityProviderSettings | undefined> {
+  return client.find(memberPath(provider), { shape: settingsShape });
 }
 
 export async function findIdentityProvider(
   context: RequestContext,
   cluster: string,
   nameOrId: string,
-): Promise<unknown> {
-  const all = await list(context, collectionPath(cluster));
-  return all.find((item) => at(item, "id") === nameOrId) ?? all.find((item) => at(item, "name") === nameOrId);
+): Promise<Infer<typeof listedShape> | undefined> {
+  const all = await list(context, collectionPath(cluster), listedShape);
+  return all.find(({ id }) => id === nameOrId) ?? all.find(({ settings }) => settings.name === nameOrId);
 }
 
 /** Resolves with the id that the service gave it. */
@@ -41,15 +75,16 @@ export function createIdentityProvider(
   fields: { name: string },
 ): Promise<string> {
   const body = { kind: "IdentityProvider", ...fields };
-  return createOnce(
-    context,
-    async () => idOf(await send(context, { method: "POST", path: collectionPath(cluster), body })),
-    async () => {
+  return context.client.post(collectionPath(cluster), body, {
+    shape: idOnly,
+    async findCreated() {
       const found = await findIdentityProvider(context, cluster, fields.name);
-      const isSame = sources.every((field) => [undefined, at(body, ...field)].includes(at(found, ...field)));
-      return found && isSame ? idOf(found) : undefined;
+      const sent = sourceOf(settingsShape.read(body));
+      const isSame =
+        found && sourceOf(found.settings).every((part, at) => part === undefined || part === sent[at]);
+      return isSame ? found.id : undefined;
     },
-  );
+  });
 }
 
 export function removeIdentityProvider(context: RequestContext, provider: IdentityProviderId): Promise<void> {
@@ -60,8 +95,7 @@ export async function listUsers(
   context: RequestContext,
   provider: IdentityProviderId,
 ): Promise<{ id: string; username: string }[]> {
-  const users = await list(context, usersPath(provider));
-  return users.map((user) => ({ id: idOf(user), username: stringAt(user, "username") ?? "" }));
+  return list(context, usersPath(provider), shape.object({ id, username: text }));
 }
 
 /** Adds the user again if somebody has removed it. */
@@ -71,11 +105,6 @@ export async function setPassword(
   { username, password }: { username: string; password: string },
 ): Promise<void> {
   const user = (await listUsers(context, provider)).find((user) => user.username === username);
-  if (user) {
-    await send(context, {
-      method: "PATCH",
-      path: usersPath(provider) + path`/${user.id}`,
-      body: { password },
-    });
-  } else await send(context, { method: "POST", path: usersPath(provider), body: { username, password } });
+  if (user) await context.client.patch(usersPath(provider) + path`/${user.id}`, { password }, unread);
+  else await context.client.post(usersPath(provider), { username, password }, unread);
 }

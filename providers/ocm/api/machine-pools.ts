@@ -1,9 +1,10 @@
-import { at, listAt, numberAt, stringAt, stringMapAt } from "../../shared/http/json.js";
-import { decodeRange } from "./cluster-json.js";
+import { path, type Reader, shape } from "terrasmith/http";
+import { replicaRange } from "./cluster-json.js";
 import type { ReplicaRange } from "./cluster-model.js";
 import { removeWithCluster } from "./clusters.js";
 import type { RequestContext } from "./connection.js";
-import { createOnce, get, idOf, list, path, send } from "./requests.js";
+import { list } from "./requests.js";
+import { id, text, unread } from "./shapes.js";
 
 export interface MachinePool {
   id: string;
@@ -17,6 +18,15 @@ export interface MachinePool {
 /** The pool that OCM makes with a cluster, of its compute nodes. */
 export const defaultPool = "worker";
 
+const poolShape: Reader<MachinePool> = shape.object({
+  id,
+  instance_type: shape.string().optional(),
+  replicas: shape.integer().optional(),
+  autoscaling: replicaRange,
+  labels: shape.map(shape.string()).default({}),
+  taints: shape.list(shape.object({ key: text, value: shape.string().optional(), effect: text })).default([]),
+});
+
 const poolPath = (cluster: string, id: string): string => path`/clusters/${cluster}/machine_pools/${id}`;
 
 export async function getMachinePool(
@@ -24,12 +34,11 @@ export async function getMachinePool(
   cluster: string,
   id: string,
 ): Promise<MachinePool | undefined> {
-  const json = await get(context, poolPath(cluster, id));
-  return json === undefined ? undefined : decodePool(json);
+  return context.client.find(poolPath(cluster, id), { shape: poolShape });
 }
 
 export async function listMachinePools(context: RequestContext, cluster: string): Promise<MachinePool[]> {
-  return (await list(context, path`/clusters/${cluster}/machine_pools`)).map(decodePool);
+  return list(context, path`/clusters/${cluster}/machine_pools`, poolShape);
 }
 
 /** Whether no other pool can run the cluster's workloads, for which OCM wants two nodes without taints. */
@@ -41,38 +50,22 @@ export function isLastPool(pools: readonly MachinePool[], id: string): boolean {
   return pools.some((pool) => pool.id === id) && able.every((pool) => pool.id === id);
 }
 
-function decodePool(json: unknown): MachinePool {
-  return {
-    id: idOf(json),
-    instance_type: stringAt(json, "instance_type"),
-    replicas: numberAt(json, "replicas"),
-    autoscaling: decodeRange(at(json, "autoscaling")),
-    labels: stringMapAt(json, "labels"),
-    taints: listAt(json, "taints").map((taint) => ({
-      key: stringAt(taint, "key") ?? "",
-      value: stringAt(taint, "value"),
-      effect: stringAt(taint, "effect") ?? "",
-    })),
-  };
-}
-
 export async function createMachinePool(
   context: RequestContext,
   cluster: string,
   pool: MachinePool,
 ): Promise<void> {
   const body = { kind: "MachinePool", ...pool };
-  await createOnce(
-    context,
-    () => send(context, { method: "POST", path: path`/clusters/${cluster}/machine_pools`, body }),
-    async () => {
+  await context.client.post(path`/clusters/${cluster}/machine_pools`, body, {
+    ...unread,
+    async findCreated() {
       const found = await getMachinePool(context, cluster, pool.id);
-      return found && shapeOf(found) === shapeOf(pool) ? found : undefined;
+      return found && sizeOf(found) === sizeOf(pool) ? found : undefined;
     },
-  );
+  });
 }
 
-function shapeOf({ instance_type, replicas, autoscaling }: MachinePool): string {
+function sizeOf({ instance_type, replicas, autoscaling }: MachinePool): string {
   return [instance_type, autoscaling?.min_replicas ?? replicas, autoscaling?.max_replicas].join();
 }
 
@@ -81,11 +74,7 @@ export async function patchMachinePool(
   cluster: string,
   patch: MachinePool,
 ): Promise<void> {
-  await send(context, {
-    method: "PATCH",
-    path: poolPath(cluster, patch.id),
-    body: { kind: "MachinePool", ...patch },
-  });
+  await context.client.patch(poolPath(cluster, patch.id), { kind: "MachinePool", ...patch }, unread);
 }
 
 export function removeMachinePool(context: RequestContext, cluster: string, id: string): Promise<void> {

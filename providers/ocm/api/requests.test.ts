@@ -1,3 +1,4 @@
+import { shape } from "terrasmith/http";
 import { expect, onTestFinished, test } from "vitest";
 import { serveHttp } from "../../shared/simulator/http-server.js";
 import { SingleSignOn } from "../simulator/sso.js";
@@ -11,7 +12,11 @@ async function listFrom(page) {
     handle: ({ query }) => ({ json: page(Number(query.get("page") ?? 1), Number(query.get("size"))) }),
   });
   onTestFinished(() => server.close());
-  return list(contextFor({ url: server.url, tokenUrl: server.url, sso: new SingleSignOn() }), "/versions");
+  return list(
+    contextFor({ url: server.url, tokenUrl: server.url, sso: new SingleSignOn() }),
+    "/versions",
+    shape.unknown(),
+  );
 }
 
 test.each([7, 100, 500])(
@@ -48,7 +53,7 @@ test.each([
   ],
 ])("paging stops when %s", async (_name, replies, count) => {
   const server = await scripted(...replies);
-  expect(await list(contextFor(server), "/versions")).toEqual(all.slice(0, count));
+  expect(await list(contextFor(server), "/versions", shape.unknown())).toEqual(all.slice(0, count));
   expect(server.requests).toHaveLength(replies.length);
 });
 

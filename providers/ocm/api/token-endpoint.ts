@@ -1,7 +1,12 @@
-import { retry } from "terrasmith";
-import { describeReply, type HttpClient } from "../../shared/http/client.js";
-import { numberAt, stringAt } from "../../shared/http/json.js";
-import { isTransient, SignInError } from "./errors.js";
+import {
+  type Explanation,
+  type JsonClient,
+  jsonClient,
+  type Reply,
+  shape,
+  type TlsSettings,
+} from "terrasmith/http";
+import { text } from "./shapes.js";
 import { readToken, type Token } from "./token.js";
 
 /** `id` is the OAuth client that asks. */
@@ -21,56 +26,66 @@ const advice: Record<Grant["type"], string> = {
   password: "Check user and password.",
 };
 
+const issued = shape
+  .object({
+    access_token: text,
+    refresh_token: text,
+    token_type: text,
+    expires_in: shape.number().optional(),
+  })
+  .transform((reply) => {
+    if (reply.access_token && /^(bearer)?$/i.test(reply.token_type)) return reply;
+    throw new Error("it holds no bearer token.");
+  });
+
+const refusal = shape.object({ error: text, error_description: text });
+
+function explain({ json }: Reply): Explanation | undefined {
+  const message = Object.values(refusal.read(json)).filter(Boolean).join(": ");
+  return message ? { message } : undefined;
+}
+
+function remedy({ status, text }: Reply, grant: Grant): string {
+  if (status === 429 || status >= 500) return "Try again later.";
+  return /"error(_description)?"/.test(text) ? advice[grant.type] : "Check token_url.";
+}
+
 /** The OAuth endpoint of the single sign-on service. */
 export class TokenEndpoint {
-  constructor(
-    private readonly http: HttpClient,
-    private readonly url: string,
-    private readonly redact: (secret: string) => void,
-  ) {}
+  readonly #client: JsonClient;
 
-  request(grant: Grant): Promise<IssuedTokens> {
-    return retry(() => this.#requestOnce(grant), { attempts: 5, delay: 1000, when: isTransient });
+  constructor(
+    url: string,
+    tls: TlsSettings,
+    private readonly redact: (secret: string) => void,
+  ) {
+    this.#client = jsonClient({ url, tls, timeout: 30_000, retry: { attempts: 5, delay: 1000 }, explain });
   }
 
-  async #requestOnce(grant: Grant): Promise<IssuedTokens> {
+  async request(grant: Grant): Promise<IssuedTokens> {
     const basic =
       grant.type === "client_credentials" && Buffer.from(`${grant.id}:${grant.secret}`).toString("base64");
     if (basic) this.redact(basic);
-    const headers = {
-      accept: "application/json",
-      "content-type": "application/x-www-form-urlencoded",
-      ...(basic && { authorization: `Basic ${basic}` }),
+    const form = new URLSearchParams({ grant_type: grant.type, client_id: grant.id, ...formOf(grant) });
+    const reply = await this.#client.post("", form, {
+      headers: { authorization: basic ? `Basic ${basic}` : undefined },
+      shape: issued,
+      idempotent: true,
+      // A refresh token may be good for one use, so the reply is awaited even if the handler that asked has ended.
+      signal: new AbortController().signal,
+      summary: "Could not sign in to OCM.",
+      advice: (refused) => remedy(refused, grant),
+    });
+
+    const { access_token: access, refresh_token: refresh, expires_in } = reply;
+    for (const token of [access, refresh]) if (token) this.redact(token);
+    const token = readToken(access);
+    const lifetime = expires_in || Number.POSITIVE_INFINITY;
+    const expiry = Number.isFinite(token.expiry) ? token.expiry : Date.now() + lifetime * 1000;
+    return {
+      access: { ...token, kind: "access", expiry },
+      refresh: refresh ? readToken(refresh) : undefined,
     };
-    const body = new URLSearchParams({
-      grant_type: grant.type,
-      client_id: grant.id,
-      ...formOf(grant),
-    }).toString();
-    const failed = `Could not sign in to OCM at ${new URL(this.url).origin}`;
-    const reply = await this.http
-      .request({ method: "POST", url: this.url, headers, body, timeout: 30_000 })
-      .catch((cause: unknown) => {
-        throw new SignInError(`${failed}.`, isTransient(cause), { cause });
-      });
-
-    const field = (name: string): string => stringAt(reply.json, name) ?? "";
-    const [access, refresh] = [field("access_token"), field("refresh_token")];
-    if (reply.status === 200 && access && /^(bearer)?$/i.test(field("token_type"))) {
-      for (const token of [access, refresh]) if (token) this.redact(token);
-      const token = readToken(access);
-      const lifetime = numberAt(reply.json, "expires_in") || Number.POSITIVE_INFINITY;
-      const expiry = Number.isFinite(token.expiry) ? token.expiry : Date.now() + lifetime * 1000;
-      return {
-        access: { ...token, kind: "access", expiry },
-        refresh: refresh ? readToken(refresh) : undefined,
-      };
-    }
-
-    const transient = reply.status === 429 || reply.status >= 500;
-    const reason = [field("error"), field("error_description")].filter(Boolean).join(": ");
-    const remedy = transient ? "Try again later." : reason ? advice[grant.type] : "Check token_url.";
-    throw new SignInError(`${failed}: ${reason || describeReply(reply)}. ${remedy}`, transient);
   }
 }
 

@@ -1,4 +1,4 @@
-import { numberAt, parseJson, stringAt } from "../../shared/http/json.js";
+import { type Infer, parseJson, shape } from "terrasmith/http";
 
 export interface Token {
   readonly kind: "access" | "refresh" | "pull-secret" | "unusable";
@@ -16,6 +16,13 @@ const jwtKinds = new Map<string, Token["kind"]>([
   ["offline", "refresh"],
 ]);
 
+const claimsShape = shape.object({
+  exp: shape.number().optional(),
+  typ: shape.string().optional(),
+  token_use: shape.string().optional(),
+  azp: shape.string().optional(),
+});
+
 const pullSecret = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}:[\w+/=-]+$/i;
 
 /** Tells tokens apart as OCM's own clients do. The signature is the server's to check. */
@@ -23,16 +30,20 @@ export function readToken(given: string): Token {
   // No form of token holds white space, but a long one is often pasted with line breaks.
   const text = given.replace(/\s/g, "");
   const [, payload = ""] = /^[\w-]+\.([\w-]+)\.[\w-]*$/.exec(text) ?? [];
-  const claims = parseJson(Buffer.from(payload, "base64url").toString());
-  const expiry = (numberAt(claims, "exp") || Number.POSITIVE_INFINITY) * 1000;
-  if (!/^[!-~]+$/.test(text)) return { kind: "unusable", text, expiry };
-  if (claims === undefined) return { kind: pullSecret.test(text) ? "pull-secret" : "refresh", text, expiry };
+  const json = parseJson(Buffer.from(payload, "base64url").toString());
+  const claims = readClaims(json ?? {});
+  const expiry = (claims?.exp || Number.POSITIVE_INFINITY) * 1000;
+  if (!claims || !/^[!-~]+$/.test(text)) return { kind: "unusable", text, expiry };
+  if (json === undefined) return { kind: pullSecret.test(text) ? "pull-secret" : "refresh", text, expiry };
 
-  const type = stringAt(claims, "token_use") ?? stringAt(claims, "typ") ?? "bearer";
-  return {
-    kind: jwtKinds.get(type.toLowerCase()) ?? "unusable",
-    text,
-    expiry,
-    issuedTo: stringAt(claims, "azp"),
-  };
+  const type = claims.token_use ?? claims.typ ?? "bearer";
+  return { kind: jwtKinds.get(type.toLowerCase()) ?? "unusable", text, expiry, issuedTo: claims.azp };
+}
+
+function readClaims(json: unknown): Infer<typeof claimsShape> | undefined {
+  try {
+    return claimsShape.read(json);
+  } catch {
+    return undefined;
+  }
 }

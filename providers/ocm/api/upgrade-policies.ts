@@ -1,7 +1,8 @@
-import { booleanAt, listAt, stringAt } from "../../shared/http/json.js";
+import { path, shape } from "terrasmith/http";
 import type { RequestContext } from "./connection.js";
 import { isRefused } from "./errors.js";
-import { createOnce, get, idOf, list, path, remove, send } from "./requests.js";
+import { list } from "./requests.js";
+import { id, text, unread } from "./shapes.js";
 
 export interface Upgrade {
   readonly id: string;
@@ -19,6 +20,23 @@ export interface Gate {
   readonly stsOnly: boolean;
 }
 
+const policyShape = shape.object({
+  id,
+  release: text.at("version"),
+  schedule_type: text,
+  upgrade_type: shape.string().default("OSD"),
+});
+
+const stateShape = shape.object({ state: shape.string().default("pending").at("value"), description: text });
+
+const gateShape = shape.object({
+  id,
+  description: text,
+  warning_message: text,
+  documentation_url: text,
+  stsOnly: shape.boolean().default(false).at("sts_only"),
+});
+
 /** The service wants some minutes' notice. Its own CLI gives ten. */
 const notice = 10 * 60_000;
 
@@ -26,22 +44,15 @@ export const hasStopped = ({ state }: Upgrade): boolean => state === "failed" ||
 
 /** The upgrades to a given release. Those that recur on a schedule are left out. */
 export async function listUpgrades(context: RequestContext, cluster: string): Promise<Upgrade[]> {
-  const policies = (await list(context, path`/clusters/${cluster}/upgrade_policies`)).filter(
-    (policy) =>
-      stringAt(policy, "schedule_type") !== "automatic" &&
-      (stringAt(policy, "upgrade_type") ?? "OSD") === "OSD",
-  );
+  const policies = await list(context, path`/clusters/${cluster}/upgrade_policies`, policyShape);
   return Promise.all(
-    policies.map(async (policy) => {
-      const id = idOf(policy);
-      const state = await get(context, path`/clusters/${cluster}/upgrade_policies/${id}/state`);
-      return {
-        id,
-        release: stringAt(policy, "version") ?? "",
-        state: stringAt(state, "value") ?? "pending",
-        description: stringAt(state, "description") ?? "",
-      };
-    }),
+    policies
+      .filter(({ schedule_type, upgrade_type }) => schedule_type !== "automatic" && upgrade_type === "OSD")
+      .map(async ({ id, release }) => {
+        const target = path`/clusters/${cluster}/upgrade_policies/${id}/state`;
+        const progress = await context.client.find(target, { shape: stateShape });
+        return { id, release, state: "pending", description: "", ...progress };
+      }),
   );
 }
 
@@ -57,29 +68,34 @@ export async function scheduleUpgrade(
     version: release,
     next_run: new Date(Date.now() + notice).toISOString(),
   };
-  await createOnce(
-    context,
-    () => send(context, { method: "POST", path: path`/clusters/${cluster}/upgrade_policies`, body }),
-    async () => (await listUpgrades(context, cluster)).find((upgrade) => upgrade.release === release),
-  );
+  await context.client.post(path`/clusters/${cluster}/upgrade_policies`, body, {
+    ...unread,
+    findCreated: async () =>
+      (await listUpgrades(context, cluster)).find((upgrade) => upgrade.release === release),
+  });
 }
 
-export function removeUpgrade(context: RequestContext, cluster: string, id: string): Promise<void> {
-  return remove(context, path`/clusters/${cluster}/upgrade_policies/${id}`);
+export async function removeUpgrade({ client }: RequestContext, cluster: string, id: string): Promise<void> {
+  await client.delete(path`/clusters/${cluster}/upgrade_policies/${id}`, unread);
 }
 
 /** The gates over which `scheduleUpgrade` was refused. */
 export function missingGates(error: unknown): Gate[] {
-  return listAt(isRefused(error) ? error.refusal?.details : undefined).flatMap((gate) => {
-    const id = stringAt(gate, "id");
-    const texts = ["description", "warning_message", "documentation_url"].map((key) => stringAt(gate, key));
-    return id
-      ? { id, description: texts.filter(Boolean).join(" "), stsOnly: booleanAt(gate, "sts_only") ?? false }
-      : [];
-  });
+  if (!isRefused(error)) return [];
+  try {
+    const { details } = shape.object({ details: shape.list(gateShape) }).read(error.reply?.json);
+    return details.map(({ id, stsOnly, ...texts }) => ({
+      id,
+      stsOnly,
+      description: Object.values(texts).filter(Boolean).join(" "),
+    }));
+  } catch {
+    // Other refusals have details of other kinds, or none.
+    return [];
+  }
 }
 
-export async function agreeToGate(context: RequestContext, cluster: string, id: string): Promise<void> {
+export async function agreeToGate({ client }: RequestContext, cluster: string, id: string): Promise<void> {
   const body = { kind: "VersionGateAgreement", version_gate: { kind: "VersionGate", id } };
-  await send(context, { method: "POST", path: path`/clusters/${cluster}/gate_agreements`, body });
+  await client.post(path`/clusters/${cluster}/gate_agreements`, body, unread);
 }

@@ -1,5 +1,13 @@
 // What the service fills in and refuses when a cluster is created or edited.
-import { at, booleanAt, listAt, numberAt, recordAt, stringAt, stringsAt } from "../../shared/http/json.js";
+import {
+  at,
+  booleanAt,
+  listAt,
+  numberAt,
+  recordAt,
+  stringAt,
+  stringsAt,
+} from "../../shared/simulator/json.js";
 import { cloudProviders, machineTypes, products, regionsOf } from "./catalog.js";
 import { refuseUnless } from "./errors.js";
 import { type Json, newId, type Settings } from "./model.js";

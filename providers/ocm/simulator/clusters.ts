@@ -1,4 +1,4 @@
-import { booleanAt, recordAt, stringAt } from "../../shared/http/json.js";
+import { booleanAt, recordAt, stringAt } from "../../shared/simulator/json.js";
 import { defaultVersionId, versions } from "./catalog.js";
 import { completeCluster, editCluster } from "./cluster-rules.js";
 import { refuseUnless } from "./errors.js";

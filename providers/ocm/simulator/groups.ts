@@ -1,4 +1,4 @@
-import { stringAt } from "../../shared/http/json.js";
+import { stringAt } from "../../shared/simulator/json.js";
 import { orNotFound, refuseUnless } from "./errors.js";
 import { type ClusterRecord, clusterOf, readyClusterOf } from "./model.js";
 import { page, type Routes } from "./router.js";

@@ -1,4 +1,4 @@
-import { at, recordAt, stringAt } from "../../shared/http/json.js";
+import { at, recordAt, stringAt } from "../../shared/simulator/json.js";
 import { orNotFound, refuseUnless } from "./errors.js";
 import { clusterOf, type IdentityProviderRecord, newId, readyClusterOf, type Service } from "./model.js";
 import { page, type Routes } from "./router.js";

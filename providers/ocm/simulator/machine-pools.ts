@@ -1,4 +1,4 @@
-import { at, listAt, numberAt, recordAt, stringAt } from "../../shared/http/json.js";
+import { at, listAt, numberAt, recordAt, stringAt } from "../../shared/simulator/json.js";
 import { machineTypes } from "./catalog.js";
 import { orNotFound, refuseUnless } from "./errors.js";
 import { type ClusterRecord, clusterOf, type Json, namePattern, readyClusterOf } from "./model.js";

@@ -1,5 +1,5 @@
 // The service's `search` and `order` parameters: a small part of SQL, over JSON paths.
-import { at } from "../../shared/http/json.js";
+import { at } from "../../shared/simulator/json.js";
 import { refuseUnless } from "./errors.js";
 
 type Filter = (item: unknown) => boolean;

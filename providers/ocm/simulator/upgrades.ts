@@ -1,4 +1,4 @@
-import { recordAt, stringAt } from "../../shared/http/json.js";
+import { recordAt, stringAt } from "../../shared/simulator/json.js";
 import { gates, versions } from "./catalog.js";
 import { orNotFound, Refusal, refuseUnless } from "./errors.js";
 import {

@@ -1,8 +1,7 @@
-import { isIPv6 } from "node:net";
+import { isIPv6, type Socket } from "node:net";
 import { Client } from "@grpc/grpc-js";
-import { proxyFor } from "../net/proxy.js";
+import { openSocket, proxyFor } from "terrasmith/http";
 import { type ClientLimits, defaultMaxReplyBytes } from "../net/transport.js";
-import { openTunnel, portOf } from "../net/tunnel.js";
 import { type ServerTrust, TlsCredentials } from "./credentials.js";
 
 export interface GrpcOptions extends ServerTrust, ClientLimits {
@@ -21,12 +20,19 @@ export function addressOf({ host, port }: GrpcOptions): string {
 export function openChannel(options: GrpcOptions): Channel {
   const address = addressOf(options);
   const proxy = proxyFor(new URL(`https://${address}`));
-  const credentials = new TlsCredentials(
-    options,
-    proxy && ((socket) => openTunnel(proxy, address, { socket })),
-  );
+  // The handshake with the server is the credentials' own, and the channel outlives the handler that opens it.
+  const tunnel = (socket: Socket): Promise<Socket> =>
+    openSocket(new URL(`http://${address}`), {
+      proxy: proxy?.href,
+      socket,
+      signal: new AbortController().signal,
+    });
+  const credentials = new TlsCredentials(options, proxy && tunnel);
+  const dialled = proxy
+    ? `${proxy.hostname}:${proxy.port || (proxy.protocol === "https:" ? 443 : 80)}`
+    : address;
 
-  const channel = new Client(`dns:${proxy ? `${proxy.hostname}:${portOf(proxy)}` : address}`, credentials, {
+  const channel = new Client(`dns:${dialled}`, credentials, {
     "grpc.default_authority": address,
     "grpc.max_receive_message_length": options.maxReplyBytes ?? defaultMaxReplyBytes,
     // The shared pool would hand a new channel the backoff of one that failed.

@@ -1,6 +1,5 @@
 import type { X509Certificate } from "node:crypto";
 import { Metadata, status } from "@grpc/grpc-js";
-import { numberAt, stringAt } from "../http/json.js";
 import { onTimeout } from "../net/signals.js";
 import { defaultTimeout, GrpcError, type GrpcMethod, grpcCodes, replyTooLarge } from "../net/transport.js";
 import { addressOf, type Channel, type GrpcOptions, openChannel } from "./channel.js";
@@ -97,8 +96,9 @@ export class GrpcClient {
   }
 
   #explain(path: string, thrown: unknown, timeout: number): GrpcError {
-    const code = grpcCodes[numberAt(thrown, "code") ?? -1] ?? "UNKNOWN";
-    const details = stringAt(thrown, "details") ?? String(thrown);
+    const isStatus = thrown instanceof Error && "code" in thrown && "details" in thrown;
+    const code = (isStatus && grpcCodes[Number(thrown.code)]) || "UNKNOWN";
+    const details = String(isStatus ? thrown.details : thrown);
     // grpc-js tells its own failures from the server's only by their wording.
     const unsent =
       code === "UNAVAILABLE" && /^(No connection established|Name resolution failed)/.test(details);

@@ -3,8 +3,7 @@ import { once } from "node:events";
 import { isIP, type Socket } from "node:net";
 import { checkServerIdentity, connect, type PeerCertificate, type SecureContext } from "node:tls";
 import { CallCredentials, ChannelCredentials, type experimental } from "@grpc/grpc-js";
-import { secureContextFor } from "../net/tls.js";
-import type { TlsSettings } from "../net/transport.js";
+import { secureContextFor, type TlsSettings } from "terrasmith/http";
 
 export interface ServerTrust {
   /** A name or an IP address, without brackets. */

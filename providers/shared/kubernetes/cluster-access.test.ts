@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
-import { HttpClient } from "../http/client.js";
+import { sendOnce } from "../../../test/support/send-once.js";
 import { loopbackCertificates } from "../simulator/certificates.js";
 import { serveHttp } from "../simulator/http-server.js";
 import { ClusterAccess, parseKubeconfig } from "./index.js";
@@ -67,10 +67,9 @@ test("does not go on as somebody else when the token file is empty or missing", 
 
 test("impersonates names in UTF-8", async () => {
   const api = await serveHttp({ handle: () => ({ json: {} }) });
-  const http = new HttpClient();
-  onTestFinished(() => Promise.all([http.close(), api.close()]));
+  onTestFinished(api.close);
   const { headers } = await access({ as: "josé", "as-groups": ["運用"] }).credentials();
-  await http.request({ url: api.url, headers });
+  await sendOnce({ url: api.url, headers });
   const received = (name) => Buffer.from(api.requests[0].headers[name], "latin1").toString();
   expect([received("impersonate-user"), received("impersonate-group")]).toEqual(["josé", "運用"]);
 });

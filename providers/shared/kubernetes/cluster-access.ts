@@ -1,7 +1,6 @@
 import { createPrivateKey, X509Certificate } from "node:crypto";
+import { proxyFor, type TlsSettings } from "terrasmith/http";
 import { formatPem, readPrivateKey } from "../net/pem.js";
-import { parseProxy } from "../net/proxy.js";
-import type { TlsSettings } from "../net/transport.js";
 import { entriesOf, namesNoServer, serverOf } from "./context.js";
 import type { Entry } from "./entry.js";
 import { type IssuedCredential, runExecPlugin } from "./exec-plugin.js";
@@ -35,9 +34,8 @@ export class ClusterAccess {
     this.isOwnPod = ownPod !== undefined;
     this.cluster = cluster;
     this.user = user;
-    this.proxy = cluster.text("proxy-url");
-    if (this.proxy) parseProxy(this.proxy, `proxy-url of ${cluster.label}`);
     this.server = serverOf(cluster);
+    this.proxy = proxyOf(cluster, this.server);
   }
 
   /** Call it for every request: a token file is read again, and a plugin runs once its credential has expired. */
@@ -136,6 +134,19 @@ export class ClusterAccess {
       headers
         .filter(([, value]) => value.length > 0)
         .map(([name, value]) => [name, Array.isArray(value) ? value.map(utf8Bytes) : utf8Bytes(value)]),
+    );
+  }
+}
+
+function proxyOf(cluster: Entry, server: string): string | undefined {
+  const proxy = cluster.text("proxy-url");
+  try {
+    if (proxy) proxyFor(new URL(server), proxy);
+    return proxy;
+  } catch {
+    throw cluster.invalid(
+      "proxy-url",
+      "an http://, https:// or socks5:// URL, such as http://proxy.example:3128",
     );
   }
 }

@@ -1,4 +1,3 @@
-import { addAbortListener } from "node:events";
 import { deadline } from "terrasmith";
 
 /** Calls `expire` once a limit of some milliseconds is up, and returns the way to call that off. */
@@ -17,26 +16,6 @@ export function everyInterval(interval: number, tick: () => void): () => void {
     });
   let cancel = arm();
   return () => cancel();
-}
-
-/** Gives `work` a signal that follows `outer` only after `grace` milliseconds. */
-export async function withGrace<T>(
-  grace: number,
-  outer: AbortSignal,
-  work: (signal: AbortSignal) => Promise<T>,
-): Promise<T> {
-  outer.throwIfAborted();
-  const late = new AbortController();
-  let cancel: (() => void) | undefined;
-  const listener = addAbortListener(outer, () => {
-    cancel = onTimeout(grace, () => late.abort(outer.reason));
-  });
-  try {
-    return await work(late.signal);
-  } finally {
-    listener[Symbol.dispose]();
-    cancel?.();
-  }
 }
 
 /** Gives `work` a signal that also fires after `limit` milliseconds. */

@@ -1,16 +1,4 @@
-// What the HTTP and gRPC clients take and throw. It loads no library, so a provider may import it at start.
-
-export interface TlsSettings {
-  /** PEM certificates to trust in place of Node's own. */
-  readonly ca?: string | undefined;
-  /** Trust Node's own certificates as well as `ca`. */
-  readonly systemRoots?: boolean | undefined;
-  readonly insecure?: boolean | undefined;
-  readonly cert?: string | undefined;
-  readonly key?: string | undefined;
-  /** The name to expect in the server's certificate, when it is not the host's. */
-  readonly serverName?: string | undefined;
-}
+// What the gRPC client takes and throws. It loads no library, so a provider may import it at start.
 
 export interface ClientLimits {
   /** Milliseconds for a whole request, from connecting to the reply's last byte. */
@@ -23,20 +11,6 @@ export const defaultMaxReplyBytes = 32 * 2 ** 20;
 
 export function replyTooLarge(limit: number): string {
   return `the reply is larger than the limit of ${limit % 2 ** 20 ? `${limit} bytes` : `${limit / 2 ** 20} MiB`}`;
-}
-
-export type TransportFailure = "unreachable" | "tls" | "timeout" | "cut" | "too-large";
-
-/** An HTTP request got no whole reply. */
-export class TransportError extends Error {
-  constructor(
-    message: string,
-    readonly reason: TransportFailure,
-    /** Whether the request may have reached the server, and so taken effect. */
-    readonly sent: boolean,
-  ) {
-    super(message);
-  }
 }
 
 /** Indexed by the number on the wire. */

@@ -2,8 +2,8 @@ import type { X509Certificate } from "node:crypto";
 import http, { type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import https from "node:https";
 import { text as readText } from "node:stream/consumers";
-import { parseJson } from "../http/json.js";
 import { type FaultKind, Faults, gatewayPage, takesEffect } from "./faults.js";
+import { parseJson } from "./json.js";
 import { type Listener, listen, peerOf, type ServerTls, tlsOptions } from "./listen.js";
 
 export interface HttpRequest {

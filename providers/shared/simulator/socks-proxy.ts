@@ -8,7 +8,11 @@ const [ipv4, hostName] = [1, 3];
 const [succeeded, connectionRefused] = [0, 5];
 
 /** A SOCKS5 proxy (RFC 1928 and 1929) that takes every host to mean 127.0.0.1. `credentials` is `user:password`. */
-export async function serveSocksProxy({ credentials }: { credentials?: string } = {}): Promise<ConnectProxy> {
+export async function serveSocksProxy({
+  credentials,
+}: {
+  credentials?: string;
+} = {}): Promise<Omit<ConnectProxy, "forwarded">> {
   const tunnels: string[] = [];
 
   async function serve(client: Socket): Promise<unknown> {

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { HttpClient } from "../http/client.js";
+import { sendOnce } from "../../../test/support/send-once.js";
 import { serveHttp } from "./http-server.js";
 import { serveTcpProxy } from "./tcp-proxy.js";
 
@@ -7,8 +7,7 @@ async function start() {
   const server = await serveHttp({ handle: () => ({ body: "hello" }) });
   const proxy = await serveTcpProxy({ target: server.port });
   onTestFinished(() => Promise.all([proxy.close(), server.close()]));
-  const http = new HttpClient();
-  return { server, proxy, get: (signal) => http.request({ url: `http://127.0.0.1:${proxy.port}`, signal }) };
+  return { server, proxy, get: (signal) => sendOnce({ url: `http://127.0.0.1:${proxy.port}`, signal }) };
 }
 
 test.each([

@@ -1,7 +1,7 @@
 import { X509Certificate } from "node:crypto";
 import { parseAllDocuments } from "yaml";
-import { at, recordAt, stringAt, stringsAt } from "../../shared/http/json.js";
 import { GrpcStatus } from "../../shared/simulator/grpc-server.js";
+import { at, recordAt, stringAt, stringsAt } from "../../shared/simulator/json.js";
 import { type Pair, YEAR } from "./pki.js";
 import { findValidationProblem } from "./validation.js";
 

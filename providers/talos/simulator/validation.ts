@@ -1,6 +1,6 @@
 // The commonest reasons for which Talos refuses a configuration. It is no full copy of Talos's schema.
 import { parseAllDocuments } from "yaml";
-import { at, recordAt, stringAt } from "../../shared/http/json.js";
+import { at, recordAt, stringAt } from "../../shared/simulator/json.js";
 
 /** Names, by the minor version of Talos that brought them. */
 type Vocabulary = Readonly<Record<number, string>>;

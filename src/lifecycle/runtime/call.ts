@@ -1,6 +1,7 @@
 import { clock } from "../../async/clock.js";
 import { deadline } from "../../async/deadline.js";
 import { messagesOf } from "../../async/message.js";
+import { inScope } from "../../async/scope.js";
 import { untilAborted } from "../../async/sleep.js";
 import { createWaitFor } from "../../async/wait-for.js";
 import type { Context } from "../../define/context.js";
@@ -86,7 +87,9 @@ export class Call {
       const lazy = async (): Promise<unknown> => (session.unknownSettings().length > 0 ? undefined : ready());
       const client =
         invocation.client === "ready" ? await ready() : invocation.client === "lazy" ? lazy : undefined;
-      const result = handler({ ...context, ...invocation.context, client });
+      const result = inScope(session.scopeOf(context, limit !== undefined), () =>
+        handler({ ...context, ...invocation.context, client }),
+      );
       return result instanceof Promise ? await abandonAfter(result, signal, grace) : await result;
     } catch (error) {
       if (!signal.aborted) throw error;

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { Stopped } from "../../async/deadline.js";
 import { Locks } from "../../async/locks.js";
+import { inScope, type Scope } from "../../async/scope.js";
 import { createWaitFor } from "../../async/wait-for.js";
 import type { Context, Logger } from "../../define/context.js";
 import type { PluginDefinition } from "../../define/definitions.js";
@@ -11,6 +12,10 @@ import { createLogger, type LogEntry } from "./logger.js";
 import { mask, Secrets } from "./secrets.js";
 import { type Environment, resolveSettings, withEnvironment } from "./settings.js";
 import { StandInGuard } from "./stand-in.js";
+
+/** The version in the provider's `package.json`. The bundler defines it, so the harness has none. */
+declare const TERRASMITH_PROVIDER_VERSION: string | undefined;
+const version = typeof TERRASMITH_PROVIDER_VERSION === "string" ? TERRASMITH_PROVIDER_VERSION : "dev";
 
 export interface Host {
   readonly env: Environment;
@@ -75,6 +80,13 @@ export class Session {
     );
   }
 
+  /** What a handler with this context lends to the clients that it calls. */
+  scopeOf({ signal, log, redact }: Context, hasTimeout: boolean): Scope {
+    const cli = this.terraformVersion && ` Terraform/${this.terraformVersion}`;
+    const userAgent = `terraform-provider-${this.plugin.name}/${version}${cli} terrasmith`;
+    return { signal, log, redact, hasTimeout, userAgent };
+  }
+
   /** Made once, for the first operation that asks. A failure is not kept, so the next one tries again. */
   client(warn: Context["warn"]): Promise<unknown> {
     this.pendingClient ??= this.makeClient(warn).catch((error: unknown) => {
@@ -96,6 +108,8 @@ export class Session {
       waitFor: createWaitFor({ signal, log }, false),
     };
     const config = toHandler(provider.root, resolveSettings(provider, this.config, this.host.env));
-    return provider.configure?.({ ...context, config, terraformVersion });
+    return inScope(this.scopeOf(context, false), () =>
+      provider.configure?.({ ...context, config, terraformVersion }),
+    );
   }
 }

@@ -1,7 +1,7 @@
+import type { Reply } from "terrasmith/http";
 import { stringify } from "yaml";
-import { HttpClient } from "../../../providers/shared/http/client.js";
-import type { HttpReply } from "../../../providers/shared/http/reply.js";
 import type { loopbackCertificates } from "../../../providers/shared/simulator/certificates.js";
+import { sendOnce } from "../send-once.js";
 
 /** All that another process needs to use a server. */
 export interface KubeAddress {
@@ -14,7 +14,7 @@ export interface KubeApiserver extends KubeAddress {
   /** A kubeconfig whose only context is "test". "admin" may do anything; "limited" and "guest", nothing. */
   kubeconfig(user?: string): string;
   /** Sends JSON as the administrator. PATCH is a merge patch. */
-  request(method: string, path: string, body?: unknown): Promise<HttpReply>;
+  request(method: string, path: string, body?: unknown): Promise<Reply>;
 }
 
 export function clientOf({ url, certificates }: KubeAddress): KubeApiserver {
@@ -29,9 +29,9 @@ export function clientOf({ url, certificates }: KubeAddress): KubeApiserver {
       ],
       users: [{ name: user, user: { token: `${user}-token` } }],
     });
-  const http = new HttpClient({ tls: { ca: certificates.ca } });
-  const request = (method: string, path: string, body?: unknown): Promise<HttpReply> =>
-    http.request({
+  const request = (method: string, path: string, body?: unknown): Promise<Reply> =>
+    sendOnce({
+      tls: { ca: certificates.ca },
       method,
       url: url + path,
       headers: {

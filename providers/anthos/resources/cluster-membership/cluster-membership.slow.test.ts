@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
+import { sendOnce } from "../../../../test/support/send-once.js";
 import { describeWith } from "../../../../test/support/tools.js";
-import { HttpClient } from "../../../shared/http/client.js";
 import { serveHttp } from "../../../shared/simulator/http-server.js";
 import {
   agentConfig,
@@ -109,13 +109,18 @@ describeWith(["etcd", "kube-apiserver"], "anthos_cluster_membership", () => {
     const [cluster] = clusters;
     const { hub, point, inProcess } = await scene(clusters);
     const { ca, server: tls } = cluster.certificates;
-    const http = new HttpClient({ tls: { ca } });
     const seen = new Set();
     const front = await serveHttp({
       tls,
       async handle({ method, path, query, headers, text }) {
         const url = `${cluster.url}${path}?${query}`;
-        const { status, bytes } = await http.request({ method, url, headers, body: text || undefined });
+        const { status, bytes } = await sendOnce({
+          tls: { ca },
+          method,
+          url,
+          headers,
+          body: text || undefined,
+        });
         const isFirst = method !== "GET" && seen.size < seen.add(method + path).size;
         return isFirst ? { status: 502, headers: { "retry-after": "0" } } : { status, body: bytes };
       },

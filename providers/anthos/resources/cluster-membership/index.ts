@@ -56,7 +56,7 @@ export const clusterMembership = anthos.resource("cluster_membership", {
 
     // A replacement unregisters first, so none is planned where registering is bound to fail. An error
     // would block a destroy too, since that plans first; so it is the update that fails.
-    const { otherOwner } = await readExclusivity(client.hub(nameOf(state), context), cluster);
+    const { otherOwner } = await readExclusivity(client.hub(nameOf(state)), cluster);
     if (otherOwner !== undefined) {
       warn(`${identityChanged(state.id, uid)} That one belongs to ${otherOwner}, so applying will fail.`);
       return { status };
@@ -69,17 +69,17 @@ export const clusterMembership = anthos.resource("cluster_membership", {
 
   async create(context) {
     const { plan, client, checkpoint } = context;
-    const cluster = await client.cluster(locationOf(plan), context);
+    const cluster = await client.cluster(locationOf(plan));
     const learned = { id: cluster.uid, status: registered };
     const marks = { created: newOwnerMark(false), adopted: newOwnerMark(true) };
     const onCreated = (): void => checkpoint({ ...learned, owner_mark: marks.created });
-    const hub = client.hub(nameOf(plan), context);
+    const hub = client.hub(nameOf(plan));
     return { ...learned, owner_mark: await register(hub, cluster, { marks, onCreated }, context) };
   },
 
   async read(context) {
     const { state, client, importing } = context;
-    const hub = client.hub(nameOf(state), context);
+    const hub = client.hub(nameOf(state));
     const membership = await hub.get();
     if (!membership) {
       const { id } = state;
@@ -97,8 +97,8 @@ export const clusterMembership = anthos.resource("cluster_membership", {
 
   async update(context) {
     const { plan, state, client, checkpoint } = context;
-    const cluster = await client.cluster(locationOf(plan, state.id), context);
-    const hub = client.hub(nameOf(plan), context);
+    const cluster = await client.cluster(locationOf(plan, state.id));
+    const hub = client.hub(nameOf(plan));
     const { uid } = cluster;
     if (uid !== state.id) assertNoOtherOwner(hub, await readExclusivity(hub, cluster));
     if (plan.id !== undefined && plan.id !== uid) {
@@ -114,5 +114,5 @@ export const clusterMembership = anthos.resource("cluster_membership", {
     return { id: uid, status: registered };
   },
 
-  delete: (context) => unregister(context.client.hub(nameOf(context.state), context), context),
+  delete: (context) => unregister(context.client.hub(nameOf(context.state)), context),
 });

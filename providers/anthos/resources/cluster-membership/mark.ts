@@ -1,5 +1,5 @@
 import { type Context, messageOf } from "terrasmith";
-import { ServiceError } from "../../api/errors.js";
+import { HttpError } from "terrasmith/http";
 import type { Hub, Labels, Membership } from "../../api/hub.js";
 import { finish } from "./operations.js";
 
@@ -23,7 +23,7 @@ export async function writeMark(
   try {
     await finish(hub, await hub.setLabels(withMark(membership.labels, mark)), "label", context);
   } catch (error) {
-    if (!(error instanceof ServiceError && error.status === 403 && markOf(membership) === undefined))
+    if (!(error instanceof HttpError && error.status === 403 && markOf(membership) === undefined))
       throw error;
     context.warn(
       `The ${hub.label} was not marked as this resource's.\nA later destroy of another resource that manages it ` +

@@ -24,7 +24,7 @@ export async function membershipStatus(
         ? `the membership is ${membership.state}`
         : markProblem(state.owner_mark, markOf(membership));
   try {
-    const cluster = await client.cluster(locationOf(state, uid), context);
+    const cluster = await client.cluster(locationOf(state, uid));
     if (cluster.uid !== uid) return anotherCluster;
     const { object, otherOwner } = await readExclusivity(hub, cluster);
     if (otherOwner !== undefined) return `the cluster belongs to ${otherOwner}`;
@@ -44,7 +44,7 @@ export async function isHalfDestroyed(
   const { client, state, signal, warn } = context;
   if (state.id === undefined || state.delete_artifacts_on_destroy === false) return false;
   try {
-    const cluster = await client.cluster(locationOf(state, state.id), context);
+    const cluster = await client.cluster(locationOf(state, state.id));
     return cluster.uid === state.id && (await isUnregistering(hub, cluster));
   } catch (error) {
     signal.throwIfAborted();

@@ -1,6 +1,6 @@
 import { AlreadyExistsError, type Context } from "terrasmith";
+import { HttpError } from "terrasmith/http";
 import type { Cluster } from "../../api/cluster.js";
-import { ServiceError } from "../../api/errors.js";
 import type { Hub, Membership } from "../../api/hub.js";
 import { assertNoOtherOwner, readExclusivity, writeExclusivity } from "../../common/exclusivity.js";
 import { markOf, withMark, writeMark } from "./mark.js";
@@ -57,9 +57,10 @@ async function create(
     accepted = true;
     await finish(hub, operation, "create", context);
   } catch (error) {
-    const refused = !accepted && error instanceof ServiceError && error.status < 500;
+    const refused = !accepted && error instanceof HttpError && error.status !== undefined && !error.uncertain;
     if (!refused && !(error instanceof OperationError)) onCreated();
-    const first = refused && error.reason === "ALREADY_EXISTS" && (await settledMembership(hub, context));
+    const first =
+      refused && error.explanation?.code === "ALREADY_EXISTS" && (await settledMembership(hub, context));
     if (!first) throw error;
     // It can be this very request's: the Hub promises to ignore a repeat only once the first has completed.
     if (marks.created === undefined || markOf(first) !== marks.created) return first;

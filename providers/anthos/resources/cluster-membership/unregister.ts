@@ -1,7 +1,7 @@
 import { type DeleteContext, messageOf } from "terrasmith";
+import { HttpError } from "terrasmith/http";
 import type { AnthosClient } from "../../api/client.js";
 import type { Cluster } from "../../api/cluster.js";
-import { ServiceError } from "../../api/errors.js";
 import type { Hub, Membership } from "../../api/hub.js";
 import { identityChanged, locationOf } from "../../common/cluster-location.js";
 import {
@@ -53,7 +53,7 @@ async function clusterToClean(
 ): Promise<Cluster | undefined> {
   const { client, state, signal, warn } = context;
   if (state.id === undefined || state.delete_artifacts_on_destroy === false) return undefined;
-  const cluster = await client.cluster(locationOf(state, state.id), context).catch((cause: unknown) => {
+  const cluster = await client.cluster(locationOf(state, state.id)).catch((cause: unknown) => {
     signal.throwIfAborted();
     if (!moving) throw new Error(`Could not reach the cluster of ${hub.label}.\n${hubOnly}`, { cause });
     warn(
@@ -80,7 +80,7 @@ async function deleteMembership(hub: Hub, noted: Cluster | undefined, context: U
     if (operation) await finish(hub, operation, "delete", context);
   } catch (cause) {
     const isHeld =
-      (cause instanceof ServiceError && cause.reason === "FAILED_PRECONDITION") ||
+      (cause instanceof HttpError && cause.explanation?.code === "FAILED_PRECONDITION") ||
       (cause instanceof OperationError && cause.code === failedPrecondition);
     if (isHeld && noted) await withdrawUnregistering(noted);
     if (force || !isHeld) throw cause;

@@ -66,8 +66,8 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
 
   async create(context) {
     const { plan, client, checkpoint, privateState } = context;
-    const site = siteOf(await client.cluster(locationOf(plan), context), plan);
-    const hub = client.hub(membershipOf(plan), context);
+    const site = siteOf(await client.cluster(locationOf(plan)), plan);
+    const hub = client.hub(membershipOf(plan));
     const learned = { id: idOf(plan), cluster_uid: site.cluster.uid, status: installed };
     await checkMembership(hub, site.cluster);
     const manifests = await install(hub, site, context, (hadAgent) => {
@@ -104,13 +104,13 @@ export const connectAgent = anthos.resource("gke_connect_agent", {
         "The Connect Agent was left in place: without its membership, nothing says which cluster it is in.",
       );
     }
-    const cluster = await client.cluster(locationOf(state, home), context).catch((cause: unknown) => {
+    const cluster = await client.cluster(locationOf(state, home)).catch((cause: unknown) => {
       throw new Error(`Could not uninstall the Connect Agent.\n${forgetAdvice}`, { cause });
     });
     if (cluster.uid === home) {
       return uninstall(siteOf(cluster, state), recorded(privateState), state.owner_mark, context);
     }
-    await assertSameCluster(client.hub(membershipOf(state), context), cluster, home, forgetAdvice);
+    await assertSameCluster(client.hub(membershipOf(state)), cluster, home, forgetAdvice);
     return warn(`${identityChanged(home, cluster.uid)} Nothing was deleted there.`);
   },
 });

@@ -1,11 +1,23 @@
 import type { PrivateState } from "terrasmith";
-import { at, listAt, stringAt } from "../../../shared/http/json.js";
-import type { Collection, ObjectRef } from "../../api/objects.js";
+import { shape } from "terrasmith/http";
+import {
+  type Collection,
+  type KubeObject,
+  type ObjectRef,
+  objectMembers,
+  objectShape,
+} from "../../api/objects.js";
 import { agentSelector, deploymentKind } from "./deployment.js";
 import { appliedObjects } from "./private-state.js";
 import { projectLabel, type Site } from "./site.js";
 
 const rbac = "rbac.authorization.k8s.io/v1";
+
+const bindingShape = shape.object({
+  ...objectMembers,
+  role: shape.string().optional().at("roleRef", "name"),
+  subjects: shape.list(shape.object({ namespace: shape.string().optional() })).default([]),
+});
 
 /** Which objects this resource has applied, in order. */
 export function recorded(privateState: PrivateState): ObjectRef[] {
@@ -35,26 +47,23 @@ export async function findObjects(
   scope: "versioned" | "all",
 ): Promise<ObjectRef[]> {
   const { cluster, namespace, project } = site;
-  const label = (object: unknown, key: string): string | undefined =>
-    stringAt(object, "metadata", "labels", key);
-  const nameOf = (object: unknown): string => stringAt(object, "metadata", "name") ?? "";
-  const isVersioned = (object: unknown): boolean =>
-    nameOf(object).startsWith("gke-connect-") &&
-    nameOf(object).endsWith(`-${label(object, "version")}`) &&
-    (label(object, projectLabel) ?? project) === project;
-  const isLocal = (object: unknown): boolean =>
-    isVersioned(object) || (scope === "all" && label(object, projectLabel) === project);
-  const refsOf = (kind: Collection, objects: unknown[]): ObjectRef[] =>
-    objects.map((object) => ({ ...kind, namespace, name: nameOf(object) }));
+  const isVersioned = ({ name, labels }: KubeObject): boolean =>
+    name.startsWith("gke-connect-") &&
+    name.endsWith(`-${labels.version}`) &&
+    (labels[projectLabel] ?? project) === project;
+  const isLocal = (object: KubeObject): boolean =>
+    isVersioned(object) || (scope === "all" && object.labels[projectLabel] === project);
+  const refsOf = (kind: Collection, objects: KubeObject[]): ObjectRef[] =>
+    objects.map(({ name }) => ({ ...kind, namespace, name }));
   const search = async (
     kind: Collection,
     selector: string,
-    keep: (object: unknown) => boolean,
+    keep: (object: KubeObject) => boolean,
   ): Promise<ObjectRef[]> =>
-    refsOf(kind, (await cluster.list({ ...kind, namespace }, selector)).filter(keep));
+    refsOf(kind, (await cluster.list({ ...kind, namespace }, selector, objectShape)).filter(keep));
 
   const bindingKind = { apiVersion: rbac, kind: "ClusterRoleBinding" };
-  const bindings = await cluster.list(bindingKind, "version");
+  const bindings = await cluster.list(bindingKind, "version", bindingShape);
   const found = [
     // The agent goes first, because it recreates what it needs.
     ...(await search(deploymentKind, agentSelector, () => true)),
@@ -73,13 +82,10 @@ export async function findObjects(
   // Cluster-wide names are shared, and an agent in another namespace may have taken them over.
   const inUse = bindings
     .filter((binding) => {
-      const homes = listAt(binding, "subjects").flatMap((subject) => at(subject, "namespace") ?? []);
+      const homes = binding.subjects.flatMap((subject) => subject.namespace ?? []);
       return homes.length > 0 && !homes.includes(namespace);
     })
-    .flatMap((binding) => [
-      `ClusterRoleBinding ${nameOf(binding)}`,
-      `ClusterRole ${at(binding, "roleRef", "name")}`,
-    ]);
+    .flatMap(({ name, role }) => [`ClusterRoleBinding ${name}`, `ClusterRole ${role}`]);
   return distinct(found).filter(
     ({ kind, name }) => kind !== "Namespace" && !inUse.includes(`${kind} ${name}`),
   );

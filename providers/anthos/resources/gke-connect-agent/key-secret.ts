@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { at, parseJson, stringAt } from "../../../shared/http/json.js";
-import { manifestOf, type ObjectRef } from "../../api/objects.js";
+import { parseJson, shape } from "terrasmith/http";
+import { manifestOf, type ObjectRef, objectMembers } from "../../api/objects.js";
 import { applyOrRecreate } from "./apply.js";
 import { projectLabel, type Site } from "./site.js";
 
@@ -8,6 +8,8 @@ const entry = "creds-gcp.json";
 /** Where the MayaraCloud provider put the key. */
 const legacyEntry = "creds-gcp";
 const ownerAnnotation = "terraform-provider-anthos/membership";
+
+const secretShape = shape.object({ ...objectMembers, data: shape.map(shape.string()).default({}) });
 
 export function keySecretRef({ namespace }: Site): ObjectRef {
   return { apiVersion: "v1", kind: "Secret", namespace, name: "creds-gcp" };
@@ -27,18 +29,17 @@ export async function writeKey(site: Site, key: string): Promise<void> {
   };
   const data = { [entry]: Buffer.from(key).toString("base64") };
   const secret = await applyOrRecreate(site.cluster, manifestOf(ref, metadata, { data }));
-  if (at(secret, "data", legacyEntry) !== undefined) {
+  if (legacyEntry in secretShape.read(secret.json).data) {
     await site.cluster.patch(ref, { data: { [legacyEntry]: null } });
   }
 }
 
 /** Without a digest, any key will do. */
 export async function keyProblem(site: Site, digest: string | undefined): Promise<string | undefined> {
-  const secret = await site.cluster.get(keySecretRef(site));
+  const secret = await site.cluster.read(keySecretRef(site), secretShape);
   if (secret === undefined) return "the Secret creds-gcp is missing";
-  const isLegacy = at(secret, "metadata", "annotations", ownerAnnotation) === undefined;
-  const stored =
-    stringAt(secret, "data", entry) ?? (isLegacy ? stringAt(secret, "data", legacyEntry) : undefined);
+  const isLegacy = secret.annotations[ownerAnnotation] === undefined;
+  const stored = secret.data[entry] ?? (isLegacy ? secret.data[legacyEntry] : undefined);
   if (stored === undefined) return "the Secret creds-gcp has no key";
   const differs = digest !== undefined && keyDigest(Buffer.from(stored, "base64").toString()) !== digest;
   return differs ? "the Secret creds-gcp holds another key" : undefined;
@@ -46,12 +47,7 @@ export async function keyProblem(site: Site, digest: string | undefined): Promis
 
 /** The membership that has since installed its agent here, as happens with `create_before_destroy`. */
 export async function successor(site: Site): Promise<string | undefined> {
-  const owner = stringAt(
-    await site.cluster.get(keySecretRef(site)),
-    "metadata",
-    "annotations",
-    ownerAnnotation,
-  );
+  const owner = (await site.cluster.get(keySecretRef(site)))?.annotations[ownerAnnotation];
   return owner === ownerOf(site) ? undefined : owner;
 }
 

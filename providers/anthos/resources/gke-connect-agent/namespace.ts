@@ -1,6 +1,13 @@
 import type { Context } from "terrasmith";
-import { at, recordAt, stringAt } from "../../../shared/http/json.js";
-import { conditionsOf, isTerminating, type Manifest, manifestOf, namespaceRef } from "../../api/objects.js";
+import {
+  anyObject,
+  conditionsOf,
+  isTerminating,
+  type KubeObject,
+  type Manifest,
+  manifestOf,
+  namespaceRef,
+} from "../../api/objects.js";
 import { unseenMark } from "../../common/owner-mark.js";
 import { projectLabel, type Site } from "./site.js";
 
@@ -9,8 +16,8 @@ const createdAnnotation = "terraform-provider-anthos/created";
 /** On the namespace, because that is the first object to be applied and the last to be removed. */
 const markAnnotation = "terraform-provider-anthos/owner";
 
-export function markOf(namespace: unknown): string | undefined {
-  return stringAt(namespace, "metadata", "annotations", markAnnotation);
+export function markOf(namespace: KubeObject | undefined): string | undefined {
+  return namespace?.annotations[markAnnotation];
 }
 
 /** Nothing can be created in a namespace that is being deleted. Says whether it has held an agent, and is the agent's own. */
@@ -22,10 +29,10 @@ export async function awaitNamespace(
     const live = await site.cluster.get(namespaceRef(site.namespace));
     if (!isTerminating(live))
       return {
-        hadAgent: at(live, "metadata", "labels", projectLabel) !== undefined,
+        hadAgent: live?.labels[projectLabel] !== undefined,
         own: live === undefined || isOwn(site, live),
       };
-    const causes = conditionsOf(live).flatMap(({ holds, message }) => (holds ? message : []));
+    const causes = conditionsOf(live, true);
     return notYet(
       ["It is still terminating.", ...causes, "Remove what holds it up, then apply again."].join(" "),
     );
@@ -38,14 +45,14 @@ export async function applyNamespace(
   own: boolean,
   mark: string | undefined,
 ): Promise<void> {
-  const metadata = recordAt(manifest.object, "metadata");
+  const metadata = anyObject.read(manifest.object.metadata);
   const annotations = {
-    ...recordAt(metadata, "annotations"),
+    ...anyObject.optional().read(metadata.annotations),
     [createdAnnotation]: String(own),
     [markAnnotation]: mark === unseenMark ? undefined : mark,
   };
   await site.cluster.apply(
-    manifestOf(namespaceRef(site.namespace), { ...metadata, annotations }, recordAt(manifest.object)),
+    manifestOf(namespaceRef(site.namespace), { ...metadata, annotations }, manifest.object),
   );
 }
 
@@ -59,8 +66,8 @@ export async function releaseNamespace(site: Site): Promise<void> {
 }
 
 /** Other installers label even a namespace that they did not create, so only Google's default is trusted. */
-function isOwn({ namespace, project }: Site, live: unknown): boolean {
-  const created = at(live, "metadata", "annotations", createdAnnotation);
+function isOwn({ namespace, project }: Site, live: KubeObject): boolean {
+  const created = live.annotations[createdAnnotation];
   if (created !== undefined) return created === "true";
-  return namespace === "gke-connect" && at(live, "metadata", "labels", projectLabel) === project;
+  return namespace === "gke-connect" && live.labels[projectLabel] === project;
 }

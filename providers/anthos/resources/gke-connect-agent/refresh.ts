@@ -21,7 +21,7 @@ export async function installedClusterUid(
 ): Promise<string | undefined> {
   const { client, state } = context;
   if (state.cluster_uid !== undefined) return state.cluster_uid;
-  return (await client.hub(membershipOf(state), context).get())?.externalId;
+  return (await client.hub(membershipOf(state)).get())?.externalId;
 }
 
 /** What only applying the manifest again can repair. */
@@ -44,7 +44,7 @@ export async function refreshAgent(
   home: string | undefined,
 ): Promise<{ status: string; owner_mark: string | undefined }> {
   const { client, state, importing, privateState, signal, warn } = context;
-  const cluster = await client.cluster(locationOf(state, home), context).catch((error: unknown) => {
+  const cluster = await client.cluster(locationOf(state, home)).catch((error: unknown) => {
     signal.throwIfAborted();
     if (!(error instanceof KubeconfigError)) {
       throw new Error(

@@ -1,15 +1,15 @@
 import { sameJson, t, url } from "terrasmith";
-import { isRecord, parseJson } from "../../../shared/http/json.js";
+import { parseObject } from "../../api/json-file.js";
 import { locationSchema } from "../../common/cluster-location.js";
 import { dnsLabel, projectId, trimmed } from "../../common/names.js";
 import { ownerMark } from "../../common/owner-mark.js";
 
 function serviceAccountKey(text: string): string | undefined {
-  if (isRecord(parseJson(text))) return undefined;
+  if (parseObject(text)) return undefined;
   if (text.startsWith("{")) {
     return "is not valid JSON. Use the key's file unedited: a line break in private_key, a comment or a stray comma spoils it";
   }
-  return isRecord(parseJson(Buffer.from(text, "base64").toString()))
+  return parseObject(Buffer.from(text, "base64").toString())
     ? "must be the key's JSON, not base64 of it: wrap it in base64decode()"
     : 'must be the JSON of a service account key, as in file("key.json")';
 }

@@ -19,12 +19,12 @@ const manifestSettings = ["version", "is_upgrade", "proxy", "registry", "image_p
  */
 export async function updateAgent(context: UpdateContext<AgentSchema, AnthosClient>): Promise<string> {
   const { client, plan, state, changed, privateState } = context;
-  const site = siteOf(await client.cluster(locationOf(plan, state.cluster_uid), context), plan);
+  const site = siteOf(await client.cluster(locationOf(plan, state.cluster_uid)), plan);
   const { uid } = site.cluster;
   if (plan.cluster_uid !== undefined && plan.cluster_uid !== uid) {
     throw new Error(`${identityChanged(plan.cluster_uid, uid)} Nothing was changed. Plan again.`);
   }
-  const hub = client.hub(membershipOf(plan), context);
+  const hub = client.hub(membershipOf(plan));
   const moved = state.cluster_uid !== undefined && state.cluster_uid !== uid;
   if (state.cluster_uid !== uid) await checkMembership(hub, site.cluster, { moving: moved });
 
@@ -46,7 +46,7 @@ async function leaveOldCluster(
   const { client, state, warn } = context;
   const leftBehind = `If the cluster ${state.cluster_uid} still exists, remove the Connect Agent from it by hand.`;
   try {
-    const cluster = await client.cluster(locationOf(state, state.cluster_uid), context);
+    const cluster = await client.cluster(locationOf(state, state.cluster_uid));
     if (cluster.uid === state.cluster_uid)
       await uninstall(siteOf(cluster, state), objects, state.owner_mark, context);
     else warn(leftBehind);

@@ -91,7 +91,7 @@ test.each([
     existingCluster(ocm, { name: "taken" });
     await expect(resource.plan({ ...osd, ...change })).rejects.toThrow(message);
     await expect(h.resource(cluster).apply({ ...osd, name: "new", ...change })).rejects.toThrow(
-      "answered with 400",
+      "answered 400",
     );
   },
 );

@@ -1,5 +1,4 @@
 import { atLeastOneOf, isUnknown, matches, t } from "terrasmith";
-import { stringAt } from "../../../shared/http/json.js";
 import { resolveCluster } from "../../api/clusters.js";
 import type { RequestContext } from "../../api/connection.js";
 import {
@@ -11,7 +10,6 @@ import {
   removeIdentityProvider,
   setPassword,
 } from "../../api/identity-providers.js";
-import { idOf } from "../../api/requests.js";
 import { reportExisting } from "../../common/already-exists.js";
 import { childTimeouts, clusterForReplacement, clusterId } from "../../common/child.js";
 import { waitUntilReady } from "../../common/cluster/waits.js";
@@ -30,7 +28,7 @@ async function parse(context: RequestContext & { readonly id: string }): Promise
   if (!found) {
     throw new Error(`Cluster ${cluster} has no identity provider with the id or name "${nameOrId}".`);
   }
-  return { cluster, id: idOf(found) };
+  return { cluster, id: found.id };
 }
 
 /** Replacing a provider that has several users would remove the others, so it is not taken over. */
@@ -118,12 +116,12 @@ export const identityProvider = ocm.resource("identity_provider", {
   },
   async read(context) {
     const { state } = context;
-    const json = await getIdentityProvider(context, state);
-    if (json === undefined) return undefined;
+    const settings = await getIdentityProvider(context, state);
+    if (settings === undefined) return undefined;
     replacements.note(context, state);
-    const kind = decodeKind(json, state);
+    const kind = decodeKind(settings, state);
     if (context.importing && kind.htpasswd) kind.htpasswd.username ??= await onlyUser(context, state);
-    return { name: stringAt(json, "name"), ...kind };
+    return { name: settings.name, ...kind };
   },
   async update(context) {
     const { plan, state } = context;

@@ -1,6 +1,6 @@
 // An identity provider's JSON, to and from the attributes of its kind.
 import type { Plan, State } from "terrasmith";
-import { at, booleanAt, stringAt, stringMapAt, stringsAt } from "../../../shared/http/json.js";
+import type { IdentityProviderSettings } from "../../api/identity-providers.js";
 import type { kindAttributes } from "./kinds.js";
 
 type Kinds = State<typeof kindAttributes>;
@@ -23,48 +23,24 @@ export function encodeKind({ htpasswd, ldap, openid }: Plan<typeof kindAttribute
 }
 
 /** `stored` tells the kind when the reply does not. */
-export function decodeKind(json: unknown, stored: Kinds): ReportedKind {
-  const text = (...path: string[]): string | undefined => stringAt(json, ...path) || undefined;
-  const names = (...path: string[]): string[] | undefined =>
-    at(json, ...path) ? stringsAt(json, ...path) : undefined;
-
-  if (stored.htpasswd || at(json, "htpasswd") || text("type") === "HTPasswdIdentityProvider") {
-    return { htpasswd: { username: text("htpasswd", "username") } };
-  }
-  if (stored.ldap || at(json, "ldap")) {
-    return {
-      ldap: {
-        url: text("ldap", "url"),
-        bind_dn: text("ldap", "bind_dn"),
-        insecure: booleanAt(json, "ldap", "insecure"),
-        attributes: {
-          id: names("ldap", "attributes", "id"),
-          email: names("ldap", "attributes", "email"),
-          name: names("ldap", "attributes", "name"),
-          preferred_username: names("ldap", "attributes", "preferred_username"),
-        },
-      },
-    };
-  }
-  if (stored.openid || at(json, "open_id")) {
-    const parameters = Object.entries(stringMapAt(json, "open_id", "extra_authorize_parameters"));
+export function decodeKind(
+  { type, htpasswd, ldap, open_id }: IdentityProviderSettings,
+  stored: Kinds,
+): ReportedKind {
+  if (stored.htpasswd || htpasswd || type === "HTPasswdIdentityProvider")
+    return { htpasswd: { ...htpasswd } };
+  if (stored.ldap || ldap) return { ldap: ldap ?? { attributes: {} } };
+  if (stored.openid || open_id) {
+    const parameters = Object.entries(open_id?.extra_authorize_parameters ?? {}).map((pair) =>
+      pair.join("="),
+    );
     return {
       openid: {
-        issuer: text("open_id", "issuer"),
-        client_id: text("open_id", "client_id"),
-        extra_scopes: names("open_id", "extra_scopes"),
-        extra_authorize_parameters:
-          parameters.length > 0 ? parameters.map((pair) => pair.join("=")) : undefined,
-        claims: {
-          email: names("open_id", "claims", "email"),
-          groups: names("open_id", "claims", "groups"),
-          name: names("open_id", "claims", "name"),
-          preferred_username: names("open_id", "claims", "preferred_username"),
-        },
+        claims: {},
+        ...open_id,
+        extra_authorize_parameters: parameters.length > 0 ? parameters : undefined,
       },
     };
   }
-  throw new Error(
-    `This resource manages htpasswd, LDAP and OpenID providers, but this one is a ${text("type")}.`,
-  );
+  throw new Error(`This resource manages htpasswd, LDAP and OpenID providers, but this one is a ${type}.`);
 }

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { messageOf } from "terrasmith";
-import { GrpcError, TransportError } from "../../../shared/net/transport.js";
+import { HttpError } from "terrasmith/http";
+import { GrpcError } from "../../../shared/net/transport.js";
 import type { Credentials } from "../credentials.js";
 import type { Endpoint } from "../endpoint.js";
 import { NotYet } from "../failures.js";
@@ -23,7 +24,7 @@ export interface ClusterOptions {
 /** Whether a failure says something of the cluster's health. A certificate without the role does not. */
 function isSymptom(error: unknown): boolean {
   if (error instanceof GrpcError) return error.details !== "not authorized";
-  return error instanceof NotYet || error instanceof TransportError;
+  return error instanceof NotYet || error instanceof HttpError;
 }
 
 /** Looks at the health of a cluster, for the length of one operation. */

@@ -1,7 +1,6 @@
-import { describeReply, HttpClient } from "../../../shared/http/client.js";
-import { at, booleanAt, listAt, numberAt, stringAt } from "../../../shared/http/json.js";
-import { NotYet } from "../failures.js";
+import { type Infer, type Reader, shape } from "terrasmith/http";
 import type { Kubeconfig } from "../kubeconfig.js";
+import { kubernetesClient } from "../kubernetes-api.js";
 
 export interface KubernetesNode {
   readonly name: string;
@@ -31,91 +30,114 @@ export interface KubernetesObjects {
 
 export const CONTROL_PLANE_APPS = ["kube-apiserver", "kube-controller-manager", "kube-scheduler"] as const;
 
+const text = shape.string().optional();
+
+const common = {
+  name: shape.string().at("metadata", "name"),
+  labels: shape.map(shape.string()).default({}).at("metadata", "labels"),
+  conditions: shape
+    .list(shape.object({ type: text, status: text, reason: text, message: text }))
+    .default([])
+    .at("status", "conditions"),
+};
+
+const nodeShape = shape.object({
+  ...common,
+  addresses: shape
+    .list(shape.object({ address: shape.string() }))
+    .default([])
+    .at("status", "addresses"),
+  cordoned: shape.boolean().default(false).at("spec", "unschedulable"),
+});
+
+const container = shape.object({
+  waiting: text.at("state", "waiting", "reason"),
+  terminated: shape.unknown().optional().at("state", "terminated"),
+});
+
+const podShape = shape.object({
+  ...common,
+  deleted: text.at("metadata", "deletionTimestamp"),
+  node: text.at("spec", "nodeName"),
+  phase: text.at("status", "phase"),
+  containers: shape.list(container).default([]).at("status", "containerStatuses"),
+});
+
+const countAt = (...place: string[]): Reader<{ count: number }> =>
+  shape.object({
+    count: shape
+      .integer()
+      .default(0)
+      .at(...place),
+  });
+
+/** Throws an `HttpError` if the API server does not give them. */
 export async function readKubernetes(
-  { server, ca, cert, key }: Kubeconfig,
+  kubeconfig: Kubeconfig,
   signal: AbortSignal,
 ): Promise<KubernetesObjects> {
-  const http = new HttpClient({ tls: { ca, cert, key }, timeout: 15_000 });
+  const client = kubernetesClient(kubeconfig, { timeout: 15_000, retry: { attempts: 1 } });
 
-  async function list(path: string, ...apps: string[]): Promise<unknown[]> {
-    const url = server.replace(/\/$/, "") + path;
-    const query = new URLSearchParams({ limit: "250" });
-    if (apps.length > 0) query.set("labelSelector", `k8s-app in (${apps.join(",")})`);
-    const items: unknown[] = [];
-    do {
-      const reply = await http.request({ url: `${url}?${query}`, signal });
-      if (reply.status !== 200 || !stringAt(reply.json, "kind")?.endsWith("List")) {
-        const reason = stringAt(reply.json, "message");
-        throw new NotYet(
-          `GET ${url} answered ${reason ? `${reply.status}: ${reason}` : describeReply(reply)}.`,
-        );
-      }
-      items.push(...listAt(reply.json, "items"));
-      query.set("continue", stringAt(reply.json, "metadata", "continue") ?? "");
-    } while (query.get("continue"));
+  async function list<T>(path: string, shape: Reader<T>, ...apps: string[]): Promise<T[]> {
+    const query = { labelSelector: apps.length > 0 ? `k8s-app in (${apps.join(",")})` : undefined };
+    const items: T[] = [];
+    for await (const item of client.items(path, { shape, query, signal })) items.push(item);
     return items;
   }
 
   try {
-    const nodes = await list("/api/v1/nodes");
+    const system = "namespaces/kube-system";
+    const nodes = await list("/api/v1/nodes", nodeShape);
     const pods = await list(
-      "/api/v1/namespaces/kube-system/pods",
+      `/api/v1/${system}/pods`,
+      podShape,
       ...CONTROL_PLANE_APPS,
       "kube-proxy",
       "kube-dns",
     );
-    const [proxy] = await list("/apis/apps/v1/namespaces/kube-system/daemonsets", "kube-proxy");
-    const [dns] = await list("/apis/apps/v1/namespaces/kube-system/deployments", "kube-dns");
+    const scheduled = countAt("status", "desiredNumberScheduled");
+    const [proxy] = await list(`/apis/apps/v1/${system}/daemonsets`, scheduled, "kube-proxy");
+    const [dns] = await list(`/apis/apps/v1/${system}/deployments`, countAt("spec", "replicas"), "kube-dns");
     return {
       nodes: nodes.map(toNode),
       pods: pods.filter((pod) => !hasEnded(pod)).map(toPod),
-      proxies: numberAt(proxy, "status", "desiredNumberScheduled") ?? 0,
-      dnsReplicas: numberAt(dns, "spec", "replicas") ?? 0,
+      proxies: proxy?.count ?? 0,
+      dnsReplicas: dns?.count ?? 0,
     };
   } finally {
-    await http.close();
+    client.close();
   }
 }
 
-function toNode(node: unknown): KubernetesNode {
+function toNode({ name, addresses, labels, cordoned, conditions }: Infer<typeof nodeShape>): KubernetesNode {
   return {
-    name: stringAt(node, "metadata", "name") ?? "",
-    addresses: listAt(node, "status", "addresses").flatMap((entry) => stringAt(entry, "address") ?? []),
-    controlPlane: at(node, "metadata", "labels", "node-role.kubernetes.io/control-plane") !== undefined,
-    cordoned: booleanAt(node, "spec", "unschedulable") ?? false,
-    unready: whyUnready(node),
+    name,
+    addresses: addresses.map(({ address }) => address),
+    controlPlane: "node-role.kubernetes.io/control-plane" in labels,
+    cordoned,
+    unready: whyUnready(conditions),
   };
 }
 
-function toPod(pod: unknown): Pod {
-  const waiting = containersOf(pod).flatMap(
-    (container) => stringAt(container, "state", "waiting", "reason") ?? [],
-  );
-  const unready = whyUnready(pod);
-  return {
-    name: stringAt(pod, "metadata", "name") ?? "",
-    app: stringAt(pod, "metadata", "labels", "k8s-app") ?? "",
-    node: stringAt(pod, "spec", "nodeName"),
-    unready: unready && (waiting[0] ?? unready),
-  };
+function toPod({ name, labels, node, containers, conditions }: Infer<typeof podShape>): Pod {
+  const waiting = containers.find(({ waiting }) => waiting)?.waiting;
+  const unready = whyUnready(conditions);
+  return { name, app: labels["k8s-app"] ?? "", node, unready: unready && (waiting ?? unready) };
 }
 
-const containersOf = (pod: unknown): unknown[] => listAt(pod, "status", "containerStatuses");
-
-function hasEnded(pod: unknown): boolean {
-  const containers = containersOf(pod);
+function hasEnded({ deleted, phase, containers }: Infer<typeof podShape>): boolean {
   return (
-    stringAt(pod, "metadata", "deletionTimestamp") !== undefined ||
-    ["Failed", "Succeeded"].includes(stringAt(pod, "status", "phase") ?? "") ||
-    (containers.length > 0 && containers.every((container) => at(container, "state", "terminated")))
+    deleted !== undefined ||
+    phase === "Failed" ||
+    phase === "Succeeded" ||
+    (containers.length > 0 && containers.every(({ terminated }) => terminated))
   );
 }
 
 /** A pod that no node has taken has no `Ready` condition, and says why in `PodScheduled`. */
-function whyUnready(object: unknown): string | undefined {
-  const condition = (type: string): unknown =>
-    listAt(object, "status", "conditions").find((entry) => stringAt(entry, "type") === type);
-  if (stringAt(condition("Ready"), "status") === "True") return undefined;
-  const telling = condition("Ready") ?? condition("PodScheduled");
-  return stringAt(telling, "message") || stringAt(telling, "reason") || "no reason given";
+function whyUnready(conditions: Infer<typeof common.conditions>): string | undefined {
+  const ready = conditions.find(({ type }) => type === "Ready");
+  if (ready?.status === "True") return undefined;
+  const telling = ready ?? conditions.find(({ type }) => type === "PodScheduled");
+  return telling?.message || telling?.reason || "no reason given";
 }

@@ -1,4 +1,5 @@
 import { type CreateContext, isUnknown, messageOf, ProviderError, t } from "terrasmith";
+import { HttpError } from "terrasmith/http";
 import type { FactoryClient } from "../../api/factory/client.js";
 import { talos } from "../../provider.js";
 
@@ -61,7 +62,6 @@ type Context = Pick<
 /** Sends the user's own text, so that the ID is the one that the factory gives for it. */
 async function register({ plan, client, signal, warn, redact }: Context): Promise<{ id: string }> {
   const { readSchematic, spellingsToSend } = await import("./schematic.js");
-  const { FactoryError } = await import("../../api/factory/client.js");
   const { embeddedConfiguration, unknown } = readSchematic(plan.schematic);
   if (embeddedConfiguration) redact(embeddedConfiguration);
   const { whole, knownPart } = spellingsToSend(plan.schematic);
@@ -70,7 +70,7 @@ async function register({ plan, client, signal, warn, redact }: Context): Promis
     return { id: await factory.createSchematic(whole, signal) };
   } catch (error) {
     const names = Object.keys(unknown).join(", ");
-    if (!names || !(error instanceof FactoryError) || error.reply.status !== 400) throw error;
+    if (!names || !(error instanceof HttpError) || error.status !== 400) throw error;
     // siderolabs/talos leaves such keys out, so a configuration that has them must still apply.
     const id = await factory.createSchematic(knownPart, signal);
     warn(`The factory refused the schematic as written, so it was registered without ${names}.`, {

@@ -1,16 +1,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { proxyFor } from "./proxy.js";
+import { proxyFromEnvironment } from "./proxy.js";
 
 const proxied = (url, NO_PROXY = "") =>
-  proxyFor(new URL(url), { HTTPS_PROXY: "proxy:3128", NO_PROXY }) !== undefined;
+  proxyFromEnvironment(new URL(url), { HTTPS_PROXY: "proxy:3128", NO_PROXY }) !== undefined;
 
 test("each scheme has its own variable, in either case", () => {
   const env = { HTTPS_PROXY: " http://upper:1\n", https_proxy: "http://lower:1", http_proxy: "plain:2" };
-  expect(proxyFor(new URL("https://a.example"), env).href).toBe("http://upper:1/");
-  expect(proxyFor(new URL("wss://a.example"), env).href).toBe("http://upper:1/");
-  expect(proxyFor(new URL("http://a.example"), env).href).toBe("http://plain:2/");
-  expect(proxyFor(new URL("https://a.example"), { HTTP_PROXY: "plain:2" })).toBeUndefined();
+  expect(proxyFromEnvironment(new URL("https://a.example"), env).href).toBe("http://upper:1/");
+  expect(proxyFromEnvironment(new URL("wss://a.example"), env).href).toBe("http://upper:1/");
+  expect(proxyFromEnvironment(new URL("http://a.example"), env).href).toBe("http://plain:2/");
+  expect(proxyFromEnvironment(new URL("https://a.example"), { HTTP_PROXY: "plain:2" })).toBeUndefined();
 });
 
 test.each([
@@ -35,7 +35,9 @@ test.each([
 });
 
 test("an unusable proxy is refused without quoting it", () => {
-  expect(() => proxyFor(new URL("https://a.example"), { HTTPS_PROXY: "ftp://me:secret@proxy" })).toThrow(
+  expect(() =>
+    proxyFromEnvironment(new URL("https://a.example"), { HTTPS_PROXY: "ftp://me:secret@proxy" }),
+  ).toThrow(
     /^HTTPS_PROXY must be an http:\/\/, https:\/\/ or socks5:\/\/ URL, such as http:\/\/proxy.example:3128.$/,
   );
 });

@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
-import { describeReply, parseRetryAfter, toReply } from "./reply.js";
+import { parseJson } from "./json.js";
+import { describeReply, retryAfterOf } from "./reply.js";
 
 test.each([
-  ["120", 120_000],
+  ["45", 45_000],
+  ["120", 60_000],
+  ["99999999999999999999", 60_000],
   ["0", 0],
   ["Thu, 01 Jan 2026 00:00:30 GMT", 30_000],
   ["Wed, 31 Dec 2025 00:00:00 GMT", 0],
@@ -10,7 +13,9 @@ test.each([
   ["1.5", undefined],
   ["", undefined],
 ])("Retry-After: %s", (header, milliseconds) => {
-  expect(parseRetryAfter(header, Date.UTC(2026, 0, 1))).toBe(milliseconds);
+  expect(retryAfterOf({ headers: { "retry-after": header, date: "Thu, 01 Jan 2026 00:00:00 GMT" } })).toBe(
+    milliseconds,
+  );
 });
 
 test.each([
@@ -20,5 +25,5 @@ test.each([
   [200, '{"token":"secret"}', "200 OK, with JSON of an unexpected shape"],
   [599, "", "599, with an empty body"],
 ])("describes a %s reply without quoting it", (status, body, description) => {
-  expect(describeReply(toReply(status, {}, Buffer.from(body)))).toBe(description);
+  expect(describeReply({ status, headers: {}, text: body, json: parseJson(body) })).toBe(description);
 });

@@ -1,4 +1,4 @@
-// Accessors for a service's JSON. A value that is absent, or of another type, reads as nothing.
+// Loose accessors, with which a simulator reads a request. A value that is absent, or of another type, reads as nothing.
 type Path = readonly (string | number)[];
 
 /** `undefined` if the text is not JSON. The parser's own error is dropped, because it quotes the text. */

@@ -1,11 +1,14 @@
 import { createServer } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { serveConnectProxy } from "../simulator/connect-proxy.js";
-import { serveHttp } from "../simulator/http-server.js";
-import { listen } from "../simulator/listen.js";
-import { serveSocksProxy } from "../simulator/socks-proxy.js";
-import { openTunnel, portOf } from "./tunnel.js";
+import { serveConnectProxy } from "../../../providers/shared/simulator/connect-proxy.js";
+import { serveHttp } from "../../../providers/shared/simulator/http-server.js";
+import { listen } from "../../../providers/shared/simulator/listen.js";
+import { serveSocksProxy } from "../../../providers/shared/simulator/socks-proxy.js";
+import { openSocket, proxyFor } from "../index.js";
+
+const openTunnel = (proxy, address, options = {}) =>
+  openSocket(new URL(`http://${address}`), { proxy: proxy.href, ...options });
 
 test.each([
   ["an HTTP", serveConnectProxy],
@@ -45,7 +48,7 @@ test("a SOCKS5 proxy is given each kind of address, and its refusal is passed on
   const gone = await listen(createServer());
   await gone.close();
   await expect(openTunnel(url, `proxied.localhost:${gone.port}`)).rejects.toThrow("ConnectionRefused");
-  expect(portOf(new URL("socks5://proxy.test"))).toBe(1080);
+  expect(proxyFor(url, "socks5://proxy.test").port).toBe("1080");
 });
 
 test.each([

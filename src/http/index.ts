@@ -1,0 +1,16 @@
+export { path, type Query } from "./address.js";
+export { auth } from "./auth/index.js";
+export type { Auth, Credentials } from "./auth/sign-in.js";
+export { type JsonClient, jsonClient } from "./client.js";
+export { HttpError } from "./error.js";
+export type { Explanation } from "./explain.js";
+export { parseJson } from "./json.js";
+export { proxyFor } from "./net/proxy.js";
+export { openSocket } from "./net/socket.js";
+export { secureContextFor, type TlsSettings } from "./net/tls.js";
+export type { ClientOptions, RequestOptions } from "./options.js";
+export type { Paging } from "./page.js";
+export type { Reply } from "./reply.js";
+export { type ObjectShape, shape } from "./shape/builders.js";
+export { mergePatch } from "./shape/merge-patch.js";
+export type { Infer, Reader, Shape } from "./shape/shape.js";
