@@ -6,7 +6,6 @@ import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { buildProvider } from "../src/bundle/build-provider.js";
-import { nativeModules } from "../src/bundle/bundle.js";
 import { writeFiles } from "../src/bundle/files.js";
 import { licenceFiles } from "../src/bundle/notices.js";
 import { projectOf } from "../src/bundle/project.js";
@@ -19,7 +18,8 @@ async function buildSimulator(name: string, folder: string): Promise<void> {
     bundle: true,
     platform: "node",
     target: "node20.19",
-    external: nativeModules,
+    // Optional native accelerators, which ssh2 tries to load and does without.
+    external: ["cpu-features", "*.node"],
     minifyWhitespace: true,
     lineLimit: 500,
     legalComments: "none",

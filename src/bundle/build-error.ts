@@ -6,10 +6,7 @@ function describe({ text, location }: Message): string {
   if (text.includes('for import "default"') && location?.file === "virtual:provider") {
     return "It has no default export. End it with `export default yourProvider.plugin([...])`.";
   }
-  const problem = text.startsWith("Top-level await")
-    ? "A provider cannot await at the top level. Move this into `configure` or a handler."
-    : text;
-  return location ? `${location.file}:${location.line}: ${problem}` : problem;
+  return location ? `${location.file}:${location.line}: ${text}` : text;
 }
 
 export class BuildError extends Error {

@@ -1,4 +1,5 @@
-import { join, resolve } from "node:path";
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
 import { bundle } from "./bundle.js";
 import type { Files } from "./files.js";
 import { inspectBundle } from "./inspect.js";
@@ -14,12 +15,12 @@ export interface BuiltProvider {
 }
 
 /** Builds an entry for distribution. The same sources give the same bytes in any folder, at any time. */
-export async function buildProvider(entry: string): Promise<BuiltProvider> {
-  const { files, sources } = await bundle(entry);
-  const project = projectOf(resolve(entry));
+export async function buildProvider(entry: string, targets?: readonly string[]): Promise<BuiltProvider> {
+  const bundled = await bundle(entry, { targets });
+  const project = projectOf(realpathSync(entry));
   return {
-    name: await inspectBundle(files, entry),
+    name: await inspectBundle(bundled, entry),
     version: checkVersion(project.version ?? "0.1.0", join(project.root, "package.json")),
-    files: new Map([...files, ...licenceFiles(project, sources)]),
+    files: new Map([...bundled.files, ...licenceFiles(project, bundled.sources)]),
   };
 }

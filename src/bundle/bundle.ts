@@ -1,115 +1,106 @@
 import { hash } from "node:crypto";
-import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
-import { extname, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
-import { type BuildFailure, build, type Plugin } from "esbuild";
+import { existsSync, realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { BuildFailure, Metafile } from "esbuild";
 import { BuildError } from "./build-error.js";
 import { readChunks } from "./chunks.js";
 import { toCommonJs } from "./common-js.js";
+import { compileLoader } from "./compile-loader.js";
+import { toEsModules } from "./es-modules.js";
+import { Externals } from "./externals.js";
 import type { Files } from "./files.js";
+import { placeOf } from "./layout.js";
 import { projectOf } from "./project.js";
-import { virtualModules } from "./virtual-modules.js";
+import type { Need } from "./scan/need.js";
+import { scanModules } from "./scan/plugin.js";
+import { readSettings } from "./settings.js";
+import { ship } from "./ship/index.js";
+import { type Selection, selectFor } from "./ship/select.js";
+import { split } from "./split.js";
+import { hostTarget } from "./targets.js";
 
+/** What is loaded only on first use. */
+export interface Deferred {
+  /** Its source or its package, for messages. */
+  name: string;
+  /** How it is named from the folder of the bundle's ES modules. */
+  specifier: string;
+  by: "import" | "require";
+}
+
+/** A provider with all that it needs. */
 export interface Bundle {
-  /** `main.cjs`, `provider.cjs` with all that is needed at start, and the chunks loaded on first use. */
+  /** `main.cjs`, `provider.cjs` with all that is needed at start, the chunks loaded on first use, and `files/`. */
   files: Files;
-  /** The absolute path of every source file that was read. */
+  /** The absolute path of every file that was read, and of each folder that ships. */
   sources: string[];
+  deferred: Deferred[];
+  /** The specifiers that are known to find nothing at run time. */
+  absent: string[];
+  /** What it may look for at run time and not find. */
+  warnings: string[];
 }
 
 export interface BundleOptions {
   /** Adds source maps. They hold absolute paths, so the result is not reproducible. */
   sourceMaps?: boolean;
+  /** The platforms that its native addons must serve. By default, this machine's. */
+  targets?: readonly string[];
 }
 
-/** Optional native accelerators, which libraries such as ssh2 try to load and do without. */
-export const nativeModules = ["cpu-features", "*.node"];
-
-// This file runs as TypeScript from src/ and as JavaScript from dist/.
-function sdkFile(path: string): string {
-  return fileURLToPath(new URL(`../${path}${extname(import.meta.url)}`, import.meta.url));
-}
-
-const sdk: Plugin = {
-  name: "terrasmith",
-  setup(build) {
-    // The author's definitions and the server must share one copy of the SDK.
-    build.onResolve({ filter: /^terrasmith$/ }, () => ({ path: sdkFile("index") }));
-    build.onResolve({ filter: /^terrasmith\/http$/ }, () => ({ path: sdkFile("http/index") }));
-    // Its default build is CommonJS, whose unused parts cannot be dropped.
-    build.onResolve({ filter: /^@msgpack\/msgpack$/ }, ({ importer }) => ({
-      path: createRequire(importer).resolve("@msgpack/msgpack/dist.esm/index.mjs"),
-    }));
-  },
-};
-
-function entryPoints(entry: string): Record<string, string> {
-  const quoted = (path: string): string => JSON.stringify(sdkFile(path));
-  return {
-    guard: `import { guardStdout } from ${quoted("plugin/stdout")}; guardStdout();`,
-    provider: `
-      export { default as plugin } from ${JSON.stringify(entry)};
-      export { checkPlugin } from ${quoted("define/check-plugin")};
-      export { serve } from ${quoted("plugin/serve")};`,
-  };
-}
-
-export async function compileLoader(name: "loader" | "standalone-loader", buildHash = ""): Promise<string> {
-  const { outputFiles } = await build({
-    entryPoints: [sdkFile(`bundle/${name}`)],
-    bundle: true,
-    external: ["./provider.cjs"],
-    define: { buildHash: JSON.stringify(buildHash) },
-    supported: { "node-colon-prefix-require": true },
-    minifyIdentifiers: true,
-    platform: "node",
-    target: name === "loader" ? "node8" : "node20.19",
-    minifyWhitespace: true,
-    write: false,
-    logLevel: "silent",
-  });
-  return outputFiles.map((file) => file.text).join("");
+/** The source files of which some code is in the bundle. */
+function bundledFiles({ outputs }: Metafile, root: string): Set<string> {
+  const inputs = Object.values(outputs).flatMap(({ inputs }) => Object.entries(inputs));
+  return new Set(inputs.flatMap(([input, { bytesInOutput }]) => (bytesInOutput ? resolve(root, input) : [])));
 }
 
 /** Bundles the module that default-exports a plugin, together with the server and every library. */
-export async function bundle(entry: string, { sourceMaps = false }: BundleOptions = {}): Promise<Bundle> {
-  const path = resolve(entry);
-  if (!existsSync(path)) throw new Error(`Cannot build ${entry}: there is no such file.`);
+export async function bundle(entry: string, options: BundleOptions = {}): Promise<Bundle> {
+  const { sourceMaps = false, targets = [hostTarget] } = options;
+  if (!existsSync(entry)) throw new Error(`Cannot build ${entry}: there is no such file.`);
+  const path = realpathSync(entry);
   const { root, version = "0.1.0" } = projectOf(path);
-
-  // esbuild splits at dynamic imports only for ES modules, which Node is slower to load.
-  const split = await build({
-    entryPoints: { guard: "virtual:guard", provider: "virtual:provider" },
-    plugins: [virtualModules(entryPoints(path), root), sdk],
-    absWorkingDir: root,
-    outdir: root,
-    bundle: true,
-    splitting: true,
-    chunkNames: "chunk-[hash]",
-    format: "esm",
-    platform: "node",
-    target: "node20.19",
-    supported: { "top-level-await": false },
-    external: nativeModules,
-    define: { TERRASMITH_PROVIDER_VERSION: JSON.stringify(version) },
-    sourcemap: sourceMaps && "inline",
-    minifyWhitespace: true,
-    legalComments: "none",
-    metafile: true,
-    write: false,
-    logLevel: "silent",
+  const settings = readSettings(root);
+  const externals = new Externals(settings);
+  const needs = new Map<string, Need[]>();
+  const scanner = scanModules(root, sourceMaps, needs);
+  const { outputFiles, metafile } = await split(path, {
+    root,
+    version,
+    sourceMaps,
+    externals,
+    scanner,
   }).catch((failure: BuildFailure) => {
     throw failure.errors ? new BuildError(entry, root, failure.errors) : failure;
   });
 
-  const chunks = readChunks(["guard", "provider"], split.outputFiles, split.metafile);
-  const files = await toCommonJs(chunks, root, sourceMaps);
-  const loader = await compileLoader("loader", hash("sha256", [...files].join("\0")).slice(0, 32));
+  const bundled = bundledFiles(metafile, root);
+  const imported = externals.imported(metafile);
+  const selection: Selection = {
+    paths: new Set(settings.assets),
+    packages: externals.packages(imported),
+    warnings: new Set(externals.warnings(bundled)),
+  };
+  const modules = [...needs.keys()].filter((file) => bundled.has(file)).sort();
+  for (const file of modules) selectFor(file, needs.get(file) ?? [], settings, selection);
+  const located = modules.filter((file) => needs.get(file)?.some(({ kind }) => kind === "path"));
+  const shipment = await ship(selection, located, settings, targets);
+
+  const chunks = readChunks(["guard", "provider"], outputFiles, metafile);
+  const commonJs = selection.packages.size > 0 ? undefined : await toCommonJs(chunks, root, sourceMaps);
+  const code = commonJs ?? toEsModules(chunks);
+  const loader = await compileLoader("loader", hash("sha256", [...code].join("\0")).slice(0, 32));
+  const lazy = chunks.flatMap(({ name, eager, source }): Deferred[] => {
+    if (eager || !source) return [];
+    const specifier = commonJs ? `../../${name}.cjs` : `./${name}.js`;
+    return [{ name: placeOf(root, resolve(root, source)), specifier, by: commonJs ? "require" : "import" }];
+  });
+  const inputs = Object.keys(metafile.inputs).map((input) => resolve(root, input));
   return {
-    files: new Map([["main.cjs", loader], ...files]),
-    sources: Object.keys(split.metafile.inputs)
-      .map((input) => resolve(root, input))
-      .filter(existsSync),
+    files: new Map([["main.cjs", loader], ...code, ...shipment.files]),
+    sources: [...inputs, ...shipment.sources, join(root, "package.json")].filter(existsSync),
+    deferred: [...lazy, ...[...imported].map(([specifier, by]) => ({ name: specifier, specifier, by }))],
+    absent: [...externals.absent],
+    warnings: [...selection.warnings, ...shipment.warnings],
   };
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { chunkParameters, serveBundle } from "./chunk-loader.js";
+import { chunkParameters, serveBundle, serveProvider } from "./chunk-loader.js";
 import { cacheFolder, compileCached } from "./code-cache.js";
 
 /** The launcher replaced them for this process alone. Programs that the provider runs get the user's. */
@@ -19,13 +19,12 @@ export function start(folder: string, build: string): void {
   const cache = cacheFolder(build);
   // Only Node's own loader applies source maps.
   if (cache === undefined || process.sourceMapsEnabled) {
-    const { plugin, serve } = require("./provider.cjs");
-    serve(plugin);
+    serveProvider(() => require("./provider.cjs"));
     return;
   }
   serveBundle((name) => {
     const filename = join(folder, name);
     const source = `(function(${chunkParameters.join()}){${readFileSync(filename, "utf8")}\n})`;
     return { run: compileCached(source, filename, join(cache, name)).runInThisContext(), filename };
-  });
+  }, require);
 }

@@ -7,6 +7,8 @@ export interface Chunk {
   text: string;
   /** Whether it is needed at start, as opposed to on a dynamic import. */
   eager: boolean;
+  /** The file that an `import()` names, relative to the project. None if it only holds what other chunks share. */
+  source?: string;
   /** Whether it only wraps a CommonJS module, as its default export. */
   wrapsCommonJs: boolean;
   hasDefault: boolean;
@@ -34,6 +36,7 @@ export function readChunks(entries: string[], files: OutputFile[], { inputs, out
     name: basename(rename(file), ".js"),
     text: rename(texts.get(file) ?? ""),
     eager: eager.has(file),
+    source: outputs[file]?.entryPoint,
     wrapsCommonJs: inputs[outputs[file]?.entryPoint ?? ""]?.format === "cjs",
     hasDefault: outputs[file]?.exports.includes("default") ?? false,
   }));

@@ -1,12 +1,11 @@
 // Turns split ES modules into CommonJS. Everything needed at start is joined into one file,
 // provider.cjs; the rest stays in chunks that are not even read until their dynamic import runs.
 import { basename, join } from "node:path";
-import { build, type Plugin } from "esbuild";
+import { type BuildFailure, build, type Plugin } from "esbuild";
 import type { Chunk } from "./chunks.js";
 import type { Files } from "./files.js";
+import { filesFolder, locateModule } from "./layout.js";
 import { virtualModules } from "./virtual-modules.js";
-
-const importMeta = `export const importMetaUrl = /* @__PURE__ */ (() => require("node:url").pathToFileURL(__filename).href)();`;
 
 function eagerEntry(chunks: Chunk[]): string {
   const shared = chunks.map(({ name }) => `export * as "${name}" from "text:${name}";`);
@@ -42,16 +41,24 @@ function linkChunks(chunks: Chunk[], root: string): Plugin {
   };
 }
 
-export async function toCommonJs(chunks: Chunk[], root: string, sourceMaps: boolean): Promise<Files> {
+/** The bundle's files, or undefined if it awaits at the top level, which CommonJS cannot. */
+export async function toCommonJs(
+  chunks: Chunk[],
+  root: string,
+  sourceMaps: boolean,
+): Promise<Files | undefined> {
   const entries = {
     provider: eagerEntry(chunks.filter(({ eager }) => eager)),
     ...Object.fromEntries(
       chunks.filter(({ eager }) => !eager).map((chunk) => [chunk.name, lazyEntry(chunk)]),
     ),
   };
-  const { outputFiles } = await build({
+  const built = await build({
     entryPoints: Object.keys(entries).map((name) => ({ in: `virtual:${name}`, out: name })),
-    plugins: [virtualModules({ ...entries, importMeta }), linkChunks(chunks, root)],
+    plugins: [
+      virtualModules({ ...entries, locate: locateModule(`__dirname, "${filesFolder}"`) }),
+      linkChunks(chunks, root),
+    ],
     absWorkingDir: root,
     outdir: root,
     outExtension: { ".js": ".cjs" },
@@ -61,12 +68,7 @@ export async function toCommonJs(chunks: Chunk[], root: string, sourceMaps: bool
     target: "node20.19",
     supported: { "dynamic-import": false },
     banner: { js: '"use strict";' },
-    inject: ["virtual:importMeta"],
-    define: {
-      "import.meta.url": "importMetaUrl",
-      "import.meta.filename": "__filename",
-      "import.meta.dirname": "__dirname",
-    },
+    inject: ["virtual:locate"],
     sourcemap: sourceMaps && "inline",
     sourceRoot: `${root}/`,
     // Names are kept: libraries compare them, and stack traces show them.
@@ -74,6 +76,8 @@ export async function toCommonJs(chunks: Chunk[], root: string, sourceMaps: bool
     lineLimit: 500,
     write: false,
     logLevel: "silent",
+  }).catch((failure: BuildFailure) => {
+    if (!failure.errors?.some(({ text }) => text.startsWith("Top-level await"))) throw failure;
   });
-  return new Map(outputFiles.map((file) => [basename(file.path), file.text]));
+  return built ? new Map(built.outputFiles.map((file) => [basename(file.path), file.text])) : undefined;
 }

@@ -1,28 +1,53 @@
+// The last step of a build: all of the bundle is loaded where nothing of the project can be found.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { type Files, writeFiles } from "./files.js";
+import type { Bundle } from "./bundle.js";
+import { writeFiles } from "./files.js";
+import { modulesFolder } from "./layout.js";
 
-const script = `
-const answer = (result) => process.send(result, () => process.exit());
-try {
-  const { plugin, checkPlugin } = require(process.argv[1]);
+const probe = `${modulesFolder}/probe.cjs`;
+/** As long as Terraform waits for a provider to start. */
+const limitSeconds = 60;
+
+function script({ deferred, absent }: Bundle): string {
+  return `
+const absent = ${JSON.stringify(absent)};
+async function inspect() {
+  const { plugin, checkPlugin } = await require("../../provider.cjs");
   if (typeof plugin?.name !== "string") throw new Error("Its default export is not a plugin. Export \`yourProvider.plugin([...])\`.");
-  answer({ name: plugin.name, warnings: checkPlugin(plugin) });
-} catch (error) {
-  answer({ problem: error?.message ?? String(error) });
-}`;
+  const warnings = checkPlugin(plugin);
+  for (const { name, specifier, by } of ${JSON.stringify(deferred)}) {
+    try {
+      await (by === "import" ? import(specifier) : require(specifier));
+    } catch (error) {
+      const lacking = /^Cannot find (?:module|package) '(.*?)'/.exec(error?.message)?.[1];
+      if (absent.some((known) => known === lacking || known.startsWith(lacking + "/"))) continue;
+      throw new Error(name + " fails to load outside the project: " + (error?.message ?? error));
+    }
+  }
+  return { name: plugin.name, warnings };
+}
+inspect()
+  .catch((error) => ({ problem: error?.message ?? String(error) }))
+  .then((result) => process.send(result, () => process.exit()));`;
+}
 
-/** Loads a bundle in a process of its own, checks its schemas, prints their warnings, and returns the provider's name. */
-export async function inspectBundle(files: Files, entry: string): Promise<string> {
-  const folder = await mkdtemp(join(tmpdir(), "terrasmith-"));
+/** Loads a bundle and each of its chunks in another process, checks its schemas, prints all warnings, and returns the provider's name. */
+export async function inspectBundle(bundle: Bundle, entry: string): Promise<string> {
+  for (const warning of bundle.warnings) console.warn(`warning: ${warning}`);
+  const folder = await realpath(await mkdtemp(join(tmpdir(), "terrasmith-")));
   try {
-    await writeFiles(folder, files);
-    const child = spawn(process.execPath, ["--eval", script, join(folder, "provider.cjs")], {
+    await writeFiles(folder, new Map([...bundle.files, [probe, script(bundle)]]));
+    const child = spawn(process.execPath, ["--no-global-search-paths", probe], {
+      cwd: folder,
+      env: { ...process.env, NODE_OPTIONS: "", NODE_PATH: "" },
       stdio: ["ignore", "ignore", "pipe", "ipc"],
+      timeout: limitSeconds * 1000,
+      killSignal: "SIGKILL",
     });
     let answer: { name?: string; warnings?: string[]; problem?: string } = {};
     child.on("message", (message: typeof answer) => {
@@ -31,7 +56,12 @@ export async function inspectBundle(files: Files, entry: string): Promise<string
     const [stderr] = await Promise.all([child.stderr && text(child.stderr), once(child, "close")]);
     for (const warning of answer.warnings ?? []) console.warn(`warning: ${warning}`);
     if (answer.name) return answer.name;
-    throw new Error(`Cannot load ${entry}: ${answer.problem ?? `it ended the process. ${stderr}`}`);
+    const silence = child.killed
+      ? `it was still loading after ${limitSeconds} seconds.`
+      : `it ended the process, or awaits what never comes. ${stderr}`;
+    throw new Error(
+      `Cannot load ${entry}: ${answer.problem?.replaceAll(join(folder, "files", "/"), "") ?? silence}`,
+    );
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

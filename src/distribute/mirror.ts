@@ -2,13 +2,9 @@ import { existsSync } from "node:fs";
 import { mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type Files, readFiles, writeFiles } from "../bundle/files.js";
+import { hostTarget } from "../bundle/targets.js";
 import { type Address, formatAddress } from "./address.js";
 import { packageHash } from "./hash.js";
-
-const goNames: Readonly<Record<string, string>> = { win32: "windows", x64: "amd64", ia32: "386" };
-
-/** This machine's platform in Go's words, such as `linux_amd64`. */
-export const hostTarget = [process.platform, process.arch].map((name) => goNames[name] ?? name).join("_");
 
 export interface Placement {
   mirror: string;

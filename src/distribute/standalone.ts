@@ -6,10 +6,9 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { compileLoader } from "../bundle/bundle.js";
+import { compileLoader } from "../bundle/compile-loader.js";
 import { type Files, writeFiles } from "../bundle/files.js";
-import { executableTarget } from "./executable-target.js";
-import { hostTarget } from "./mirror.js";
+import { executableTargets, hostTarget } from "../bundle/targets.js";
 
 const run = promisify(execFile);
 const fuse = "NODE_SEA_FUSE_fce680ab2cc467b6e072b8b5df1996b2";
@@ -42,7 +41,7 @@ export async function checkNode(named: string): Promise<NodeBinary> {
   if (!existsSync(named)) throw refusal("there is no such file.");
   const path = await realpath(named);
   const bytes = await readFile(path);
-  const target = executableTarget(bytes);
+  const [target] = executableTargets(bytes);
   if (!target) throw refusal("it is not a program for Linux, macOS or Windows on amd64 or arm64.");
   const problem = await problemWith(path, bytes, target);
   if (problem) throw refusal(problem);
@@ -76,7 +75,7 @@ async function nodeLicence({ path }: NodeBinary): Promise<string> {
 
 /** Returns the package for one platform: the executable under the given name, and the licences. */
 export async function standalonePackage(files: Files, node: NodeBinary, name: string): Promise<Files> {
-  const isCode = ([path]: [string, unknown]): boolean => path.endsWith(".cjs");
+  const isCode = ([path]: [string, unknown]): boolean => /^[^/]+\.cjs$/.test(path);
   const folder = await mkdtemp(join(tmpdir(), "terrasmith-"));
   try {
     const blob = await pack(new Map([...files].filter(isCode)), node, folder);

@@ -9,7 +9,7 @@ export function zip(files: Files): Uint8Array {
   const mtime = new Date(2000, 0, 1);
   const entries: Zippable = {};
   for (const [path, contents] of [...files].sort(([a], [b]) => (a < b ? -1 : 1))) {
-    const mode = isExecutable(path) ? 0o100755 : 0o100644;
+    const mode = isExecutable(path, contents) ? 0o100755 : 0o100644;
     const bytes = typeof contents === "string" ? Buffer.from(contents) : contents;
     entries[path] = [bytes, { os: unix, attrs: mode << 16, mtime }];
   }

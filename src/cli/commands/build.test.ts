@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { readFiles } from "../../bundle/files.js";
@@ -36,11 +36,48 @@ it.each([
   [{ "src/index.ts": reserved }, /greeter_greeting[\s\S]*count/],
   [{ "src/index.ts": "export default 1;" }, /Its default export is not a plugin/],
   [{ "src/index.ts": 'throw new Error("Oops"); export default 1;' }, /Cannot load src\/index.ts: Oops/],
+  [
+    { "node_modules/shout/index.js": 'require("fs").readFileSync("node_modules/shout/LICENSE.md");' },
+    /node_modules\/shout\/index.js fails to load outside the project: ENOENT/,
+  ],
+  [{ "src/word.ts": "export const word = await new Promise(() => {});" }, /awaits what never comes/],
   [{ "package.json": '\ufeff{ "version": "1.0" }' }, /The version "1.0" in .*package.json must be/],
 ])("refuses what Terraform could not run (%#)", async (files, message) => {
   const { code, stderr } = await terrasmith(["build"], { cwd: await folderWith(greeter(files)) });
   expect(stderr).toMatch(message);
   expect(code).toBe(1);
+});
+
+it("warns of a file that does not ship, and replaces a build that has one", async () => {
+  const cwd = await folderWith(
+    greeter({
+      "src/word.txt": "hi",
+      "src/word.ts": `import { readFileSync } from "node:fs";
+        export const word = () => readFileSync(new URL("word.txt", import.meta.url), "utf8");`,
+    }),
+  );
+  expect((await terrasmith(["build"], { cwd })).stderr).toContain(
+    "warning: src/word.ts:2 reads src/word.txt",
+  );
+
+  writeFileSync(join(cwd, "package.json"), '{ "terrasmith": { "assets": ["src/word.txt"] } }');
+  await terrasmith(["build"], { cwd });
+  expect(await terrasmith(["build"], { cwd })).toMatchObject({
+    stdout: expect.stringContaining("with 1 file of the project"),
+    stderr: "",
+  });
+  rmSync(join(cwd, "dist/main.cjs"));
+  expect((await terrasmith(["build"], { cwd })).stderr).toContain("dist holds files");
+});
+
+it("accepts a chunk that needs a package which is left out on purpose", async () => {
+  const cwd = await folderWith(
+    greeter({
+      "package.json": '{ "terrasmith": { "external": ["driver"] } }',
+      "node_modules/shout/index.js": 'require("driver/lib");',
+    }),
+  );
+  expect(await terrasmith(["build"], { cwd })).toMatchObject({ code: 0, stderr: "" });
 });
 
 it("warns that a write-only attribute can never force a replacement", async () => {

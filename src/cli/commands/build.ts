@@ -2,11 +2,13 @@ import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Command } from "commander";
 import { buildProvider } from "../../bundle/build-provider.js";
-import { writeFiles } from "../../bundle/files.js";
+import { type Files, writeFiles } from "../../bundle/files.js";
+import { filesFolder, modulesFolder } from "../../bundle/layout.js";
 import { packageHash } from "../../distribute/hash.js";
 import { withLauncher } from "../../distribute/launcher.js";
 import { entryHelp, findEntry } from "../support/entry.js";
 import { examples } from "../support/help.js";
+import { platformOption } from "../support/platforms.js";
 
 const packageFile =
   /^(terraform-provider-.+_v[\d.]+.*|(main|provider|chunk-\d+)\.cjs|(LICENSE|THIRD-PARTY-NOTICES)\.txt)$/;
@@ -15,21 +17,40 @@ const packageFile =
 async function clearBuild(folder: string): Promise<void> {
   await mkdir(folder, { recursive: true });
   const names = await readdir(folder);
-  const foreign = names.find((name) => !packageFile.test(name));
+  // Any project may have a folder of this name, so only a build's is removed.
+  const isBuild = names.includes("main.cjs");
+  const foreign = names.find((name) => !packageFile.test(name) && !(isBuild && name === filesFolder));
   if (foreign) {
     throw new Error(
       `${folder} holds ${foreign}, which is no part of a build. Choose another folder with --out.`,
     );
   }
-  for (const name of names) await rm(join(folder, name));
+  for (const name of names) await rm(join(folder, name), { recursive: true });
 }
 
-async function build(entry: string | undefined, { out }: { out: string }): Promise<void> {
-  const { name, version, files } = await buildProvider(findEntry(entry));
+/** Says what ships beside the code, since a library's files do so unasked. */
+function describeShipped(files: Files): string[] {
+  const counts = new Map<string, number>();
+  for (const path of files.keys()) {
+    if (!path.startsWith(`${filesFolder}/`) || path.startsWith(modulesFolder) || path.endsWith("/.keep"))
+      continue;
+    const owner = /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? "the project";
+    counts.set(owner, (counts.get(owner) ?? 0) + 1);
+  }
+  return [...counts].map(([owner, count]) => `  with ${count} file${count > 1 ? "s" : ""} of ${owner}`);
+}
+
+async function build(
+  entry: string | undefined,
+  { out, platform }: { out: string; platform?: string[] },
+): Promise<void> {
+  const { name, version, files } = await buildProvider(findEntry(entry), platform);
   const contents = withLauncher(files, name, version);
   await clearBuild(out);
   await writeFiles(out, contents);
-  console.log(`Built ${name} ${version} in ${out}\n${packageHash(contents)}`);
+  console.log(
+    [`Built ${name} ${version} in ${out}`, ...describeShipped(files), packageHash(contents)].join("\n"),
+  );
 }
 
 export const buildCommand = new Command("build")
@@ -37,5 +58,6 @@ export const buildCommand = new Command("build")
   .description("Bundle a provider into a reproducible package, with the licences of the libraries in it.")
   .argument("[entry]", entryHelp)
   .option("--out <folder>", "where to write the package", "dist")
+  .addOption(platformOption("those that its native addons must serve (default: this machine's)"))
   .addHelpText("after", examples("terrasmith build", "terrasmith build src/index.ts --out build"))
   .action(build);

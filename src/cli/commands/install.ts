@@ -13,7 +13,9 @@ async function install(names: string[], options: MirrorOptions, command: Command
   if (options.as && names.length !== 1) command.error("error: --as needs exactly one provider.");
   const mirror = chooseMirror(options, command);
   // Everything is built first, so that one bad name installs nothing.
-  const providers = await Promise.all((names.length > 0 ? names : bundledNames()).map(loadProvider));
+  const providers = await Promise.all(
+    (names.length > 0 ? names : bundledNames()).map((name) => loadProvider(name)),
+  );
 
   const installed: { address: Address; version: string }[] = [];
   for (const provider of providers) {

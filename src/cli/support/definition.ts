@@ -14,9 +14,10 @@ const inert = (value) => {
   if (Array.isArray(value)) return value.map(inert);
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inert(item)]));
 };
-const { plugin } = require(process.argv[1]);
-require("node:fs").writeFileSync(process.argv[2], require("node:v8").serialize(inert(plugin)));
-process.exit();`;
+Promise.resolve(require(process.argv[1])).then(({ plugin }) => {
+  require("node:fs").writeFileSync(process.argv[2], require("node:v8").serialize(inert(plugin)));
+  process.exit();
+});`;
 
 /**
  * What a built provider declares. Loading one takes over stdout, so another process does it, and

@@ -16,8 +16,11 @@ export function findEntry(path = "."): string {
 }
 
 /** A bare word is one of the providers that ship with Terrasmith; a path is built on the way. */
-export async function loadProvider(nameOrEntry?: string): Promise<BuiltProvider> {
-  if (!nameOrEntry || !/^[\w-]+$/.test(nameOrEntry)) return buildProvider(findEntry(nameOrEntry));
+export async function loadProvider(
+  nameOrEntry?: string,
+  targets?: readonly string[],
+): Promise<BuiltProvider> {
+  if (!nameOrEntry || !/^[\w-]+$/.test(nameOrEntry)) return buildProvider(findEntry(nameOrEntry), targets);
   if (existsSync(nameOrEntry) && !bundledNames().includes(nameOrEntry.toLowerCase())) {
     throw new Error(`There is no bundled provider "${nameOrEntry}". For the folder, write ./${nameOrEntry}.`);
   }

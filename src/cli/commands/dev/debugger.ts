@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { type Files, writeFiles } from "../../../bundle/files.js";
 import { interruption } from "../../support/interrupt.js";
 
-const script = `const { plugin, serve } = require(process.argv[1]); serve(plugin, { reattach: process.argv[2] });`;
+const script = `Promise.resolve(require(process.argv[1])).then(({ plugin, serve }) => serve(plugin, { reattach: process.argv[2] }));`;
 
 /**
  * Runs a provider under Node's inspector until Ctrl-C, for the CLI to attach to. An edit does not restart

@@ -31,6 +31,31 @@ describeWith(["terraform"], "dev", (cli) => {
   });
 });
 
+describeWith(["terraform"], "dev, of a provider that awaits at the top level", (cli) => {
+  it("serves an edit of an asset, and traces to TypeScript", async () => {
+    const cwd = await folderWith(
+      greeter({
+        "main.tf": greeterConfig(),
+        "package.json": '{ "terrasmith": { "assets": ["words"] } }',
+        "words/word.dat": '"one"',
+        "src/word.ts": `import { readFile } from "node:fs/promises";
+          const text: string = await readFile(new URL("../words/word.dat", import.meta.url), "utf8");
+
+          export const word = (): string => JSON.parse(text).trim();`,
+      }),
+    );
+    const plan = () => start(cli, ["plan", "-no-color"], { cwd, env: { TF_LOG_PROVIDER: "debug" } }).result;
+    const dev = startTerrasmith(["dev", "--dir", "mirror"], { cwd });
+    await dev.next(/Built greeter/);
+    await succeed(cli, ["init", "-plugin-dir=mirror"], { cwd });
+    expect((await plan()).stdout).toContain('text = "ONE"');
+
+    writeFileSync(join(cwd, "words/word.dat"), "null");
+    await dev.next(/Built greeter/);
+    expect((await plan()).stderr).toContain(`${cwd}/src/word.ts:4:`);
+  });
+});
+
 it("follows a folder that is removed and made again", async () => {
   const word = (text: string) => `export const word = () => "${text}";`;
   const cwd = await folderWith(

@@ -40,12 +40,12 @@ function explain(mirror: string, addresses: Address[], version: string): void {
 }
 
 async function debug(entry: string, options: DevOptions): Promise<void> {
-  const { files } = await bundle(entry, { sourceMaps: true });
-  const name = await inspectBundle(files, entry);
+  const built = await bundle(entry, { sourceMaps: true });
+  const name = await inspectBundle(built, entry);
   const [address = localAddress(name), otherHost] = options.as?.addresses ?? [];
   // An address that was given without a host stays so, since each CLI supplies its own.
   const source = otherHost ? `${address.namespace}/${address.type}` : formatAddress(address);
-  await serveForDebugger(files, source, options.inspectPort);
+  await serveForDebugger(built.files, source, options.inspectPort);
 }
 
 async function watch(entry: string, mirror: string, options: DevOptions): Promise<void> {
@@ -54,11 +54,11 @@ async function watch(entry: string, mirror: string, options: DevOptions): Promis
   let explained = Boolean(options.once);
 
   async function rebuild(): Promise<void> {
-    const { files, sources } = await bundle(entry, { sourceMaps: true });
-    watcher.add(sources);
-    const name = await inspectBundle(files, entry);
+    const built = await bundle(entry, { sourceMaps: true });
+    watcher.add(built.sources);
+    const name = await inspectBundle(built, entry);
     const addresses = options.as?.addresses ?? [localAddress(name)];
-    for (const address of addresses) await publishDevBuild(files, mirror, address, version);
+    for (const address of addresses) await publishDevBuild(built.files, mirror, address, version);
     if (!explained) explain(mirror, addresses, version);
     explained = true;
     console.log(`Built ${name}.${options.once ? "" : " Watching for changes; Ctrl-C stops."}`);

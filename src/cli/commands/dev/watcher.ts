@@ -1,18 +1,24 @@
-import { existsSync, type FSWatcher, watch } from "node:fs";
-import { dirname, sep } from "node:path";
+import { existsSync, type FSWatcher, statSync, watch } from "node:fs";
+import { dirname, join, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** Watches the folders of source files rather than the files, which editors replace on saving. */
 export class SourceWatcher {
   readonly #watchers = new Map<string, FSWatcher>();
+  readonly #sources = new Set<string>();
   #changed = false;
   #wake = (): void => {};
 
+  /** A source may be a folder of assets, in which any file counts. */
   add(sources: readonly string[]): void {
-    for (const folder of new Set(sources.map(dirname))) {
+    for (const source of sources) this.#sources.add(source);
+    const isFolder = (path: string): boolean =>
+      statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+    for (const folder of new Set(sources.map((path) => (isFolder(path) ? path : dirname(path))))) {
       if (folder.split(sep).includes("node_modules") || !existsSync(folder)) continue;
       const watcher = watch(folder, (_event, name) => {
-        if (!/\.([cm]?[jt]sx?|json|txt)$/.test(name ?? "")) return;
+        const isSource = this.#sources.has(folder) || this.#sources.has(join(folder, name ?? ""));
+        if (!isSource && !/\.([cm]?[jt]sx?|json|txt)$/.test(name ?? "")) return;
         this.#changed = true;
         this.#wake();
       });

@@ -46,7 +46,7 @@ function replacement(provider: BuiltProvider, from: readonly Address[] | undefin
 /** By default every bundled provider, each for its own origin. */
 export async function loadReplacements(named?: string, from?: readonly Address[]): Promise<Replacement[]> {
   const only = named ?? from?.[0]?.type;
-  const providers = await Promise.all((only ? [only] : bundledNames()).map(loadProvider));
+  const providers = await Promise.all((only ? [only] : bundledNames()).map((name) => loadProvider(name)));
   return providers.map((provider) => replacement(provider, from));
 }
 

@@ -6,8 +6,8 @@ import { serveHttp } from "../../../../providers/shared/simulator/http-server.js
 import { describeEachCli, describeSlowWith, describeWith } from "../../../../test/support/tools.js";
 import { readFiles } from "../../../bundle/files.js";
 import { folderWith, greeter, greeterConfig } from "../../../bundle/fixtures/folders.js";
+import { hostTarget } from "../../../bundle/targets.js";
 import { sha256 } from "../../../distribute/hash.js";
-import { hostTarget } from "../../../distribute/mirror.js";
 import { succeed, terrasmith } from "../../fixtures/run.js";
 
 const prefix = "terraform-provider-greeter_1.2.3";

@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { executableTarget } from "./executable-target.js";
-import { hostTarget } from "./mirror.js";
+import { executableTargets, hostTarget } from "./targets.js";
 
 function header(fields: Record<number, string>): Buffer {
   const bytes = Buffer.alloc(256);
@@ -11,7 +10,7 @@ function header(fields: Record<number, string>): Buffer {
 }
 
 it("knows the running Node", () => {
-  expect(executableTarget(readFileSync(process.execPath))).toBe(hostTarget);
+  expect(executableTargets(readFileSync(process.execPath))).toEqual([hostTarget]);
 });
 
 it.each([
@@ -20,15 +19,18 @@ it.each([
   ["darwin_arm64", { 0: "cffaedfe0c000001" }],
   ["windows_amd64", { 0: "4d5a", 60: "80000000", 128: "504500006486" }],
   ["windows_arm64", { 0: "4d5a", 60: "80000000", 128: "5045000064aa" }],
+  ["darwin_amd64,darwin_arm64", { 0: "cafebabe00000002", 8: "01000007", 28: "0100000c" }],
   [undefined, { 0: "4d5a", 60: "ffffffff" }],
 ])("reads a header for %s", (target, fields) => {
-  expect(executableTarget(header(fields))).toBe(target);
+  expect(executableTargets(header(fields)).join() || undefined).toBe(target);
 });
 
 it("survives any bytes after a known signature", () => {
-  const signature = fc.constantFrom("7f454c46", "cffaedfe", "4d5a").map((hex) => Buffer.from(hex, "hex"));
+  const signature = fc
+    .constantFrom("7f454c46", "cffaedfe", "cafebabe", "4d5a")
+    .map((hex) => Buffer.from(hex, "hex"));
   const property = fc.property(signature, fc.uint8Array({ maxLength: 100, size: "max" }), (start, rest) => {
-    expect(() => executableTarget(Buffer.concat([start, rest]))).not.toThrow();
+    expect(() => executableTargets(Buffer.concat([start, rest]))).not.toThrow();
   });
   fc.assert(property, { seed: 1 });
 });

@@ -1,0 +1,38 @@
+// Which platforms the compiled code in a package serves. Each file's own header says so; its name may not.
+import type { Files } from "../files.js";
+import { executableTargets } from "../targets.js";
+
+const isCompiled = (path: string): boolean => /\.(node|dll|dylib|so(\.\d+)*)$/.test(path);
+
+/** Leaves out the addons and shared libraries of other platforms. */
+export function onlyFor(target: string, files: Files): Files {
+  return new Map(
+    [...files].filter(([path, contents]) => {
+      const targets = isCompiled(path) ? executableTargets(contents) : [];
+      return targets.length === 0 || targets.includes(target);
+    }),
+  );
+}
+
+/** Throws unless the compiled files of one library serve every target, and gives a warning if they serve only one Node. */
+export function checkAddons(owner: string, compiled: Files, targets: readonly string[]): string[] {
+  const served = [...new Set([...compiled.values()].flatMap(executableTargets))].sort();
+  const lacking = targets.filter((target) => !served.includes(target));
+  if (served.length > 0 && lacking.length > 0) {
+    throw new Error(
+      `${owner} has native code for ${served.join(", ")}, and none for ${lacking.join(", ")}. Name the platforms that it has with --platform, or use a library that is published for them all.`,
+    );
+  }
+  const isTiedToNode = [...compiled].some(([path, contents]) => {
+    const bytes = Buffer.from(contents);
+    return (
+      path.endsWith(".node") &&
+      !bytes.includes("napi_") &&
+      /node_(module_register|register_module_v)/.test(bytes.toString("latin1"))
+    );
+  });
+  if (!isTiedToNode) return [];
+  return [
+    `${owner} has an addon that does not use Node-API, and so loads only in the major version of Node that it was compiled for. Release with --standalone, so that the provider brings its own.`,
+  ];
+}
