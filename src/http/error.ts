@@ -89,9 +89,10 @@ export function nameOf({ method, url }: Target): string {
 /** The error for a reply whose status is not a success. */
 export function refusal(request: Target, reply: Reply, style: ErrorStyle): HttpError {
   const explanation = reply.status >= 400 ? explanationOf(reply, style) : undefined;
-  const { message = "", code } = explanation ?? {};
-  const words = explanation ? `${reply.status}: ${message.trim().replace(/\.$/, "")}` : describeReply(reply);
-  const text = `${nameOf(request)} answered ${words}${code && !words.includes(code) ? ` (${code})` : ""}.`;
+  const words = explanation
+    ? `${`${reply.status} ${explanation.code ?? ""}`.trim()}: ${explanation.message.trim().replace(/\.$/, "")}`
+    : describeReply(reply);
+  const text = `${nameOf(request)} answered ${words}.`;
   return new HttpError(withAdvice(text, reply, style), { failure: "status", reply, explanation });
 }
 

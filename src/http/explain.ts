@@ -23,7 +23,7 @@ export interface ErrorStyle {
 }
 
 /** In the order in which they are tried: RFC 9457, OAuth, JSON:API and what web frameworks write. */
-const messageKeys = ["message", "detail", "error_description", "msg", "errors", "error", "reason", "title"];
+const messageKeys = ["message", "detail", "error_description", "msg", "error", "reason", "title"];
 const longestText = 1000;
 
 /** The default of `explain`. Plain text is shown, but a router's "404 page not found" is plain text too. */
@@ -41,9 +41,15 @@ export function explainUsually({ json, text, headers }: Reply): Explanation | un
   return { message: messageIn(json, 0) || "no reason given", code };
 }
 
+/** `errors` is a list, or has the messages of each field under its name. */
+function listedErrors(errors: unknown, depth: number): string {
+  const named = isRecord(errors) && Object.entries(errors).map(([field, message]) => ({ field, message }));
+  return messageIn(named || errors, depth);
+}
+
 function messageIn(value: unknown, depth: number): string {
   if (typeof value === "string") return value.trim();
-  if (depth > 3) return "";
+  if (depth > 5) return "";
   if (Array.isArray(value)) {
     return value
       .slice(0, 10)
@@ -51,7 +57,8 @@ function messageIn(value: unknown, depth: number): string {
       .join("; ");
   }
   if (!isRecord(value)) return "";
-  const [message = ""] = messageKeys.flatMap((key) => messageIn(getOwn(value, key), depth + 1) || []);
+  const [headline = ""] = messageKeys.flatMap((key) => messageIn(getOwn(value, key), depth + 1) || []);
+  const message = [...new Set([headline, listedErrors(value.errors, depth + 1)])].filter(Boolean).join(": ");
   // A validation error names its field apart from its message.
   const field = [value.loc ?? value.field ?? []].flat().filter((step) => typeof step !== "object");
   return message && field.length > 0 ? `${field.join(".")}: ${message}` : message;

@@ -38,11 +38,13 @@ describeWith(["etcd", "kube-apiserver"], "exec through a real kube-apiserver", (
   });
 
   it("passes on the API server's reasons", async () => {
-    await expect(run(podAt({ name: "no?pe" }), "true")).rejects.toThrow('404: pods "no?pe" not found');
-    await expect(run(podAt({}, kube.kubeconfig("guest")), "true")).rejects.toThrow(
-      /403: .*"get" and "create" on pods\/exec/,
+    await expect(run(podAt({ name: "no?pe" }), "true")).rejects.toThrow(
+      '404 NotFound: pods "no?pe" not found',
     );
-    await expect(run(podAt({}, kube.kubeconfig("stranger")), "true")).rejects.toThrow("401: Unauthorized");
+    await expect(run(podAt({}, kube.kubeconfig("guest")), "true")).rejects.toThrow(
+      /403 .*"get" and "create" on pods\/exec/,
+    );
+    await expect(run(podAt({}, kube.kubeconfig("stranger")), "true")).rejects.toThrow("401 Unauthorized");
   });
 
   it("does not trust a server that the kubeconfig's authority did not sign", async () => {
