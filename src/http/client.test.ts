@@ -104,7 +104,7 @@ test.each([
   [{ message: "Name is taken." }, "422: Name is taken."],
   [{ title: "Invalid", detail: "Too long" }, "422: Too long."],
   [{ error: { code: 422, status: "INVALID", message: "Too long" } }, "422 INVALID: Too long."],
-  [{ error: "invalid_client", error_description: "Wrong secret" }, "422: Wrong secret."],
+  [{ error: "invalid_client", error_description: "Wrong client" }, "422: Wrong client."],
   [{ errors: ["One", { message: "Two", field: "size" }] }, "422: One; size: Two."],
   [
     { message: "Validation failed", errors: [{ message: "Too long", field: "name" }] },
@@ -159,14 +159,14 @@ describe("retries", () => {
     async (kind) => {
       manualClock();
       const { client, faults } = await scripted([{ json: { id: 1 } }]);
-      const after = (send) => {
+      const spoiled = (send) => {
         faults.inject({ kind });
         return send().catch((error) => error.message);
       };
-      expect(await after(() => client.post("/", {}))).toMatch(/may have taken effect all the same.$/);
-      expect(await after(() => client.patch("/", [{ op: "add" }]))).toMatch(/may have taken effect/);
-      expect(await after(() => client.patch("/", {}))).toEqual({ id: 1 });
-      expect(await after(() => client.post("/", {}, { idempotent: true }))).toEqual({ id: 1 });
+      expect(await spoiled(() => client.post("/", {}))).toMatch(/may have taken effect all the same.$/);
+      expect(await spoiled(() => client.patch("/", [{ op: "add" }]))).toMatch(/may have taken effect/);
+      expect(await spoiled(() => client.patch("/", {}))).toEqual({ id: 1 });
+      expect(await spoiled(() => client.post("/", {}, { idempotent: true }))).toEqual({ id: 1 });
       expect(faults.requests).toHaveLength(6);
     },
   );

@@ -61,6 +61,8 @@ export interface PostOptions<T> extends RequestOptions<T> {
 /** What `items` takes. Its `shape` is that of one item. */
 export interface ItemsOptions<T> extends RequestOptions<T> {
   readonly paging?: Paging | undefined;
+  /** For a list that is asked for with a POST. The paging's parameters are added to it, and not to the query. */
+  readonly body?: object | undefined;
   /** A longer list is refused. 100,000 by default. */
   readonly maxItems?: number | undefined;
 }

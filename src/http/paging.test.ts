@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { all, scripted, service } from "./fixtures/service.js";
+import { all, manualClock, scripted, service } from "./fixtures/service.js";
 import { shape } from "./index.js";
 import { nextLink } from "./page.js";
 
@@ -58,6 +58,15 @@ test.each([
   const { client, requests } = await service(({ query }) => handle(query), { paging });
   expect(await all(client.items("/a", { query: { kind: "a" } }))).toEqual(items);
   expect(requests.map(({ query }) => query.get("kind"))).toEqual(Array(count).fill("a"));
+});
+
+test("a list that is asked for with a POST has its paging in the body, and is safe to repeat", async () => {
+  manualClock();
+  const { client, requests, faults } = await service(({ json }) => ({ json: from(json.offset ?? 0) }));
+  faults.inject({ kind: "cut-after", at: 2 });
+  const paging = { style: "offset", size: { parameter: "limit", value: 3 } };
+  expect(await all(client.items("/filter", { paging, body: { kind: "a" } }))).toEqual(items);
+  expect(requests.at(-1)).toMatchObject({ method: "POST", json: { kind: "a", limit: 3, offset: 7 } });
 });
 
 test("an empty page with a cursor is not the end, and a page is asked for only when needed", async () => {

@@ -8,7 +8,7 @@ import type { Reply } from "./reply.js";
 import type { Sender } from "./sender.js";
 import { listOf } from "./shape/builders.js";
 
-type Position = { readonly path: string; readonly query?: Query | undefined };
+type Position = { readonly path: string; readonly query: Query | undefined; readonly body?: object };
 
 /** Gives each item of each page. A page is asked for only when its first item is needed. */
 export async function* readItems<T>(
@@ -16,7 +16,7 @@ export async function* readItems<T>(
   path: string,
   options: ItemsOptions<T> & { readonly paging: Paging },
 ): AsyncGenerator<T, void> {
-  const { paging, maxItems = 100_000 } = options;
+  const { paging, body, maxItems = 100_000 } = options;
   const { style, parameter = style, first = 1, size } = paging;
   const values = listOf<T>(options.shape);
   const read = (reply: Reply): { reply: Reply; page: Page; items: T[] } => {
@@ -26,12 +26,23 @@ export async function* readItems<T>(
   const counts = style === "page" || style === "offset";
   /** The items so far where pages are counted, and otherwise the pages. */
   const seen = new Set<string>();
-  let query: Query = { ...(size && { [size.parameter]: size.value }), ...options.query };
-  let position: Position = { path, query };
+  const withParameters = (parameters: Query): Position =>
+    body
+      ? { path, query: options.query, body: { ...body, ...parameters } }
+      : { path, query: { ...options.query, ...parameters } };
+  const method = body ? "POST" : "GET";
+  let sizing: Query = size ? { [size.parameter]: size.value } : {};
+  let position = withParameters(sizing);
 
   for (let pages = 1, received = 0; ; pages++) {
-    const { reply, page, items } = await sender.send({ ...options, ...position, method: "GET", read });
-    const name = nameOf({ method: "GET", url: new URL(reply.url) });
+    const { reply, page, items } = await sender.send({
+      ...options,
+      ...position,
+      method,
+      idempotent: true,
+      read,
+    });
+    const name = nameOf({ method, url: new URL(reply.url) });
     // An item that is added meanwhile pushes another onto the next page, where it shows a second time.
     const keys = counts ? page.items.map(toJson) : [reply.url];
     const fresh = counts ? items.filter((_item, index) => !seen.has(keys[index] ?? "")) : items;
@@ -52,11 +63,11 @@ export async function* readItems<T>(
     const next = style === "link" ? page.next || nextLink(reply.headers.link) : page.next;
     if (isComplete || (!counts && !next)) return;
     // Past a cap, asking for the size that was given keeps the offsets right however they are worked out.
-    if (style === "page" && size && pages === 1) query = { ...query, [size.parameter]: items.length };
+    if (style === "page" && size && pages === 1) sizing = { [size.parameter]: items.length };
     const marks = { link: next, cursor: next, page: first + pages, offset: received };
     position =
       style === "link"
         ? { path: new URL(next ?? "", reply.url).href, query: undefined }
-        : { path, query: { ...query, [parameter]: marks[style] } };
+        : withParameters({ ...sizing, [parameter]: marks[style] });
   }
 }

@@ -88,8 +88,8 @@ export class Sender {
   }
 
   async #attempt<T>(request: Prepared<T>, renewed: boolean): Promise<T> {
-    await this.#turn?.(request.signal);
     const ticket = await this.#signIn.ticket(request.signal);
+    await this.#turn?.(request.signal);
     const reply = await this.#exchange(request, ticket);
     if (reply.status === 401 && !renewed && ticket.refused()) return this.#attempt(request, true);
     if (reply.status >= 300) throw refusal(request, reply, request);
