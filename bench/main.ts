@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { benchMany, benchMemory, benchOne } from "./commands.js";
 import { benchEnos } from "./enos.js";
+import { benchFirstRequest } from "./first-request/index.js";
 import { benchScaling } from "./scaling.js";
 import { Stage } from "./stage.js";
 import { benchStart } from "./start.js";
@@ -13,6 +14,7 @@ const benchmarks: Record<string, () => AsyncIterable<string> | Promise<string[]>
   one: () => benchOne(stage),
   many: () => benchMany(stage),
   start: () => benchStart(stage, nullLauncher),
+  request: () => benchFirstRequest(stage),
   scaling: benchScaling,
   memory: () => benchMemory(stage),
   enos: benchEnos,

@@ -49,10 +49,8 @@ export class Stage {
   }
 
   folder(provider: keyof typeof sources, resources: number): Folder {
-    const cwd = join(this.root, `${provider}-${resources}`);
-    mkdirSync(cwd, { recursive: true });
-    writeFileSync(
-      join(cwd, "main.tf"),
+    return this.configuration(
+      `${provider}-${resources}`,
       `terraform {
         required_providers {
           null = { source = "${sources[provider]}" }
@@ -62,7 +60,15 @@ export class Stage {
         count    = ${resources}
         triggers = { index = count.index }
       }`,
+      provider === "go" ? goProviderMirror : this.sandbox.mirror,
     );
+  }
+
+  /** A folder with this configuration, initialised. */
+  configuration(name: string, hcl: string, mirror: string = this.sandbox.mirror): Folder {
+    const cwd = join(this.root, name);
+    mkdirSync(cwd, { recursive: true });
+    writeFileSync(join(cwd, "main.tf"), hcl);
     const run: Folder["run"] = (args, env) => {
       execFileSync(this.terraform, args, {
         cwd,
@@ -70,7 +76,7 @@ export class Stage {
         stdio: ["ignore", "ignore", "inherit"],
       });
     };
-    run(["init", `-plugin-dir=${provider === "go" ? goProviderMirror : this.sandbox.mirror}`]);
+    run(["init", `-plugin-dir=${mirror}`]);
     return { run, forgetState: () => rmSync(join(cwd, "terraform.tfstate"), { force: true }) };
   }
 }

@@ -70,9 +70,10 @@ async function expectWorking(cwd: string, node: string, cli: string): Promise<vo
     ["greeter", ...resources.map((type) => type.split("_")[0])].sort(),
   );
   const imports = `const [sdk, testing] = [await import("terrasmith"), await import("terrasmith/testing")];
-    console.log(typeof sdk.provider, typeof testing.harness, typeof testing.workspace);`;
+    const { jsonClient } = await import("terrasmith/http");
+    console.log(typeof sdk.provider, typeof testing.harness, typeof testing.workspace, typeof jsonClient);`;
   expect(await succeed(node, ["--input-type=module", "-e", imports], { cwd })).toBe(
-    "function function function\n",
+    "function function function function\n",
   );
 }
 
