@@ -104,7 +104,12 @@ function checkPart(
   for (const [attribute] of entriesOf(root)) {
     if (reserved.includes(attribute)) report([attribute], "is a name that Terraform reserves");
   }
-  if (kind === "provider") return;
+  if (kind === "provider") {
+    for (const setting of part.allowUnknown ?? []) {
+      if (!childAt(root, setting)) report([setting], "is in allowUnknown, but not in the schema");
+    }
+    return;
+  }
 
   if (!name.startsWith(`${plugin.name}_`)) {
     report([], "belongs to another provider");

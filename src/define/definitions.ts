@@ -19,6 +19,8 @@ export interface Definition {
 export interface ProviderDefinition extends Definition {
   readonly kind: "provider";
   readonly configure?: Handler;
+  readonly close?: Handler;
+  readonly allowUnknown?: readonly string[];
   readonly lazyClient?: boolean;
 }
 
@@ -99,9 +101,10 @@ export interface Member<K extends MemberKind = MemberKind, Types = unknown> {
 }
 
 /** A whole provider, as inert data. The build adds the server. */
-export interface Plugin<S extends Schema = Schema> {
+export interface Plugin<S extends Schema = Schema, Client = unknown> {
   readonly name: string;
   readonly "~types"?: S;
+  readonly "~client"?: Client;
 }
 
 export const kindNames: Readonly<Record<MemberKind | "provider", string>> = {

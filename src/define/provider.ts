@@ -3,7 +3,8 @@ import { objectOf } from "../schema/builders.js";
 import { attributeOf } from "../schema/field.js";
 import type { Rule } from "../schema/rules.js";
 import type { AnyField, Config, Schema } from "../schema/views.js";
-import type { Context } from "./context.js";
+import type { Unknown } from "../values/unknown.js";
+import type { ClientContext, Context } from "./context.js";
 import type { Member, MemberKind, Plugin, Timeouts } from "./definitions.js";
 import type {
   ActionOptions,
@@ -23,10 +24,27 @@ export interface ConfigureContext<Config> extends Context {
   readonly terraformVersion: string;
 }
 
-export interface ProviderOptions<S extends Schema, Client, Lazy = false>
+/** The provider's settings, of which those in `Names` may be unknown. */
+type OrUnknown<Settings, Names> = [Names] extends [never]
+  ? Settings
+  : { [K in keyof Settings]: K extends Names ? Settings[K] | Unknown : Settings[K] };
+
+export interface ProviderOptions<S extends Schema, Client, Lazy = false, Unsure = never>
   extends Partial<Omit<Described<S>, "deprecated">> {
   /** Makes the client that handlers receive. Runs when one first needs it. */
-  readonly configure?: (context: ConfigureContext<Config<S>>) => Client | Promise<Client>;
+  readonly configure?: (
+    context: ConfigureContext<OrUnknown<Config<S>, NoInfer<Unsure>>>,
+  ) => Client | Promise<Client>;
+  /**
+   * Releases the client that `configure` made, such as a pool of connections, when Terraform has finished with
+   * the provider. It has 2 seconds, and its failure is only logged, since the run's results are already saved.
+   */
+  readonly close?: (context: Omit<ClientContext<NoInfer<Client>>, "warn">) => unknown;
+  /**
+   * The settings that do not stop the provider from configuring while they are unknown. `configure` then gets
+   * `Unknown` for them and never their default, which could lead to another service.
+   */
+  readonly allowUnknown?: readonly Unsure[];
   /**
    * Gives handlers a function that gets the client, in place of the client. A type that never calls it
    * works while the provider's settings are unknown or wrong.
@@ -34,8 +52,11 @@ export interface ProviderOptions<S extends Schema, Client, Lazy = false>
   readonly lazyClient?: Lazy;
 }
 
-/** Declares the parts of one provider. Names are given without the provider's prefix. */
-export interface Provider<Settings extends Schema, Client> {
+/**
+ * Declares the parts of one provider. Names are given without the provider's prefix. Handlers get `Client`, and
+ * `configure` returns `Configured`; they differ under `lazyClient`.
+ */
+export interface Provider<Settings extends Schema, Client, Configured = unknown> {
   /** Declares a managed resource: an object that Terraform creates, reads, updates and deletes. */
   resource<
     S extends Schema,
@@ -79,7 +100,7 @@ export interface Provider<Settings extends Schema, Client> {
   ): Member<"list", [S, Target]>;
 
   /** Lists the types that the provider serves. Make the result the default export of its entry. */
-  plugin(members: readonly Member[]): Plugin<Settings>;
+  plugin(members: readonly Member[]): Plugin<Settings, Configured>;
 }
 
 interface Declared {
@@ -116,10 +137,15 @@ function define<K extends MemberKind | "provider">(
  *       configure: ({ config }) => new AcmeClient(config.token),
  *     });
  */
-export function provider<S extends Schema = NoAttributes, Client = undefined, Lazy extends boolean = false>(
+export function provider<
+  S extends Schema = NoAttributes,
+  Client = undefined,
+  Lazy extends boolean = false,
+  const Unsure extends keyof S & string = never,
+>(
   name: string,
-  options: ProviderOptions<S, Client, Lazy> = {},
-): Provider<S, Lazy extends true ? () => Promise<Client> : Client> {
+  options: ProviderOptions<S, Client, Lazy, Unsure> = {},
+): Provider<S, Lazy extends true ? () => Promise<Client> : Client, Client> {
   const prefixed = (type: string): string => `${name}_${type}`;
   return {
     resource(type, declared) {

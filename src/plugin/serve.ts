@@ -57,7 +57,11 @@ async function start(plugin: Plugin, reattach: string | undefined): Promise<void
     }),
   );
 
-  const shutDown: Method = async () => (reattach === undefined ? process.exit(0) : new Uint8Array());
+  const exit = async (): Promise<never> => {
+    await Promise.all([...sessions].map((session) => session.close()));
+    return process.exit(0);
+  };
+  const shutDown: Method = async () => (reattach === undefined ? exit() : new Uint8Array());
   // A debugger's process serves every configuration of the provider, each on a connection of its own.
   const shared = reattach === undefined ? openSession() : undefined;
   const { server, certificate } = createPluginServer(shared && env.PLUGIN_CLIENT_CERT);
@@ -65,7 +69,7 @@ async function start(plugin: Plugin, reattach: string | undefined): Promise<void
   server.on("session", (connection: ServerHttp2Session) => {
     latest = connection;
     const session = shared ?? openSession();
-    if (!shared) connection.on("close", () => sessions.delete(session));
+    if (!shared) connection.on("close", () => session.close().then(() => sessions.delete(session)));
     connection.setLocalWindowSize(windowBytes);
     connection.on("stream", (stream, { ":path": path = "" }) => {
       serveCall(stream, path === "/plugin.GRPCController/Shutdown" ? shutDown : findMethod(session, path));
@@ -75,9 +79,9 @@ async function start(plugin: Plugin, reattach: string | undefined): Promise<void
   const { network, address } = await listen(server);
   // A cancelled job signals the whole process group, and Terraform is still there to be told what was made.
   process.on("SIGTERM", () => {
-    if (!shared || !latest || latest.destroyed) process.exit(0);
+    if (!shared || !latest || latest.destroyed) return exit();
     shared.stop();
-    latest.on("close", () => process.exit(0));
+    return latest.on("close", exit);
   });
   if (reattach === undefined) {
     // Ctrl-C reaches the whole process group, and Terraform then asks for a stop that saves state.
@@ -86,7 +90,7 @@ async function start(plugin: Plugin, reattach: string | undefined): Promise<void
     writeStdout(`1|6|${network}|${address}|grpc|${certificate}`);
     return;
   }
-  process.on("SIGINT", () => process.exit(0));
+  process.on("SIGINT", exit);
   const attachment = {
     Protocol: "grpc",
     ProtocolVersion: 6,

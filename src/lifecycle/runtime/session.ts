@@ -1,11 +1,15 @@
 import { setMaxListeners } from "node:events";
-import { Stopped } from "../../async/deadline.js";
+import { deadline, Stopped } from "../../async/deadline.js";
 import { Locks } from "../../async/locks.js";
+import { messageOf } from "../../async/message.js";
 import { inScope, type Scope } from "../../async/scope.js";
+import { untilAborted } from "../../async/sleep.js";
 import { createWaitFor } from "../../async/wait-for.js";
 import type { Context, Logger } from "../../define/context.js";
-import type { PluginDefinition } from "../../define/definitions.js";
+import type { Handler, PluginDefinition } from "../../define/definitions.js";
 import { toHandler } from "../../schema/to-handler.js";
+import { mapParts } from "../../schema/walk.js";
+import { Unknown } from "../../values/unknown.js";
 import { field, hasUnknown, type Value } from "../../values/value.js";
 import { Claims } from "./claims.js";
 import { createLogger, type LogEntry } from "./logger.js";
@@ -24,6 +28,9 @@ export interface Host {
   readonly locks?: Locks;
 }
 
+/** How long the `close` hook may hold up the end of the process. */
+const closeMilliseconds = 2000;
+
 /** One configured provider: what its operations share. */
 export class Session {
   readonly secrets: Secrets = new Secrets();
@@ -40,6 +47,7 @@ export class Session {
   private config: Value = null;
   private terraformVersion = "";
   private pendingClient: Promise<unknown> | undefined;
+  private closed: Promise<void> = Promise.resolve();
 
   constructor(
     readonly plugin: PluginDefinition,
@@ -63,8 +71,8 @@ export class Session {
     const { root } = this.plugin.provider;
     this.config = config;
     this.terraformVersion = terraformVersion;
-    this.pendingClient = undefined;
     // A provider under a debugger outlives a run, and is configured again for the next.
+    void this.close();
     this.claims = { plan: new Claims(), apply: new Claims() };
     this.refreshed = false;
     const settings = withEnvironment(root, config, this.host.env);
@@ -72,16 +80,17 @@ export class Session {
     this.secrets.watch(root, settings);
   }
 
-  /** The provider's attributes that are not known yet. */
+  /** The provider's attributes that are not known yet, and without which it cannot configure. */
   unknownSettings(): string[] {
     if (!hasUnknown(this.config)) return [];
-    return Object.keys(this.plugin.provider.root.attributes).filter((name) =>
-      hasUnknown(field(this.config, name)),
+    const { root, allowUnknown = [] } = this.plugin.provider;
+    return Object.keys(root.attributes).filter(
+      (name) => !allowUnknown.includes(name) && hasUnknown(field(this.config, name)),
     );
   }
 
   /** What a handler with this context lends to the clients that it calls. */
-  scopeOf({ signal, log, redact }: Context, hasTimeout: boolean): Scope {
+  scopeOf({ signal, log, redact }: Omit<Context, "warn">, hasTimeout: boolean): Scope {
     const cli = this.terraformVersion && ` Terraform/${this.terraformVersion}`;
     const userAgent = `terraform-provider-${this.plugin.name}/${version}${cli} terrasmith`;
     return { signal, log, redact, hasTimeout, userAgent };
@@ -96,20 +105,44 @@ export class Session {
     return this.pendingClient;
   }
 
+  /** Hands the client, if one was made, to the provider's `close` hook. It never rejects. */
+  close(): Promise<void> {
+    const { pendingClient } = this;
+    const { close } = this.plugin.provider;
+    this.pendingClient = undefined;
+    if (!pendingClient || !close) return this.closed;
+    const { signal, release } = deadline(closeMilliseconds);
+    const closing = pendingClient.then(
+      (client) => this.runHook(close, signal, { client }),
+      // The operation that needed the client has reported why there is none.
+      () => {},
+    );
+    this.closed = untilAborted(closing, signal)
+      .catch((error: unknown) => this.log.warn(`The client was not closed: ${messageOf(error)}`))
+      .then(release);
+    return this.closed;
+  }
+
+  private runHook(hook: Handler | undefined, signal: AbortSignal, more: object): unknown {
+    const { log } = this;
+    const redact = (secret: string): void => this.secrets.add(secret);
+    const context = { signal, log, redact, waitFor: createWaitFor({ signal, log }, false), ...more };
+    return inScope(this.scopeOf(context, false), () => hook?.(context));
+  }
+
   private async makeClient(warn: Context["warn"]): Promise<unknown> {
     const { provider } = this.plugin;
-    const { signal, log, terraformVersion } = this;
-    const context: Context = {
-      signal,
-      log,
-      // A path would be taken for one in the schema of the operation that shows the warning.
-      warn: (message) => warn(message),
-      redact: (secret) => this.secrets.add(secret),
-      waitFor: createWaitFor({ signal, log }, false),
-    };
-    const config = toHandler(provider.root, resolveSettings(provider, this.config, this.host.env));
-    return inScope(this.scopeOf(context, false), () =>
-      provider.configure?.({ ...context, config, terraformVersion }),
+    // A setting is known or unknown as a whole, so that `configure` need not look inside it.
+    const settings = mapParts(
+      provider.root,
+      resolveSettings(provider, this.config, this.host.env),
+      (_attribute, value) => (hasUnknown(value) ? Unknown : value),
     );
+    return this.runHook(provider.configure, this.signal, {
+      // A path would be taken for one in the schema of the operation that shows the warning.
+      warn: (message: string) => warn(message),
+      config: toHandler(provider.root, settings),
+      terraformVersion: this.terraformVersion,
+    });
   }
 }
