@@ -2,9 +2,11 @@
 import type { ResourceDefinition } from "../../define/definitions.js";
 import { applyResource } from "../../lifecycle/calls/apply.js";
 import { importResource } from "../../lifecycle/calls/import.js";
+import { type MoveRequest, moveResource } from "../../lifecycle/calls/move.js";
 import { planResource } from "../../lifecycle/calls/plan.js";
 import { readResource } from "../../lifecycle/calls/read.js";
 import { upgradeState } from "../../lifecycle/calls/upgrade.js";
+import type { Outcome } from "../../lifecycle/runtime/call.js";
 import { hasError } from "../../lifecycle/runtime/diagnostics.js";
 import type { Session } from "../../lifecycle/runtime/session.js";
 import { typeOf } from "../../schema/attribute.js";
@@ -16,7 +18,8 @@ import { configured, type Runner, transmit, violation, violationOf } from "./run
 
 export type Action = "create" | "update" | "replace" | "none";
 
-interface Stored {
+/** What Terraform keeps of an instance. */
+export interface Stored {
   readonly state: Value;
   readonly private: Uint8Array | undefined;
 }
@@ -32,13 +35,18 @@ export interface Change {
 
 const absent: Stored = { state: null, private: undefined };
 
+const storedJson = (attributes: unknown): Uint8Array =>
+  Buffer.from(typeof attributes === "string" ? attributes : JSON.stringify(attributes));
+
 export class Instance {
   stored: Stored = absent;
   tainted = false;
+  /** The configuration of the last apply. */
+  applied: unknown;
 
   constructor(
-    private readonly runner: Runner,
-    private readonly resource: ResourceDefinition,
+    readonly runner: Runner,
+    readonly resource: ResourceDefinition,
   ) {}
 
   plan(config: unknown): Promise<Change> {
@@ -58,6 +66,7 @@ export class Instance {
       throw new Error("Terraform knows every value at apply. Give Unknown to plan, or in the option atPlan.");
     }
     const change = await this.plan(atPlan);
+    this.applied = config;
     this.store(change.before);
     if (change.action !== "none") {
       await this.runner.phase((session) => this.carryOut(session, change, config));
@@ -74,14 +83,25 @@ export class Instance {
     this.store(await this.runner.phase((session) => this.read(session, this.stored)));
   }
 
-  import(id: string): Promise<void> {
-    return this.runner.phase(async (session) => {
-      const stub = this.runner.accept(await importResource(session, this.resource, { id, identity: null }));
-      const found = await this.read(session, stub);
-      if (found.state === null) throw new Error(`Cannot import non-existent remote object "${id}".`);
-      this.stored = found;
-      this.tainted = false;
-    });
+  /** Imports by ID, or by `identity` if that is not null. */
+  import(id: string, identity: Value = null): Promise<void> {
+    return this.takeOver(
+      (session) => importResource(session, this.resource, { id, identity }),
+      `Cannot import non-existent remote object "${id}".`,
+    );
+  }
+
+  moveFrom(attributes: unknown, source: Pick<MoveRequest, "provider" | "type" | "version">): Promise<void> {
+    const request = { ...source, json: storedJson(attributes), private: undefined };
+    return this.takeOver(
+      (session) => moveResource(session, this.resource, request),
+      `After the move from ${source.type}, read of ${this.resource.name} finds no object, so Terraform would create one.`,
+    );
+  }
+
+  /** Another instance with this stored state, through which an object can be read without changing this one. */
+  twin(stored: Stored = absent): Instance {
+    return Object.assign(new Instance(this.runner, this.resource), { stored });
   }
 
   async destroy(): Promise<void> {
@@ -95,10 +115,19 @@ export class Instance {
   }
 
   restore(attributes: unknown, version = this.resource.version): Promise<void> {
-    const json = Buffer.from(typeof attributes === "string" ? attributes : JSON.stringify(attributes));
+    const json = storedJson(attributes);
     return this.runner.phase(async (session) => {
       const { value } = this.runner.accept(await upgradeState(session, this.resource, { version, json }));
       this.stored = { state: value, private: undefined };
+      this.tainted = false;
+    });
+  }
+
+  private takeOver(find: (session: Session) => Promise<Stored & Outcome>, ifGone: string): Promise<void> {
+    return this.runner.phase(async (session) => {
+      const found = await this.read(session, this.runner.accept(await find(session)));
+      if (found.state === null) throw new Error(ifGone);
+      this.stored = found;
       this.tainted = false;
     });
   }

@@ -1,6 +1,14 @@
 import { AssertionError } from "node:assert";
 import { Locks } from "../../async/locks.js";
-import type { Definition, PluginDefinition } from "../../define/definitions.js";
+import {
+  type Definition,
+  type DefinitionOf,
+  kindNames,
+  type Member,
+  type MemberKind,
+  membersOf,
+  type PluginDefinition,
+} from "../../define/definitions.js";
 import { validateConfig, validateSettings } from "../../lifecycle/calls/validate-config.js";
 import type { Outcome } from "../../lifecycle/runtime/call.js";
 import type { Diagnostic } from "../../lifecycle/runtime/diagnostics.js";
@@ -47,11 +55,22 @@ function assertInSchema(attribute: Attribute, plain: unknown, path: Path): void 
   }
 }
 
+/** The definition of a type that the plugin lists. */
+export function findMember<K extends MemberKind>(
+  plugin: PluginDefinition,
+  { kind, name }: Member<K>,
+): DefinitionOf<K> {
+  const found = membersOf(plugin, kind).find((member) => member.name === name);
+  if (!found) throw new Error(`The plugin does not list the ${kindNames[kind]} ${name}.`);
+  return found;
+}
+
 /** Starts the provider afresh for each phase of a step, as Terraform does, and keeps what it says. */
 export class Runner {
   readonly warnings: string[] = [];
   readonly logs: string[] = [];
-  private readonly running = new Set<Session>();
+  private readonly running = new Map<Session, Promise<unknown>>();
+  private closed = false;
   private readonly locks = new Locks();
 
   constructor(
@@ -61,7 +80,7 @@ export class Runner {
   ) {}
 
   async phase<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    const { provider } = this.plugin;
+    if (this.closed) throw new Error("The harness is closed.");
     const session = new Session(this.plugin, {
       env: { ...process.env, ...this.env },
       locks: this.locks,
@@ -70,14 +89,20 @@ export class Runner {
           `[${level}] ${message}${Object.keys(fields).length > 0 ? ` ${JSON.stringify(fields)}` : ""}`,
         ),
     });
-    this.running.add(session);
+    const result = this.runIn(session, work);
+    this.running.set(session, result);
+    return result.finally(() => this.running.delete(session));
+  }
+
+  private async runIn<T>(session: Session, work: (session: Session) => Promise<T>): Promise<T> {
+    const { provider } = this.plugin;
     try {
       const config = configured(provider.root, this.settings ?? {});
       this.accept(await validateSettings(session, provider, config));
       session.configure(config, "1.15.0");
       return await work(session);
     } finally {
-      this.running.delete(session);
+      await session.close();
     }
   }
 
@@ -99,6 +124,13 @@ export class Runner {
   }
 
   interrupt(): void {
-    for (const session of this.running) session.stop();
+    for (const session of this.running.keys()) session.stop();
+  }
+
+  /** Interrupts the phases under way, waits until they have released their clients, and refuses new ones. */
+  async close(): Promise<void> {
+    this.closed = true;
+    this.interrupt();
+    await Promise.allSettled(this.running.values());
   }
 }
