@@ -4,6 +4,8 @@ import { join } from "node:path";
 export interface Sandbox {
   /** The filesystem mirror, which is the only place the CLI can take a provider from. */
   mirror: string;
+  /** The CLI's configuration, which names the mirror. */
+  configFile: string;
   env: NodeJS.ProcessEnv;
 }
 
@@ -21,6 +23,7 @@ export async function createSandbox(root: string): Promise<Sandbox> {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(TF|TOFU|XDG)_/.test(name));
   return {
     mirror,
+    configFile,
     env: {
       ...Object.fromEntries(inherited),
       HOME: home,

@@ -2,8 +2,7 @@
 // The driver's own tests, and those of the package, use the real one.
 import { join } from "node:path";
 import { inject } from "vitest";
-import type { Files } from "../../src/bundle/files.js";
-import { entryPath } from "../../src/testing/driver/providers.js";
+import { loadProviders } from "../../src/testing/driver/providers.js";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../../src/testing/driver/workspace.js";
 import { sharedBundle } from "./shared-bundles.js";
 
@@ -11,10 +10,7 @@ export * from "../../src/testing/index.js";
 
 export async function workspace(options: WorkspaceOptions): Promise<Workspace> {
   const folder = inject("sharedFolder");
-  const bundles = new Map<string, Files>();
-  for (const [name, entry] of Object.entries(options.providers)) {
-    bundles.set(name, await sharedBundle(entryPath(entry), folder));
-  }
+  const bundles = await loadProviders(options.providers, (entry) => sharedBundle(entry, folder));
   const env = {
     // Each workspace has a new HOME, where V8's compiled code would be written and never read.
     XDG_CACHE_HOME: join(folder, "cache"),

@@ -41,6 +41,14 @@ export class WorkingFolder {
     return this.#stdout(args, await this.run(args));
   }
 
+  /** Has the next command initialize again. A lock file would refuse a provider whose bytes have changed. */
+  async forgetProviders(): Promise<void> {
+    this.#initializedFor = undefined;
+    for (const path of [".terraform.lock.hcl", ".terraform/providers"]) {
+      await rm(join(this.path, path), { recursive: true, force: true });
+    }
+  }
+
   async stop(): Promise<void> {
     this.#stopped = true;
     for (const command of this.#running) command.kill();

@@ -5,7 +5,8 @@ import type { Files } from "../../bundle/files.js";
 import { createSandbox } from "../../distribute/sandbox.js";
 import type { CommandResult, RunningCommand } from "./command.js";
 import { type Changes, type Report, readEvents, unwrap } from "./events.js";
-import { bundleProviders, installProviders } from "./providers.js";
+import { Installation } from "./installation.js";
+import { entryPath, loadProviders } from "./providers.js";
 import { type Attributes, readInstances } from "./state.js";
 import { readIfPresent, WorkingFolder } from "./working-folder.js";
 
@@ -13,8 +14,13 @@ import { readIfPresent, WorkingFolder } from "./working-folder.js";
 export interface WorkspaceOptions {
   /** The program to run, by name or path. The default is `terraform`. */
   cli?: string;
-  /** Each provider's entry file, by name (for `localhost/terrasmith/NAME`) or by source address. */
+  /**
+   * Each provider, by name (for `localhost/terrasmith/NAME`) or by source address. It is given as an entry file,
+   * or as it was built: the zip of a release, or a folder that holds its executable.
+   */
   providers: Readonly<Record<string, string | URL>>;
+  /** Filesystem mirrors with other providers, such as `terraform providers mirror` writes. */
+  mirrors?: readonly (string | URL)[];
   /** Environment variables for the CLI and the providers. Inherited `TF_*` variables are dropped. */
   env?: Readonly<Record<string, string | undefined>>;
   /** Values for the configuration's input variables. */
@@ -33,6 +39,11 @@ export interface Workspace {
   readonly warnings: readonly string[];
   /** What the providers have logged so far. With `TF_LOG` in `env`, the CLI's own log too. */
   readonly logs: string;
+  /**
+   * Adds providers, given as in the option `providers`, each in place of any with its address. The state stays,
+   * so a test can apply with an earlier release and then plan with today's source.
+   */
+  install(providers: WorkspaceOptions["providers"]): Promise<void>;
   /** Replaces the configuration, and runs nothing. */
   write(hcl: string): Promise<void>;
   /** Returns what an apply would do. Like `apply`, it first writes `hcl` if that is given. */
@@ -57,7 +68,7 @@ export interface Workspace {
   close(): Promise<void>;
 }
 
-function workspaceIn(folder: WorkingFolder, root: string): Workspace {
+function workspaceIn(folder: WorkingFolder, root: string, install: Workspace["install"]): Workspace {
   const warnings: string[] = [];
   let shown: { stored: string; instances: Map<string, Attributes> } | undefined;
   const write = (hcl: string): Promise<void> => writeFile(join(folder.path, "main.tf"), hcl);
@@ -78,6 +89,7 @@ function workspaceIn(folder: WorkingFolder, root: string): Workspace {
     get logs() {
       return readIfPresent(join(root, "log"));
     },
+    install,
     write,
     plan: async (hcl) => (await runForReport(["plan"], hcl)).planned,
     async apply(hcl) {
@@ -112,10 +124,10 @@ function workspaceIn(folder: WorkingFolder, root: string): Workspace {
   };
 }
 
-/** A workspace for providers that are built already, by name or source address. */
+/** Opens a workspace with providers that are built already, by name or source address. */
 export async function openWorkspace(
   bundles: ReadonlyMap<string, Files>,
-  { cli = "terraform", env, variables = {}, stateFile }: Omit<WorkspaceOptions, "providers">,
+  { cli = "terraform", env, variables = {}, stateFile, mirrors = [] }: Omit<WorkspaceOptions, "providers">,
 ): Promise<Workspace> {
   const root = await mkdtemp(join(tmpdir(), "terrasmith-"));
   try {
@@ -130,10 +142,15 @@ export async function openWorkspace(
       ...Object.fromEntries(Object.entries(variables).map(([name, value]) => [`TF_VAR_${name}`, value])),
       ...env,
     };
-    const required = await installProviders(bundles, sandbox.mirror);
+    const installation = new Installation(sandbox, mirrors.map(entryPath));
+    await installation.add(bundles);
     // The CLI runs in another folder, where a relative path would lead nowhere.
     const program = basename(cli) === cli ? cli : resolve(cli);
-    return workspaceIn(new WorkingFolder(program, dir, environment, required), root);
+    const folder = new WorkingFolder(program, dir, environment, installation.required);
+    return workspaceIn(folder, root, async (providers) => {
+      await installation.add(await loadProviders(providers));
+      await folder.forgetProviders();
+    });
   } catch (error) {
     await rm(root, { recursive: true, force: true });
     throw error;
@@ -142,7 +159,7 @@ export async function openWorkspace(
 
 /**
  * Builds the providers, and opens a temporary folder in which a real Terraform or OpenTofu runs them. The
- * CLI sees no other provider and none of the user's settings, so a test asks no registry.
+ * CLI sees only the providers that it is given, and none of the user's settings, so a test asks no registry.
  *
  * ```ts
  * const tf = await workspace({ providers: { acme: new URL("index.ts", import.meta.url) } });
@@ -151,5 +168,5 @@ export async function openWorkspace(
  * ```
  */
 export async function workspace(options: WorkspaceOptions): Promise<Workspace> {
-  return openWorkspace(await bundleProviders(options.providers), options);
+  return openWorkspace(await loadProviders(options.providers), options);
 }
