@@ -1,14 +1,22 @@
 import type { Member, Plugin } from "terrasmith";
-import type { FaultKind, Faults } from "../../providers/shared/simulator/faults.js";
+import type { FaultSubject, FaultTrial } from "terrasmith/testing";
+import { expect } from "vitest";
+import type { Faults } from "../../providers/shared/simulator/faults.js";
 
 export type Values = Record<string, unknown>;
 
+/** A value, or how to make it from the URLs of the relay. */
+type FromUrls<T> = T | ((...urls: string[]) => T);
+
 /** A service with nothing in it yet, and the resource's configuration for it. Each trial starts its own. */
 export interface World {
-  readonly faults: Faults;
-  readonly env?: Record<string, string>;
+  /** The URLs before which the relay goes. */
+  readonly url?: string | string[];
+  /** In place of `url`, for a stand-in that acts out faults itself. */
+  readonly faults?: Faults;
+  readonly env?: FromUrls<Record<string, string>>;
   /** The provider's configuration. */
-  readonly provider?: Values;
+  readonly provider?: FromUrls<Values>;
   readonly create: Values;
   /** A change to apply after `create`. Without it, the update is not tried. */
   readonly update?: Values;
@@ -39,7 +47,7 @@ export interface Scenario {
     readonly deletedAgain?: unknown;
   };
   /** Kinds that mean nothing to this service, such as a 429 over SSH. */
-  readonly without?: readonly FaultKind[];
+  readonly without?: readonly FaultTrial["kind"][];
   /** Trials in the quick run, in process. */
   readonly sample?: number;
   /** Has `npm run test:full` try Ctrl-C and kill -9 under the real CLI, as `npm run faults` always does. */
@@ -48,17 +56,24 @@ export interface Scenario {
   readonly speed?: number;
 }
 
-export type Step = "create" | "update" | "delete";
-
-/** One resource under an engine: the in-process harness or a real CLI. */
-export interface Engine {
-  /** Resolves with the provider's error, if any. It rejects for faults that no service can excuse. */
-  attempt(step: Step): Promise<string | undefined>;
-  /** Must succeed and leave nothing to plan. Resolves with the action taken. */
-  converge(step: Step): Promise<string>;
-  import(id: string): Promise<void>;
-  inState(): Promise<boolean>;
-  interrupt(): Promise<void>;
-  kill(): Promise<void>;
-  close(): Promise<void>;
+/** Starts a scenario's world, as a subject for `testFaults`. */
+export async function startSubject({ start, expected }: Scenario): Promise<FaultSubject> {
+  const world = await start();
+  const { url, faults, provider, env } = world;
+  const given = (value) => (typeof value === "function" ? value : () => value);
+  return {
+    url,
+    intercept: url ? undefined : (decide) => faults.intercept(decide),
+    config: given(provider),
+    env: given(env),
+    create: world.create,
+    update: "update" in expected ? world.update : undefined,
+    objects: () => world.objects(),
+    async check(step) {
+      const held = await world.objects();
+      expect(held, `the service holds ${JSON.stringify(held)}`).toEqual(expected[step]);
+    },
+    importId: () => world.importId?.(),
+    close: () => world.close(),
+  };
 }

@@ -1,14 +1,11 @@
-// Takes a resource through create, update and delete while its service goes wrong at each request in turn.
+// Declares the tests of one of our own resources: `testFaults`, and the edits of its address.
 // A seeded sample runs by default (FAULTS_SEED picks another); all.config.ts runs every trial.
-import fc from "fast-check";
+import { join } from "node:path";
+import { type FaultOptions, testFaults } from "terrasmith/testing";
 import { expect, inject, test } from "vitest";
-import type { FaultKind } from "../../providers/shared/simulator/faults.js";
 import { describeSlowWith, describeWith } from "../support/tools.js";
-import { cliEngine } from "./cli-engine.js";
 import { edits, orders, tryEdit, tryOrder } from "./edits.js";
-import { harnessEngine } from "./harness-engine.js";
-import type { Scenario, Step } from "./scenario.js";
-import { runTrial, type Trial } from "./trial.js";
+import { type Scenario, startSubject } from "./scenario.js";
 
 export type { Scenario, World } from "./scenario.js";
 
@@ -27,25 +24,27 @@ declare module "vitest" {
 }
 
 const seed = Number(process.env.FAULTS_SEED ?? 1);
-const processFaults = ["ctrl-c", "kill"] as const;
-const serviceFaults: FaultKind[] = [
-  "cut-before",
-  "cut-after",
-  "throttle",
-  "server-error",
-  "html",
-  "truncate",
-  "silence",
-  "expired",
-];
 
 export function faultSuite(scenario: Scenario): void {
   const title = [scenario.type, scenario.variant].filter(Boolean).join(", ");
-  const steps = (["create", "update", "delete"] as const).filter((step) => step in scenario.expected);
   const share = inject("share");
-  if (share) everyTrial(scenario, title, steps, share);
-  else sampleOfTrials(scenario, title, steps);
+  if (share) everyTrial(scenario, title, share);
+  else sampleOfTrials(scenario, title);
   if (!share || share.index === 0) editsOfAddress(scenario, title);
+}
+
+/** Gives the number of trials that met their fault. */
+async function run(scenario: Scenario, options: FaultOptions): Promise<number> {
+  const { plugin, resource, speed = 10_000, without } = scenario;
+  async function start() {
+    const subject = await startSubject(scenario);
+    // Each workspace has a new HOME, where V8's compiled code would be written and never read.
+    const cache = { XDG_CACHE_HOME: join(inject("sharedFolder"), "cache") };
+    return { ...subject, env: (...urls) => ({ ...cache, ...subject.env(...urls) }) };
+  }
+  const { trials, warnings } = await testFaults(plugin, resource, start, { speed, without, ...options });
+  expect(warnings).toEqual([]);
+  return trials.length;
 }
 
 function editsOfAddress(scenario: Scenario, title: string): void {
@@ -65,62 +64,32 @@ function editsOfAddress(scenario: Scenario, title: string): void {
   });
 }
 
-function sampleOfTrials(scenario: Scenario, title: string, steps: Step[]): void {
+function sampleOfTrials(scenario: Scenario, title: string): void {
+  const { entry, sample = 20 } = scenario;
   test(`${title} survives its service's faults`, async () => {
-    const trials: Trial[] = [];
-    for (const step of steps) trials.push(...(await trialsOf(scenario, step)));
-    const size = Math.min(scenario.sample ?? 20, trials.length);
-    const [sample = []] = fc.sample(fc.subarray(trials, { minLength: size, maxLength: size }), {
-      seed,
-      numRuns: 1,
-    });
-    expect(await countHits(scenario, sample)).toBeGreaterThan(0);
+    expect(await run(scenario, { sample, seed })).toBeGreaterThan(0);
   });
 
   if (!scenario.sampleCli) return;
-  describeSlowWith(["terraform"], `${title} under the CLI`, (cli) => {
-    test.for(processFaults)("survives %s", async (kind) => {
-      const { hit } = await runTrial(scenario, { step: "create", kind, at: "first change" }, cliEngine(cli));
-      expect(hit).toBe(true);
+  describeSlowWith(["terraform"], `${title} under the CLI`, (command) => {
+    test.for(["ctrl-c", "kill"] as const)("survives %s", async (kind) => {
+      const only = [{ step: "create", kind, at: "first change" }] as const;
+      expect(await run(scenario, { cli: { entry, command }, only })).toBe(1);
     });
   });
 }
 
-function everyTrial(scenario: Scenario, title: string, steps: Step[], share: Share): void {
-  const provider = scenario.plugin.name;
-  test.for(steps)(`${title} survives its service's faults in %s`, async (step, { task }) => {
-    const trials = (await trialsOf(scenario, step)).filter((_trial, at) => at % share.of === share.index);
-    task.meta.trials = { provider, engine: "in process", count: await countHits(scenario, trials) };
+function everyTrial(scenario: Scenario, title: string, share: Share): void {
+  const { plugin, entry } = scenario;
+  const only = (_trial: unknown, index: number): boolean => index % share.of === share.index;
+  test(`${title} survives its service's faults`, async ({ task }) => {
+    task.meta.trials = { provider: plugin.name, engine: "in process", count: await run(scenario, { only }) };
   });
 
-  describeWith(["terraform"], `${title} under the CLI`, (cli) => {
-    const cases = processFaults.flatMap((kind) => steps.map((step) => [kind, step] as const));
-    test.for(cases)("survives %s in %s", async ([kind, step], { task }) => {
-      let count = 0;
-      const next = (): Trial => ({ step, kind, at: 1 + share.index + count * share.of });
-      while ((await runTrial(scenario, next(), cliEngine(cli))).hit) count++;
-      task.meta.trials = { provider, engine: "under Terraform", count };
+  describeWith(["terraform"], `${title} under the CLI`, (command) => {
+    test("survives Ctrl-C and kill -9", async ({ task }) => {
+      const count = await run(scenario, { cli: { entry, command }, only });
+      task.meta.trials = { provider: plugin.name, engine: "under Terraform", count };
     });
   });
-}
-
-async function countHits(scenario: Scenario, trials: Trial[]): Promise<number> {
-  let count = 0;
-  for (const trial of trials) if ((await runTrial(scenario, trial, harnessEngine)).hit) count++;
-  return count;
-}
-
-/** A clean run says how many requests the step makes. */
-async function trialsOf(scenario: Scenario, step: Step): Promise<Trial[]> {
-  const { requests } = await runTrial(
-    scenario,
-    { step, kind: "none", at: Number.POSITIVE_INFINITY },
-    harnessEngine,
-  );
-  return requests.flatMap((_request, index): Trial[] => [
-    { step, kind: "ctrl-c", at: index + 1 },
-    ...serviceFaults
-      .filter((kind) => !scenario.without?.includes(kind))
-      .flatMap((kind) => [false, true].map((lasting) => ({ step, kind, at: index + 1, lasting }))),
-  ]);
 }

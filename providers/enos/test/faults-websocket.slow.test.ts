@@ -4,7 +4,8 @@ import { simulatedTransports } from "./fixtures/harness.js";
 
 async function overWebSocket(kind: "kubernetes" | "nomad") {
   const { faults, close, home, variables } = await simulate();
-  return { faults, close, transport: { [kind]: simulatedTransports(variables)[kind] }, folders: [home] };
+  const provider = { transport: { [kind]: simulatedTransports(variables)[kind] } };
+  return { faults, close, provider, folders: [home] };
 }
 
 suites("Kubernetes", () => overWebSocket("kubernetes"), { sample: 2 });

@@ -16,8 +16,8 @@ const sample = inject("quick") ? 3 : 12;
 function suite(resource, world, expected, more = {}) {
   async function start() {
     const ocm = await startOcm();
-    const provider = { url: ocm.url, token_url: ocm.tokenUrl, token: ocm.sso.refreshToken() };
-    return { faults: ocm.faults, provider, close: ocm.close, ...world(ocm) };
+    const provider = (url, token_url) => ({ url, token_url, token: ocm.sso.refreshToken() });
+    return { url: [ocm.url, ocm.tokenUrl], provider, close: ocm.close, ...world(ocm) };
   }
   faultSuite({ type: resource.name, plugin, resource, entry, start, expected, sample, ...more });
 }

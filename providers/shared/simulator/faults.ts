@@ -40,6 +40,12 @@ export class Faults {
   hits = 0;
   #fault: Fault | undefined;
   #seen = 0;
+  #decide: ((request: string) => Fault) | undefined;
+
+  /** Leaves every later request to `decide`, as `testFaults` needs. */
+  intercept(decide: (request: string) => Fault): void {
+    this.#decide = decide;
+  }
 
   /** Replaces any earlier fault. */
   inject(fault: Fault): void {
@@ -55,6 +61,7 @@ export class Faults {
   /** A server calls this once for each request, and acts out the answer. */
   next(request: string): Fault {
     this.requests.push(request);
+    if (this.#decide) return this.#decide(request);
     const fault = this.#fault;
     if (!fault || (fault.match && !fault.match.test(request))) return noFault;
     const overdue = ++this.#seen - (fault.at ?? 1);

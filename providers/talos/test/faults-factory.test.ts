@@ -17,8 +17,8 @@ faultSuite({
   async start() {
     const factory = await serveFactory();
     return {
-      faults: factory.faults,
-      env: { TALOS_IMAGE_FACTORY_URL: factory.url },
+      url: factory.url,
+      env: (url) => ({ TALOS_IMAGE_FACTORY_URL: url }),
       create: withArgument("first"),
       update: withArgument("second"),
       objects: () => [...factory.schematics.values()].map((text) => /- (\w+)/.exec(text)?.[1]).join(),
