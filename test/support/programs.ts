@@ -38,6 +38,7 @@ const catalog = {
   "kube-apiserver": { conda: "kubernetes-server" },
   talosctl: { conda: "talosctl" },
   gpg: { conda: "gnupg", prefix: "gnupg", slow: true },
+  postgres: { conda: "postgresql", prefix: "postgres", slow: true },
   "oldest-node": {
     conda: "nodejs=20.19",
     command: "node",
