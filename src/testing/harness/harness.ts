@@ -18,6 +18,13 @@ import type { AnyField, Input, Item, Schema, State } from "../../schema/views.js
 import { type ResourceHarness, resourceHarness, type Undecided, type Written } from "./resource.js";
 import { configured, findMember, Runner } from "./run.js";
 
+/** As much of a client as a test needs, at any depth. A generic method may return anything. */
+type Fake<T> = T extends (...args: infer Args) => infer Result
+  ? (...args: Args) => Result
+  : T extends object
+    ? { [K in keyof T]?: Fake<T[K]> }
+    : T;
+
 /** How a `harness` configures its provider. */
 export interface HarnessOptions<Settings extends Schema, Client = unknown> {
   /** The provider block. */
@@ -28,7 +35,7 @@ export interface HarnessOptions<Settings extends Schema, Client = unknown> {
    * A fake that handlers get in place of the provider's client. It needs only the members that the test
    * reaches. `configure` and `close` then never run, so `config` may be left out.
    */
-  readonly client?: Partial<Client>;
+  readonly client?: Fake<Client>;
 }
 
 /**

@@ -14,7 +14,7 @@ import {
 } from "terrasmith/testing";
 
 declare class Client {
-  #socket: unknown;
+  protected socket: unknown;
   constructor(url: string, region: string | undefined);
   has(name: string): Promise<boolean>;
   add(name: string): Promise<void>;
