@@ -1,4 +1,5 @@
 import { hostname, machine, release } from "node:os";
+import { Unknown } from "terrasmith";
 import { harness } from "terrasmith/testing";
 import { expect, it, onTestFinished } from "vitest";
 import { describeEachCli, describeSlowWith, describeWith } from "../../../test/support/tools.js";
@@ -133,5 +134,15 @@ describeWith(["sshd"], "enos_host_info", () => {
       .resource(hostInfo)
       .apply({ transport: { ssh: sshd.transport } });
     expect(state).toMatchObject({ distro: "vendor", distro_version: "7" });
+  });
+});
+
+describeWith(["sshd"], "enos_host_info with an unknown debug folder", () => {
+  it("is refreshed all the same", async () => {
+    const sshd = await sshdForTest();
+    const config = { transport: { ssh: sshd.transport }, debug_data_root_dir: Unknown };
+    const host = harness(plugin, { config }).resource(hostInfo);
+    await host.restore({ id: "static", hostname: "stale" });
+    expect(await host.refresh()).toMatchObject({ hostname: hostname() });
   });
 });
