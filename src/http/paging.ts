@@ -67,7 +67,7 @@ export async function* readItems<T>(
     const marks = { link: next, cursor: next, page: first + pages, offset: received };
     position =
       style === "link"
-        ? { path: new URL(next ?? "", reply.url).href, query: undefined }
+        ? { path: new URL(next ?? "", reply.url).href, query: undefined, body }
         : withParameters({ ...sizing, [parameter]: marks[style] });
   }
 }

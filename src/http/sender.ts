@@ -28,9 +28,6 @@ interface Prepared<T> extends Call<T> {
   readonly idempotent: boolean;
 }
 
-/** How long an interrupted POST may still take, so that what it makes is not lost. A create is given 30 s. */
-const grace = 20_000;
-
 const mayRepeat = (error: HttpError, idempotent: boolean): boolean =>
   error.transient && (idempotent || !error.uncertain);
 
@@ -119,7 +116,7 @@ export class Sender {
         signal: request.signal,
         timeout: request.timeout ?? options.timeout ?? 60_000,
         maxReplyBytes: request.maxReplyBytes ?? options.maxReplyBytes ?? 32 * 2 ** 20,
-        grace: request.idempotent ? 0 : grace,
+        idempotent: request.idempotent,
       });
       log.debug(nameOf(request), { status: reply.status, bytes: reply.bytes.length, ms: Date.now() - start });
       return { ...reply, url: request.url.href };

@@ -1,10 +1,12 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { loopbackCertificates } from "../../../providers/shared/simulator/certificates.js";
 import { serveConnectProxy } from "../../../providers/shared/simulator/connect-proxy.js";
 import { serveHttp } from "../../../providers/shared/simulator/http-server.js";
+import { listen } from "../../../providers/shared/simulator/listen.js";
 import { serveSocksProxy } from "../../../providers/shared/simulator/socks-proxy.js";
 import { failure } from "../fixtures/service.js";
 import { jsonClient } from "../index.js";
@@ -214,6 +216,29 @@ test("requests share a connection", async () => {
   client.close();
   await client.get("/");
   expect(connections).toBe(2);
+});
+
+test("a server that ends a used connection without warning costs no POST", async () => {
+  const { url, server } = await serve();
+  const used = new WeakSet();
+  server.prependListener("request", ({ socket }) => (used.has(socket) ? socket.destroy() : used.add(socket)));
+  const client = once({ url });
+  await client.get("/");
+  for (const count of [1, 2]) expect(await client.post("/", count)).toEqual({ echo: count });
+});
+
+test("a connection to a forwarding proxy is used once, since some close it without warning", async () => {
+  const sockets = new Set();
+  const proxy = await listen(
+    createServer(({ socket, url }, response) => {
+      sockets.add(socket);
+      response.end(JSON.stringify(url));
+    }),
+  );
+  onTestFinished(proxy.close);
+  const client = once({ url: "http://proxied.localhost", proxy: `127.0.0.1:${proxy.port}` });
+  for (const path of ["/a", "/b?c"]) expect(await client.get(path)).toBe(`http://proxied.localhost${path}`);
+  expect(sockets.size).toBe(2);
 });
 
 test("takes a client certificate as an editor on Windows saves it", async () => {

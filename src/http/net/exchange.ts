@@ -11,16 +11,17 @@ export interface Exchange extends Head {
   readonly signal: AbortSignal;
   readonly timeout: number;
   readonly maxReplyBytes: number;
-  /** Milliseconds for which the reply is still awaited after an abort, if the request has been sent. */
-  readonly grace: number;
 }
+
+/** How long an interrupted POST may still take, so that what it makes is not lost. A create is given 30 s. */
+const grace = 20_000;
 
 /**
  * Sends a request once, and gives a reply of any status. It follows no redirect, so credentials go only where
  * they were meant to. Errors name the URL without its query, and no header's value.
  */
 export function exchange(pool: Pool, request: Exchange): Promise<Omit<Reply, "url">> {
-  const { signal, timeout, grace } = request;
+  const { signal, timeout, idempotent } = request;
   signal.throwIfAborted();
   const ended = new AbortController();
   const outgoing: ClientRequest = pool.start(request, ended.signal);
@@ -41,7 +42,7 @@ export function exchange(pool: Pool, request: Exchange): Promise<Omit<Reply, "ur
     };
     const onError = (error: Error): void => fail(...explain(error, sent));
     const onAbort = (): void => {
-      if (!sent || grace === 0) stop(signal.reason);
+      if (!sent || idempotent) stop(signal.reason);
       else limit(grace, () => `it was stopped, and no reply came within ${grace / 1000}s more`);
     };
 

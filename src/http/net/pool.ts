@@ -11,6 +11,8 @@ export interface Head extends NetworkOptions {
   readonly method: string;
   readonly url: URL;
   readonly headers: OutgoingHttpHeaders;
+  /** Whether it is safe to send again. */
+  readonly idempotent: boolean;
 }
 
 interface Dialling extends ClientRequestArgs {
@@ -30,16 +32,23 @@ export class Pool {
     const { method, url, headers, tls } = head;
     const proxy = proxyFor(url, head.proxy);
     const library = isSecure(url) ? https : http;
-    const agent = this.#agent(JSON.stringify([url.protocol, proxy, tls]), library.Agent);
     // As in Go and curl, plain HTTP is handed to an HTTP proxy whole: most refuse a tunnel to port 80.
-    const route: Dialling =
-      proxy && !isSocks(proxy) && !isSecure(url)
-        ? {
-            path: url.origin + url.pathname + url.search,
-            headers: { ...headers, ...proxyHeaders(proxy) },
-            dial: () => dialProxy(proxy, signal),
-          }
-        : { headers, dial: () => openSocket(url, { tls, proxy: head.proxy, signal }) };
+    const isForwarded = proxy !== undefined && !isSocks(proxy) && !isSecure(url);
+    // A request that crosses the close of a used connection looks like one whose reply was lost, which a POST
+    // cannot afford. Some proxies close after every reply, and do not say so.
+    const keepAlive = head.idempotent && !isForwarded;
+    const agent = this.#agent(
+      JSON.stringify([url.protocol, proxy, tls, keepAlive]),
+      library.Agent,
+      keepAlive,
+    );
+    const route: Dialling = isForwarded
+      ? {
+          path: url.origin + url.pathname + url.search,
+          headers: { ...headers, ...proxyHeaders(proxy) },
+          dial: () => dialProxy(proxy, signal),
+        }
+      : { headers, dial: () => openSocket(url, { tls, proxy: head.proxy, signal }) };
     return library.request(url, { method, agent, ...route });
   }
 
@@ -48,10 +57,10 @@ export class Pool {
     this.#agents.clear();
   }
 
-  #agent(key: string, Agent: typeof http.Agent): http.Agent {
+  #agent(key: string, Agent: typeof http.Agent, keepAlive: boolean): http.Agent {
     const agent =
       this.#agents.get(key) ??
-      Object.assign(new Agent({ keepAlive: true, timeout: idleTime }), {
+      Object.assign(new Agent({ keepAlive, timeout: idleTime }), {
         createConnection({ dial }: Dialling, done: (error: unknown, socket?: Socket) => void): void {
           dial?.().then((socket) => done(null, socket), done);
         },
