@@ -10,11 +10,17 @@ const warmUpRuns = 6;
 const digestBytes = 20;
 const keptForMilliseconds = 30 * 86_400_000;
 
+/** Terrasmith's folder among a user's caches. What lies in it unchanged for a month is removed. */
+export function cacheRoot(home: string): string {
+  const usual = process.platform === "darwin" ? "Library/Caches" : ".cache";
+  return join(process.env.XDG_CACHE_HOME || join(home, usual), "terrasmith");
+}
+
+/** Where one build's compiled code is kept, if the user has a place for it. */
 export function cacheFolder(build: string): string | undefined {
-  const { XDG_CACHE_HOME, HOME } = process.env;
-  const base =
-    XDG_CACHE_HOME || (HOME && join(HOME, process.platform === "darwin" ? "Library/Caches" : ".cache"));
-  return base ? join(base, "terrasmith", `${build}-${process.version}-${process.arch}`) : undefined;
+  const { XDG_CACHE_HOME, HOME = "" } = process.env;
+  if (!XDG_CACHE_HOME && !HOME) return undefined;
+  return join(cacheRoot(HOME), `${build}-${process.version}-${process.arch}`);
 }
 
 /** A file is its digest, a byte that counts the runs so far, and the code. */

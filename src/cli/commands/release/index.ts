@@ -14,10 +14,13 @@ import {
   registryFiles,
   releasePrefix,
 } from "../../../distribute/release-files.js";
-import { checkNode, standalonePackage } from "../../../distribute/standalone.js";
+import { downloadNodeBuild } from "../../../distribute/standalone/download.js";
+import { standalonePackage } from "../../../distribute/standalone/index.js";
+import { type NodeBuild, readNodeBuilds } from "../../../distribute/standalone/node-build.js";
 import { type Alias, parseAlias } from "../../support/alias.js";
 import { loadProvider } from "../../support/entry.js";
 import { examples } from "../../support/help.js";
+import { platformOption, scriptPlatforms } from "../../support/platforms.js";
 import { sign } from "./signature.js";
 
 interface ReleaseOptions {
@@ -25,31 +28,45 @@ interface ReleaseOptions {
   as?: Alias;
   key?: string;
   standalone?: true;
+  platform?: string[];
   node?: string[];
 }
 
-const scriptTargets = ["darwin_amd64", "darwin_arm64", "linux_amd64", "linux_arm64"];
-
+/** Each platform is made from the Node that the user gave for it, or else from Node's own build. */
 async function standaloneArchives(
   files: Files,
   type: string,
   version: string,
-  paths: string[],
+  targets: readonly string[],
+  given: readonly NodeBuild[],
 ): Promise<Archive[]> {
-  const nodes = await Promise.all(paths.map(checkNode));
-  const repeated = nodes.find(
-    (node, index) => nodes.findIndex(({ target }) => target === node.target) < index,
-  );
-  if (repeated) {
-    throw new Error(`--node names two programs for ${repeated.target}. Give one for each platform.`);
+  // All are fetched first, so that a failure comes before the slow part.
+  const nodes: NodeBuild[] = [];
+  for (const target of targets) {
+    nodes.push(given.find((node) => node.target === target) ?? (await downloadNodeBuild(target)));
   }
-
   const zips: Archive[] = [];
   for (const node of nodes) {
+    console.log(`Making the executable for ${node.target}`);
     const contents = await standalonePackage(files, node, executableName(type, version));
     zips.push(...archives(releasePrefix(type, version), contents, [node.target]));
   }
   return zips;
+}
+
+/** The platforms to release for, and the programs that the user named for some of them. */
+async function choosePlatforms(
+  { standalone, platform, node }: ReleaseOptions,
+  command: Command,
+): Promise<{ targets: string[]; given: NodeBuild[] }> {
+  if (!standalone) {
+    if (platform?.some((target) => !scriptPlatforms.includes(target))) {
+      command.error("error: Windows cannot run a provider that is a script. Add --standalone.");
+    }
+    return { targets: platform ?? scriptPlatforms, given: [] };
+  }
+  const given = await readNodeBuilds(node ?? (platform ? [] : [process.execPath]));
+  return { targets: [...new Set([...(platform ?? []), ...given.map(({ target }) => target)])].sort(), given };
 }
 
 async function refuseChanges(out: string, files: Files, version: string): Promise<void> {
@@ -69,15 +86,20 @@ async function writeIndex(folder: string): Promise<void> {
   await writeFile(join(folder, "index.json"), mirrorIndex(versions));
 }
 
-async function release(nameOrEntry: string | undefined, options: ReleaseOptions): Promise<void> {
-  const provider = await loadProvider(nameOrEntry);
+async function release(
+  nameOrEntry: string | undefined,
+  options: ReleaseOptions,
+  command: Command,
+): Promise<void> {
+  const { targets, given } = await choosePlatforms(options, command);
+  const provider = await loadProvider(nameOrEntry, targets);
   const addresses = options.as?.addresses ?? [localAddress(provider.name)];
   const type = addresses[0]?.type ?? provider.name;
   const version = options.as?.version ?? provider.version;
   const prefix = releasePrefix(type, version);
   const zips = options.standalone
-    ? await standaloneArchives(provider.files, type, version, options.node ?? [process.execPath])
-    : archives(prefix, withLauncher(provider.files, type, version), scriptTargets);
+    ? await standaloneArchives(provider.files, type, version, targets, given)
+    : archives(prefix, withLauncher(provider.files, type, version), targets);
 
   const files = new Map(registryFiles(prefix, zips));
   const folders = addresses.map((address) => join("mirror", formatAddress(address)));
@@ -105,7 +127,10 @@ export const releaseCommand = new Command("release")
   .option("--key <id>", "sign the checksums with this gpg key")
   .option("--standalone", "make a single executable, for machines without Node")
   .addOption(
-    new Option("--node <path>", "make it from this Node and not the running one; repeat for each platform")
+    platformOption("such as linux_amd64,windows or all (default: Linux and macOS; if standalone, this one)"),
+  )
+  .addOption(
+    new Option("--node <path>", "make its platform's executable from this Node; repeat for each platform")
       .argParser((path: string, paths: string[] = []) => [...paths, path])
       .implies({ standalone: true }),
   )
@@ -113,7 +138,7 @@ export const releaseCommand = new Command("release")
     "after",
     examples(
       "terrasmith release --as acme/acme --key releases@acme.example",
-      "terrasmith release --standalone",
+      "terrasmith release --standalone --platform all",
       "terrasmith release talos --node linux/bin/node --node windows/node.exe",
     ),
   )
