@@ -11,6 +11,7 @@ export interface Definition {
   readonly name: string;
   /** The schema, which also carries the description, the deprecation and the checks across attributes. */
   readonly root: Attribute;
+  readonly subcategory?: string;
   readonly validate?: Handler;
   readonly timeouts?: Timeouts;
   readonly timeoutsBlock?: boolean;

@@ -55,6 +55,8 @@ type Arguments<P extends Schema, V extends Schema> = Flatten<
 
 export interface FunctionOptions<P extends Schema, V extends Schema, R extends AnyField, Given> {
   readonly description?: string;
+  /** The group that the documentation lists it in, such as "Networking". */
+  readonly subcategory?: string;
   readonly deprecated?: string;
   /** In order. One that is `nullable()` accepts null. */
   readonly parameters: P;

@@ -30,7 +30,7 @@ type OrUnknown<Settings, Names> = [Names] extends [never]
   : { [K in keyof Settings]: K extends Names ? Settings[K] | Unknown : Settings[K] };
 
 export interface ProviderOptions<S extends Schema, Client, Lazy = false, Unsure = never>
-  extends Partial<Omit<Described<S>, "deprecated">> {
+  extends Partial<Omit<Described<S>, "deprecated" | "subcategory">> {
   /** Makes the client that handlers receive. Runs when one first needs it. */
   readonly configure?: (
     context: ConfigureContext<OrUnknown<Config<S>, NoInfer<Unsure>>>,

@@ -16,6 +16,8 @@ import type { OfCreate, OfPlan, OfRead, OfUpdate, Problems, Result, Returned } f
 export interface Described<S extends Schema> {
   /** Markdown, for the documentation and editors. */
   readonly description?: string;
+  /** The group that the documentation lists it in, such as "Networking". */
+  readonly subcategory?: string;
   /** Why, and what to use instead. */
   readonly deprecated?: string;
   readonly schema: S;

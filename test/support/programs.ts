@@ -39,6 +39,9 @@ const catalog = {
   talosctl: { conda: "talosctl" },
   gpg: { conda: "gnupg", prefix: "gnupg", slow: true },
   postgres: { conda: "postgresql", prefix: "postgres", slow: true },
+  actionlint: { conda: "actionlint", prefix: "release-tools", slow: true },
+  shellcheck: { conda: "shellcheck", prefix: "release-tools", slow: true },
+  sigtool: { conda: "sigtool", prefix: "release-tools", slow: true },
   "oldest-node": {
     conda: "nodejs=20.19",
     command: "node",

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
@@ -73,4 +73,48 @@ it("keeps its own pages current, and touches no others", async () => {
   expect(existsSync(join(cwd, "out/resources/dropped.md"))).toBe(true);
   await docs("--out", "out");
   expect(readdirSync(join(cwd, "out/resources"))).toEqual(["notes.md"]);
+});
+
+it("groups pages by subcategory, and takes guides from a folder or where they were written", async () => {
+  const index = `import { provider, t } from "terrasmith";
+    const acme = provider("acme");
+    const pool = acme.resource("pool", {
+      subcategory: 'Compute: "big"', schema: { id: t.string() }, identity: ["id"], create() {}, read: ({ state }) => state,
+    });
+    const user = acme.resource("user", { schema: {}, create() {} });
+    export default acme.plugin([pool, user, acme.list(pool, { schema: {}, list: () => [] })]);`;
+  const cwd = await folderWith(
+    greeter({
+      "src/index.ts": index,
+      "guides/start.md": "\uFEFF```sh\r\n# a comment\r\n```\r\n\r\n# Getting [started]\r\n",
+      "guides/v2.md": "---\nsubcategory: Upgrades\npage_title: 'What''s new'\n---\nText",
+      "docs/guides/faq.md": '---\npage_title: "Questions"\n---\nBy hand',
+    }),
+  );
+  expect(await terrasmith(["docs"], { cwd })).toMatchObject({ code: 0, stderr: "" });
+  const page = (path: string) => readFileSync(join(cwd, "docs", path), "utf8");
+  const frontMatter = (path: string) => parse(page(path).split("---\n")[1]);
+  expect(
+    ["resources/pool.md", "list-resources/pool.md", "resources/user.md"].map(
+      (path) => frontMatter(path).subcategory,
+    ),
+  ).toEqual(['Compute: "big"', 'Compute: "big"', ""]);
+  expect(frontMatter("guides/start.md")).toEqual({ page_title: "Getting [started]" });
+  expect(frontMatter("guides/v2.md")).toEqual({ page_title: "What's new", subcategory: "Upgrades" });
+  expect(page("index.md")).toContain(
+    [
+      "## Guides",
+      "- [Getting \\[started\\]](guides/start.md)\n- [Questions](guides/faq.md)",
+      "### Upgrades",
+      "- [What's new](guides/v2.md)",
+      "## Resources",
+      "- [`acme_user`](resources/user.md)",
+      '### Compute: "big"',
+      "- [`acme_pool`](resources/pool.md)",
+    ].join("\n\n"),
+  );
+
+  rmSync(join(cwd, "guides/v2.md"));
+  await terrasmith(["docs"], { cwd });
+  expect(readdirSync(join(cwd, "docs/guides"))).toEqual(["faq.md", "start.md"]);
 });

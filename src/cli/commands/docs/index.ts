@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile, rm } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, posix, resolve } from "node:path";
 import { Command } from "commander";
 import { writeFiles } from "../../../bundle/files.js";
 import { projectOf } from "../../../bundle/project.js";
@@ -9,33 +9,38 @@ import { readDefinition } from "../../support/definition.js";
 import { findEntry, loadProvider } from "../../support/entry.js";
 import { examples } from "../../support/help.js";
 import { builtFile } from "../../support/own-package.js";
-import { type Examples, examplePath, kinds, marker, renderPages } from "./pages.js";
+import { guidePage, readGuide } from "./guides.js";
+import { marker } from "./markdown.js";
+import { type Examples, examplePath, kinds, renderPages } from "./pages.js";
 
-/** One file at the top of a folder, and those with the same extension in the folder of each kind. */
-async function readLayout(root: string, top: "index.md" | "provider.tf"): Promise<Map<string, string>> {
-  const paths: string[] = existsSync(join(root, top)) ? [top] : [];
-  for (const { folder } of Object.values(kinds)) {
-    const names = existsSync(join(root, folder)) ? await readdir(join(root, folder)) : [];
-    paths.push(...names.filter((name) => name.endsWith(top.slice(-3))).map((name) => `${folder}/${name}`));
-  }
+const kindFolders = Object.values(kinds).map(({ folder }) => folder);
+
+/** The texts of the files with an extension in some folders of a root, by their paths from it. */
+async function readFolders(root: string, folders: string[], extension: string): Promise<Map<string, string>> {
   const files = new Map<string, string>();
-  for (const path of paths) {
-    files.set(path, new TextDecoder().decode(await readFile(join(root, path))).replaceAll("\r\n", "\n"));
+  for (const folder of folders) {
+    const names = existsSync(join(root, folder)) ? await readdir(join(root, folder)) : [];
+    for (const path of names
+      .filter((name) => name.endsWith(extension))
+      .map((name) => posix.join(folder, name))) {
+      files.set(path, new TextDecoder().decode(await readFile(join(root, path))).replaceAll("\r\n", "\n"));
+    }
   }
   return files;
 }
 
-async function readExamples(plugin: PluginDefinition, nameOrEntry: string | undefined): Promise<Examples> {
+/** The folder that holds `examples/` or `guides/`: the entry's, or else the project's. */
+function holderOf(name: string, plugin: PluginDefinition, nameOrEntry: string | undefined): string {
   const isBundled = nameOrEntry?.toLowerCase() === plugin.name;
   const entry = isBundled ? builtFile("providers", plugin.name, "package") : resolve(findEntry(nameOrEntry));
-  const folder = [dirname(entry), projectOf(entry).root]
-    .map((place) => join(place, "examples"))
-    .find(existsSync);
-  if (!folder) return new Map();
-  const found = await readLayout(folder, "provider.tf");
-  const wanted = ["provider.tf", ...plugin.members.map(examplePath)];
+  return existsSync(join(dirname(entry), name)) ? dirname(entry) : projectOf(entry).root;
+}
+
+async function readExamples(plugin: PluginDefinition, folder: string): Promise<Examples> {
+  const found = await readFolders(folder, [".", ...kindFolders], ".tf");
+  const wanted = plugin.members.map(examplePath);
   for (const path of found.keys()) {
-    if (!wanted.includes(path)) {
+    if (path.includes("/") && !wanted.includes(path)) {
       console.warn(`warning: ${join(folder, path)} is named after no type, so no page shows it.`);
     }
   }
@@ -47,18 +52,29 @@ async function docs(
   { out, check }: { out: string; check?: true },
 ): Promise<void> {
   const plugin = await readDefinition((await loadProvider(nameOrEntry)).files);
-  const pages = renderPages(plugin, await readExamples(plugin, nameOrEntry));
-  const present = await readLayout(out, "index.md");
+  const present = await readFolders(out, [".", "guides", ...kindFolders], ".md");
   const named = (paths: string[]): string => paths.map((path) => `  ${join(out, path)}`).join("\n");
 
   const isGenerated = (path: string): boolean => present.get(path)?.includes(marker) ?? false;
+
+  // Guides that were written in place stay as they are, and the index lists them with the rest.
+  const inPlace = [...present].filter(([path]) => path.startsWith("guides/") && !isGenerated(path));
+  const holder = holderOf("guides", plugin, nameOrEntry);
+  const sources = resolve(out) === holder ? [] : [...(await readFolders(holder, ["guides"], ".md"))];
+  const guides = [...inPlace, ...sources].map(([path, text]) => readGuide(path, text));
+  const shown = await readExamples(plugin, join(holderOf("examples", plugin, nameOrEntry), "examples"));
+  const pages = renderPages(plugin, shown, guides);
+  for (const [path, text] of sources) pages.set(path, guidePage(path, text));
+
   const inTheWay = [...present.keys()].filter((path) => pages.has(path) && !isGenerated(path));
   if (inTheWay.length > 0) {
     throw new Error(
       `These pages were not written by this command, and would be overwritten:\n\n${named(inTheWay)}\n\nMove or delete them, or choose another folder with --out.`,
     );
   }
-  const obsolete = [...present.keys()].filter((path) => !pages.has(path) && isGenerated(path));
+  const obsolete = [...present.keys()].filter(
+    (path) => path.includes("/") && !pages.has(path) && isGenerated(path),
+  );
   const changed = [...pages].filter(([path, text]) => present.get(path) !== text);
 
   if (check) {
@@ -78,7 +94,7 @@ async function docs(
 export const docsCommand = new Command("docs")
   .summary("write a provider's reference pages")
   .description(
-    "Write a provider's reference pages in the registries' format, with examples from examples/KIND/TYPE.tf beside its entry.",
+    "Write a provider's reference pages in the registries' format, with examples from examples/KIND/TYPE.tf and guides from guides/ beside its entry.",
   )
   .argument(
     "[provider]",

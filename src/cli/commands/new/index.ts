@@ -50,7 +50,9 @@ async function create(folder: string, _options: object, command: Command): Promi
 
 export const newCommand = new Command("new")
   .summary("start a provider")
-  .description("Start a provider project with one resource, a test, an example and a README.")
+  .description(
+    "Start a provider project with one resource, a test, an example, a README and a GitHub workflow.",
+  )
   .argument("<name>", "the provider's name, which is also the new folder; it may be a path")
   .addHelpText("after", examples("terrasmith new acme", "terrasmith new ~/src/terraform-provider-acme"))
   .action(create);

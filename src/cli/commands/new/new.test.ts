@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { parse } from "yaml";
 import { describeWith } from "../../../../test/support/tools.js";
 import { folderWith } from "../../../bundle/fixtures/folders.js";
 import { npmInstall } from "../../fixtures/npm.js";
@@ -22,6 +23,24 @@ describeWith(["terraform"], "new", (cli) => {
 
     expect(await succeed("npm", ["test"], { cwd, env })).toMatch(/pass 1/);
     expect(readFileSync(join(cwd, ".gitignore"), "utf8")).toContain("terraform.tfstate");
+  });
+});
+
+describeWith(["actionlint", "shellcheck"], "the workflow of a new project", (actionlint, shellcheck) => {
+  it("passes actionlint, and refuses a tag that is not the version", async () => {
+    const cwd = join(await folderWith(), "note");
+    await terrasmith(["new", cwd]);
+    const path = ".github/workflows/ci.yml";
+    expect(await succeed(actionlint, ["-shellcheck", shellcheck, path], { cwd })).toBe("");
+
+    const { steps } = parse(readFileSync(join(cwd, path), "utf8")).jobs.package;
+    const { run } = steps.find(({ name }) => name?.startsWith("Check the tag"));
+    const check = (tag: string) => start("bash", ["-ec", run], { cwd, env: { GITHUB_REF_NAME: tag } }).result;
+    expect(await check("v0.1.0")).toMatchObject({ code: 0 });
+    expect(await check("v0.2.0")).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining("calls for v0.1.0"),
+    });
   });
 });
 

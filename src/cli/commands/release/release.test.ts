@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { loopbackCertificates } from "../../../../providers/shared/simulator/certificates.js";
@@ -8,7 +8,9 @@ import { readFiles } from "../../../bundle/files.js";
 import { folderWith, greeter, greeterConfig } from "../../../bundle/fixtures/folders.js";
 import { hostTarget } from "../../../bundle/targets.js";
 import { sha256 } from "../../../distribute/hash.js";
+import { serveNodeBuilds } from "../../../distribute/standalone/fixtures/node-mirror.js";
 import { succeed, terrasmith } from "../../fixtures/run.js";
+import { ownPackage } from "../../support/own-package.js";
 
 const prefix = "terraform-provider-greeter_1.2.3";
 
@@ -58,6 +60,22 @@ it("is reproducible, keeps earlier versions, and never changes one", async () =>
   expect(JSON.parse(index)).toEqual({ versions: { "1.2.3": {}, "1.3.0": {} } });
 });
 
+it("releases a script for the platforms given, which cannot be Windows", async () => {
+  const cwd = await folderWith(greeter());
+  const release = (platforms: string) => terrasmith(["release", "--platform", platforms], { cwd });
+  expect(await release("all")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Add --standalone"),
+  });
+  expect(await release("linux_x64")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Choose from"),
+  });
+  expect((await release("Linux, darwin_arm64")).stdout).toContain(
+    "for darwin_arm64, linux_amd64, linux_arm64.",
+  );
+});
+
 describeWith(["gpg"], "release --key", (gpg) => {
   it("signs the checksums of the zips and the manifest", async () => {
     const cwd = await folderWith(greeter());
@@ -104,6 +122,33 @@ describeSlowWith(["terraform"], "release --standalone", (cli) => {
     await succeed(cli, ["init"], { cwd, env });
     expect(await succeed(cli, ["plan", "-no-color"], { cwd, env })).toContain('text = "HELLO"');
   });
+
+  it.skipIf(process.config.variables.node_shared)(
+    "gets Node from a mirror, and finds assets and addons beside itself",
+    async () => {
+      const cwd = await folderWith(
+        greeter({
+          "main.tf": greeterConfig(),
+          "package.json": '{ "version": "1.2.3", "terrasmith": { "assets": ["src/word.txt"] } }',
+          "src/word.txt": "beside",
+          "src/word.ts": `import { readFile } from "node:fs/promises";
+          import { getRounds } from "bcrypt";
+          const text = await readFile(new URL("word.txt", import.meta.url));
+          export const word = () => text + " " + getRounds("$2b$07$abcdefghijklmnopqrstuu");`,
+        }),
+      );
+      symlinkSync(join(ownPackage.root, "node_modules/bcrypt"), join(cwd, "node_modules/bcrypt"));
+      const { env } = await serveNodeBuilds({ [hostTarget]: readFileSync(process.execPath) });
+      const released = await terrasmith(["release", "--standalone", "--platform", hostTarget], { cwd, env });
+      expect(released).toMatchObject({ code: 0, stderr: "" });
+      const options = { cwd, env: { ...(await serveMirror(cwd)), PATH: cwd } };
+      await succeed(cli, ["init"], options);
+      expect(await succeed(cli, ["plan", "-no-color"], options)).toContain('text = "BESIDE 7"');
+
+      const installed = join(cwd, ".terraform/providers/localhost/terrasmith/greeter/1.2.3", hostTarget);
+      expect(readdirSync(join(installed, "files/node_modules/bcrypt/prebuilds"))).not.toContain("win32-x64");
+    },
+  );
 
   it.each([
     ["absent", "there is no such file"],
