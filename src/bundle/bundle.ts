@@ -10,12 +10,13 @@ import { toEsModules } from "./es-modules.js";
 import { Externals } from "./externals.js";
 import type { Files } from "./files.js";
 import { placeOf } from "./layout.js";
+import { packageName } from "./packages.js";
 import { projectOf } from "./project.js";
 import type { Need } from "./scan/need.js";
 import { scanModules } from "./scan/plugin.js";
 import { readSettings } from "./settings.js";
 import { ship } from "./ship/index.js";
-import { type Selection, selectFor } from "./ship/select.js";
+import { isScript, type Selection, selectFor } from "./ship/select.js";
 import { split } from "./split.js";
 import { hostTarget } from "./targets.js";
 
@@ -76,9 +77,12 @@ export async function bundle(entry: string, options: BundleOptions = {}): Promis
 
   const bundled = bundledFiles(metafile, root);
   const imported = externals.imported(metafile);
+  const packages = externals.packages(imported);
+  const importedNames = [...imported.keys()].map(packageName);
   const selection: Selection = {
     paths: new Set(settings.assets),
-    packages: externals.packages(imported),
+    packages,
+    loadsByName: [...packages.values()].some(({ name }) => !importedNames.includes(name)),
     warnings: new Set(externals.warnings(bundled)),
   };
   const modules = [...needs.keys()].filter((file) => bundled.has(file)).sort();
@@ -87,7 +91,8 @@ export async function bundle(entry: string, options: BundleOptions = {}): Promis
   const shipment = await ship(selection, located, settings, targets);
 
   const chunks = readChunks(["guard", "provider"], outputFiles, metafile);
-  const commonJs = selection.packages.size > 0 ? undefined : await toCommonJs(chunks, root, sourceMaps);
+  const shipsCode = packages.size > 0 || [...shipment.files.keys()].some(isScript);
+  const commonJs = shipsCode ? undefined : await toCommonJs(chunks, root, sourceMaps);
   const code = commonJs ?? toEsModules(chunks);
   const loader = await compileLoader("loader", hash("sha256", [...code].join("\0")).slice(0, 32));
   const lazy = chunks.flatMap(({ name, eager, source }): Deferred[] => {

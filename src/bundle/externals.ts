@@ -1,7 +1,5 @@
 // Decides which packages stay out of the bundle: those that the project names, those with compiled code,
 // and those that a library would like and that are not installed.
-
-import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Message, Metafile, OnResolveArgs, OnResolveResult, Plugin } from "esbuild";
 import { shippedName } from "./layout.js";
@@ -101,8 +99,8 @@ export class Externals {
   /** A library must work where such a dependency failed to compile, so the package can stay portable. */
   #isOptionalAddon(found: Package, importer: string): boolean {
     const library = libraryOf(this.settings.root, importer);
-    if (!library || !readManifest(library.folder).optionalDependencies?.[found.name]) return false;
-    return existsSync(join(found.folder, "binding.gyp")) || this.#hasCompiledCode(found);
+    const isOptional = library && readManifest(library.folder).optionalDependencies?.[found.name];
+    return Boolean(isOptional) && this.#hasCompiledCode(found);
   }
 
   #hasCompiledCode(found: Package): boolean {
@@ -110,7 +108,8 @@ export class Externals {
     const isNative =
       this.#isNative.get(folder) ??
       (!addonIsOptional.includes(name) &&
-        (platformPackages(found).length > 0 || filesAt(folder).some((file) => file.endsWith(".node"))));
+        (platformPackages(found).length > 0 ||
+          filesAt(folder).some((file) => file.endsWith(".node") || file === join(folder, "binding.gyp"))));
     this.#isNative.set(folder, isNative);
     return isNative;
   }

@@ -1,5 +1,5 @@
 // The last step of a build: all of the bundle is loaded where nothing of the project can be found.
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -36,6 +36,13 @@ inspect()
   .then((result) => process.send(result, () => process.exit()));`;
 }
 
+function whySilent({ killed, signalCode }: ChildProcess, stderr: string | null): string {
+  if (killed) return `it was still loading after ${limitSeconds} seconds.`;
+  if (signalCode)
+    return `it crashed Node ${process.version} with ${signalCode}, as an addon for another version can.`;
+  return `it ended the process, or awaits what never comes. ${stderr}`;
+}
+
 /** Loads a bundle and each of its chunks in another process, checks its schemas, prints all warnings, and returns the provider's name. */
 export async function inspectBundle(bundle: Bundle, entry: string): Promise<string> {
   for (const warning of bundle.warnings) console.warn(`warning: ${warning}`);
@@ -56,11 +63,8 @@ export async function inspectBundle(bundle: Bundle, entry: string): Promise<stri
     const [stderr] = await Promise.all([child.stderr && text(child.stderr), once(child, "close")]);
     for (const warning of answer.warnings ?? []) console.warn(`warning: ${warning}`);
     if (answer.name) return answer.name;
-    const silence = child.killed
-      ? `it was still loading after ${limitSeconds} seconds.`
-      : `it ended the process, or awaits what never comes. ${stderr}`;
     throw new Error(
-      `Cannot load ${entry}: ${answer.problem?.replaceAll(join(folder, "files", "/"), "") ?? silence}`,
+      `Cannot load ${entry}: ${answer.problem?.replaceAll(join(folder, "files", "/"), "") ?? whySilent(child, stderr)}`,
     );
   } finally {
     await rm(folder, { recursive: true, force: true });

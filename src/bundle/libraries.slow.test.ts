@@ -45,6 +45,15 @@ it("runs knex with the one driver that is installed", async () => {
   ]);
 });
 
+it("ships knex whole with that driver", async () => {
+  const index = `import knex from "knex";
+    export default async () => typeof knex({ client: "pg", connection: {} }).client.driver.Pool;`;
+  expect(await evaluate(await project(index, settings({ external: ["knex"] })))).toMatchObject({
+    result: "function",
+    warnings: [],
+  });
+});
+
 it.each([
   'import addon from "./own.node";',
   'import { createRequire } from "node:module"; const addon = createRequire(import.meta.url)("./own.node");',

@@ -15,6 +15,7 @@ export interface Manifest extends Omit<Project, "root"> {
   dependencies?: Record<string, string>;
   optionalDependencies?: Record<string, string>;
   peerDependencies?: Record<string, string>;
+  peerDependenciesMeta?: Record<string, unknown>;
   terrasmith?: unknown;
 }
 

@@ -4,6 +4,10 @@ import { executableTargets } from "../targets.js";
 
 const isCompiled = (path: string): boolean => /\.(node|dll|dylib|so(\.\d+)*)$/.test(path);
 
+/** What node-gyp leaves beside an addon. It is large, and describes the machine that compiled it. */
+export const isCompilerLeftover = (path: string): boolean =>
+  /^build\/(.*\/)?((obj|obj\.target|\.deps)\/.*|Makefile|config\.gypi|[^/]*\.(a|mk|Makefile))$/.test(path);
+
 /** Leaves out the addons and shared libraries of other platforms. */
 export function onlyFor(target: string, files: Files): Files {
   return new Map(
@@ -14,9 +18,14 @@ export function onlyFor(target: string, files: Files): Files {
   );
 }
 
-/** Throws unless the compiled files of one library serve every target, and gives a warning if they serve only one Node. */
+/** Throws unless the compiled files of one library serve every target, and gives a warning if there are none or they serve only one Node. */
 export function checkAddons(owner: string, compiled: Files, targets: readonly string[]): string[] {
   const served = [...new Set([...compiled.values()].flatMap(executableTargets))].sort();
+  if (compiled.size === 0) {
+    return [
+      `${owner} has the source of an addon, which has not been compiled. If it needs it, run \`npm rebuild ${owner}\`.`,
+    ];
+  }
   const lacking = targets.filter((target) => !served.includes(target));
   if (served.length > 0 && lacking.length > 0) {
     throw new Error(

@@ -53,6 +53,24 @@ it("ships the data that a library reads, unasked, or the part of it that the pro
   expect([one.result, one.warnings, one.shipped]).toEqual(["BIG", [], [big, keep]]);
 });
 
+it("ships the WebAssembly that a library's loader names", async () => {
+  const loader = `var folder; folder = __dirname + "/"; module.exports = require("fs").readFileSync(folder + "a.wasm", "utf8");`;
+  const { result, warnings, shipped } = await evaluate({
+    ...library("compiled", {}, { "index.js": loader, "a.wasm": "code", "debug.wasm": "" }),
+    "index.ts": 'import text from "compiled"; export default async () => text;',
+  });
+  expect([result, warnings, shipped]).toEqual(["code", [], ["node_modules/compiled/a.wasm"]]);
+});
+
+it("imports a script that ships as an asset", async () => {
+  const { result, warnings } = await evaluate({
+    ...settings({ assets: ["hooks"] }),
+    "hooks/a.js": "export default await 7;",
+    "index.ts": `export default async (name = "a.js") => (await import(new URL("hooks/" + name, import.meta.url).href)).default;`,
+  });
+  expect([result, warnings]).toEqual([7, []]);
+});
+
 it("warns, by file and line, of each thing that it cannot ship", async () => {
   const project = {
     "x.sql": "",
@@ -87,7 +105,10 @@ it("warns, by file and line, of each thing that it cannot ship", async () => {
     ),
   ]);
   const advised = settings({ assets: ["x.sql", "!node_modules/plugins/index.js"], external: ["pool"] });
-  expect(await warningsOf(advised)).toEqual([expect.stringMatching(/^index.ts:6/)]);
+  expect(await warningsOf(advised)).toEqual([
+    expect.stringMatching(/^index.ts:6/),
+    expect.stringMatching(/^index.ts:8/),
+  ]);
 });
 
 it.each([

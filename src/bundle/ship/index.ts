@@ -1,5 +1,5 @@
 // Gathers the `files/` folder of a package: assets, libraries' data, and whole packages.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
@@ -9,7 +9,7 @@ import { filesAt, libraryOf, type Package, pathFrom } from "../packages.js";
 import { readManifest } from "../project.js";
 import { isUnneeded, type Settings } from "../settings.js";
 import { hostTarget } from "../targets.js";
-import { checkAddons } from "./addons.js";
+import { checkAddons, isCompilerLeftover } from "./addons.js";
 import { installFor } from "./other-platforms.js";
 import { withDependencies } from "./packages.js";
 import type { Selection } from "./select.js";
@@ -64,7 +64,10 @@ export async function ship(
     for (const [place, { name, folder }] of packages) {
       const partOf =
         readManifest(folder).cpu && packages.get(place.replace(/\/node_modules\/(@[^/]+\/)?[^/]+$/, ""));
+      const usesGyp = existsSync(join(folder, "binding.gyp"));
+      if (usesGyp && !partOf && !compiled.has(name)) compiled.set(name, new Map());
       for (const file of filesAt(folder)) {
+        if (usesGyp && isCompilerLeftover(pathFrom(folder, file))) continue;
         add(
           file,
           `${place}/${pathFrom(folder, file)}`,

@@ -9,7 +9,7 @@ import { folderWith } from "../fixtures/folders.js";
 const exporting = (code: string) => ({ "index.js": `module.exports = ${code};` });
 
 it("ships an external package whole, with the version of each dependency that it had", async () => {
-  const { result, files } = await evaluate({
+  const { result, files, warnings } = await evaluate({
     ...settings({ external: ["outer", "modern", "by-name"] }),
     ...library(
       "outer",
@@ -29,6 +29,7 @@ it("ships an external package whole, with the version of each dependency that it
       export default async () => [outer, modern, (await import(["by", "name"].join("-"))).default];`,
   });
   expect(result).toEqual([["two", "one"], "awaited", "computed"]);
+  expect(warnings).toEqual([]);
   expect([...files].filter(([, text]) => String(text).includes("awaited")).map(([path]) => path)).toEqual([
     "files/node_modules/modern/m.js",
   ]);
@@ -143,6 +144,21 @@ it("warns of an addon that only one version of Node can load", async () => {
     "linux_amd64",
   ]);
   expect(warnings).toEqual([expect.stringContaining("native has an addon that does not use Node-API")]);
+});
+
+it("ships a compiled addon without what its compiler left, and warns of one that was never compiled", async () => {
+  const source = { "binding.gyp": Buffer.from("{}") };
+  expect((await bundleWithAddons(source, ["linux_amd64"])).warnings).toEqual([
+    expect.stringContaining("`npm rebuild native`"),
+  ]);
+
+  const built = ["Release/a.node", "Release/obj.target/a.node", "Release/a.a", "config.gypi", "a.target.mk"];
+  const addons = Object.fromEntries(built.map((path) => [`build/${path}`, addon(62)]));
+  const { files, warnings } = await bundleWithAddons({ ...source, ...addons }, ["linux_amd64"]);
+  expect([[...files.keys()].filter((path) => path.includes("/build/")), warnings]).toEqual([
+    ["files/node_modules/native/build/Release/a.node"],
+    [],
+  ]);
 });
 
 it("leaves out an addon that its library can do without", async () => {

@@ -25,17 +25,22 @@ export async function withDependencies(
   const placed = new Map([...wanted].sort(([a], [b]) => (a < b ? -1 : 1)));
   // The loop also reaches what is added to the map on the way.
   for (const [place, owner] of placed) {
-    const { dependencies, optionalDependencies, peerDependencies, cpu } = readManifest(owner.folder);
+    const { dependencies, optionalDependencies, peerDependencies, peerDependenciesMeta, cpu } = readManifest(
+      owner.folder,
+    );
     const parts = cpu ? [] : platformPackages(owner);
     if (parts.length > 0) parts.push(...(await otherPlatforms(owner)));
     // Side by side, since one of them may link to another by a relative path.
     for (const part of parts) placed.set(`${place}/node_modules/${part.name}`, part);
 
-    for (const name of Object.keys({
+    // Some libraries list their optional peers only in the last of these.
+    const declared = {
       ...dependencies,
       ...optionalDependencies,
       ...peerDependencies,
-    }).sort()) {
+      ...peerDependenciesMeta,
+    };
+    for (const name of Object.keys(declared).sort()) {
       const needed = findPackage(name, owner.folder);
       if (!needed) continue;
       const nearest = searchPath(place, name).flatMap((candidate) => placed.get(candidate) ?? [])[0];

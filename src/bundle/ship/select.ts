@@ -1,7 +1,7 @@
 // Sets what the modules need at run time against what ships. A library's data ships unasked; the project's
 // own files only if it names them, since they may be anything.
-import { existsSync } from "node:fs";
-import { basename, dirname, isAbsolute, resolve } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
 import { placeOf, shippedName } from "../layout.js";
 import { filesAt, findPackage, isWithin, libraryOf, type Package, packageName } from "../packages.js";
 import type { Need } from "../scan/need.js";
@@ -13,13 +13,16 @@ export interface Selection {
   paths: Set<string>;
   /** Whole packages, by their places. */
   packages: Map<string, Package>;
+  /** Whether the project ships a package that nothing imports, and so has provided for computed names. */
+  loadsByName: boolean;
   warnings: Set<string>;
 }
 
 const addTo = (list: "assets" | "external", entry: string): string =>
   `Add "${entry}" to "terrasmith.${list}" in package.json`;
 
-const isScript = (path: string): boolean => /\.[cm]?js$/.test(path);
+/** Whether a file is code for Node, which may need others in turn. */
+export const isScript = (path: string): boolean => /\.[cm]?js$/.test(path);
 
 /** Adds what one module needs to the selection, and a warning for each need that it cannot meet. */
 export function selectFor(file: string, needs: Need[], settings: Settings, selection: Selection): void {
@@ -44,15 +47,13 @@ export function selectFor(file: string, needs: Need[], settings: Settings, selec
   function libraryPath(path: string, { name, folder }: Package): string | undefined {
     if (!existsSync(path) || assets.some((asset) => isWithin(asset, path) || isWithin(path, asset)))
       return undefined;
-    if (isWithin(folder, path) && !filesAt(path).some(isScript)) {
-      selection.paths.add(path);
-      return undefined;
-    }
-    // A search of the folders above, for a file that it also looks for by name.
-    const hasFoundIt = needs.some(
-      ({ target }) => isAbsolute(target) && filesAt(target)[0] === target && !isScript(target),
-    );
-    if (isWithin(path, file) && hasFoundIt) return undefined;
+    const files = isWithin(folder, path) ? filesAt(path) : undefined;
+    if (files && !files.some(isScript)) return void selection.paths.add(path);
+    // Generated loaders of WebAssembly search for their file in roundabout ways, but do name it.
+    const text = readFileSync(file, "utf8");
+    const named = files?.filter((found) => found.endsWith(".wasm") && text.includes(basename(found))) ?? [];
+    for (const found of named) selection.paths.add(found);
+    if (named.length > 0) return undefined;
     return `uses files of its package that the build cannot single out. ${shipWhole(name)}`;
   }
 
@@ -82,8 +83,7 @@ export function selectFor(file: string, needs: Need[], settings: Settings, selec
     if (need.kind === "path") return path(need.target);
     if (need.kind === "module") return module(need);
     if (need.kind === "computed") {
-      // Among the packages that it names may be all that it loads.
-      if (!library && external.length > 0) return undefined;
+      if (!library && selection.loadsByName) return undefined;
       const advice = library
         ? shipWhole(library.name)
         : `Write each name out, or add the packages to "terrasmith.external" in package.json`;

@@ -40,6 +40,10 @@ it.each([
     { "node_modules/shout/index.js": 'require("fs").readFileSync("node_modules/shout/LICENSE.md");' },
     /node_modules\/shout\/index.js fails to load outside the project: ENOENT/,
   ],
+  [
+    { "node_modules/shout/index.js": 'process.kill(process.pid, "SIGUSR2");' },
+    /crashed Node .* with SIGUSR2/,
+  ],
   [{ "src/word.ts": "export const word = await new Promise(() => {});" }, /awaits what never comes/],
   [{ "package.json": '\ufeff{ "version": "1.0" }' }, /The version "1.0" in .*package.json must be/],
 ])("refuses what Terraform could not run (%#)", async (files, message) => {

@@ -30,14 +30,15 @@ async function clearBuild(folder: string): Promise<void> {
 
 /** Says what ships beside the code, since a library's files do so unasked. */
 function describeShipped(files: Files): string[] {
-  const counts = new Map<string, number>();
-  for (const path of files.keys()) {
-    if (!path.startsWith(`${filesFolder}/`) || path.startsWith(modulesFolder) || path.endsWith("/.keep"))
-      continue;
-    const owner = /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? "the project";
-    counts.set(owner, (counts.get(owner) ?? 0) + 1);
-  }
-  return [...counts].map(([owner, count]) => `  with ${count} file${count > 1 ? "s" : ""} of ${owner}`);
+  const shipped = [...files.keys()].filter(
+    (path) =>
+      path.startsWith(`${filesFolder}/`) && !path.startsWith(modulesFolder) && !path.endsWith("/.keep"),
+  );
+  const owners = new Set(
+    shipped.map((path) => /\/node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? "the project"),
+  );
+  const count = `${shipped.length} file${shipped.length > 1 ? "s" : ""}`;
+  return shipped.length > 0 ? [`with ${count} of ${[...owners].join(", ")}`] : [];
 }
 
 async function build(
