@@ -52,7 +52,7 @@ export async function underFault<T>(
       if (at === "first change" && (encounter.hit || isDeepStrictEqual(await subject.objects?.(), before)))
         return;
       encounter.hit ??= request;
-      if (kind === "silence") outwait(request);
+      if (kind === "silence" || kind === "delay") outwait(request);
       if (isStop) await engine.stop(kind);
     }
     return { kind: isStop ? "none" : kind, onHit };
@@ -64,5 +64,6 @@ export async function underFault<T>(
   } finally {
     lifted = true;
     scene.intercept(() => noFault);
+    await relay?.traffic.deliverDelayed();
   }
 }

@@ -48,6 +48,9 @@ function toy(defect, changes = {}) {
       if (found && defect === "names nothing to import") throw new Error("It exists, so import it.");
       if (found && defect !== "never looks") throw new AlreadyExistsError("It exists.", { identity: found });
       const post = () => client("POST", "/boxes", { name, size });
+      if (defect === "looks, then repeats") {
+        return post().catch(async () => (await client("POST", "/search", { name }))[0] ?? post());
+      }
       return defect === "repeats a create" ? retry(post, { when: () => true }) : post();
     },
     read: ({ state, client }) => client("GET", `/boxes/${state.id}`),
@@ -76,6 +79,7 @@ describe.each([
   test.each([
     ["repeats a create", { step: "create", kind: "cut-after", at: 2 }, "a duplicate is left"],
     ["repeats a create", { step: "create", kind: "garble", at: 2, lasting: true }, /duplicate|orphan/],
+    ["looks, then repeats", { step: "create", kind: "delay", at: 2 }, "a duplicate is left"],
     ["never looks", { step: "create", kind: "gateway-timeout", at: 2 }, "a duplicate is left"],
     ["names nothing to import", { step: "create", kind: "silence", at: 2 }, "must say what to import"],
     ["believes any 404", { step: "update", kind: "html", at: 1 }, "The object left the state"],
@@ -92,13 +96,13 @@ describe.each([
 
 test("tries every kind at every request, and reports each trial that fails", { tags: ["slow"] }, async () => {
   const service = await startService();
-  // Search, create and read; read, update and read; read and delete. Ten kinds in two ways, and Ctrl-C.
-  expect((await testFaults(...toy(), subjectOf(service))).trials).toHaveLength(8 * 21);
+  // Search, create and read; read, update and read; read and delete. Eleven kinds in two ways, and Ctrl-C.
+  expect((await testFaults(...toy(), subjectOf(service))).trials).toHaveLength(8 * 23);
 
   const { message } = await testFaults(...toy("never looks"), subjectOf(service)).catch((error) => error);
-  expect(message).toMatch(/^10 of 168 trials failed/);
+  expect(message).toMatch(/^12 of 184 trials failed/);
   expect(new Set(message.match(/(?<=^create: )\S+(?= \w+ request 2 \(POST \/boxes\))/gm))).toEqual(
-    new Set(["cut-after", "truncate", "garble", "silence", "gateway-timeout"]),
+    new Set(["cut-after", "truncate", "garble", "silence", "delay", "gateway-timeout"]),
   );
   expect([...service.boxes.keys()]).toEqual(["1"]);
 });
@@ -106,7 +110,9 @@ test("tries every kind at every request, and reports each trial that fails", { t
 test("picks a sample by its seed, and takes turns with other calls", async () => {
   const subject = subjectOf(await startService());
   const [first, again, other] = await Promise.all(
-    [1, 1, 2].map((seed) => testFaults(...toy(), subject, { sample: 3, seed, without: ["silence"] })),
+    [1, 1, 2].map((seed) =>
+      testFaults(...toy(), subject, { sample: 3, seed, without: ["silence", "delay"] }),
+    ),
   );
   expect(first.trials).toHaveLength(3);
   expect(again).toEqual(first);

@@ -16,7 +16,7 @@ import { Witness } from "./witness.js";
 let turn: Promise<unknown> = Promise.resolve();
 
 /**
- * Takes a resource through create, update and delete while each request in turn is cut, left unanswered, garbled
+ * Takes a resource through create, update and delete while each request in turn is cut, delayed, garbled
  * or refused, and applies again after each fault. It rejects with an `AssertionError` that lists every trial which
  * left an orphan or a duplicate, lost the object, or could not recover.
  *

@@ -5,6 +5,7 @@ const effects: Readonly<Record<FaultKind, boolean>> = {
   truncate: true,
   garble: true,
   silence: true,
+  delay: false,
   html: false,
   throttle: false,
   "server-error": false,
@@ -19,6 +20,7 @@ export type FaultKind =
   | "truncate"
   | "garble"
   | "silence"
+  | "delay"
   | "html"
   | "throttle"
   | "server-error"
@@ -47,8 +49,8 @@ export const streamFaultKinds: readonly FaultKind[] = [
   "html",
 ];
 
-/** The kinds that spoil an HTTP reply in ways that a stand-in for another protocol has no form of. */
-export const httpFaultKinds: readonly FaultKind[] = ["garble", "gateway-timeout"];
+/** The kinds that only the HTTP relay acts out, and a stand-in is never asked for. */
+export const httpFaultKinds: readonly FaultKind[] = ["garble", "delay", "gateway-timeout"];
 
 export const noFault: Fault = { kind: "none" };
 

@@ -32,16 +32,18 @@ export function httpRelay(target: URL, traffic: Traffic): Server {
     const body = await buffer(incoming);
     const request = `${incoming.method} ${incoming.url?.split("?")[0]}`;
     const fault = traffic.decide(request);
-    let reply = traffic.played(request);
-    if (!reply && takesEffect(fault)) {
-      reply = await forward(target, incoming, body);
+    async function deliver(): Promise<Reply> {
+      const reply = await forward(target, incoming, body);
       traffic.exchanges.push({ request, reply });
+      return reply;
     }
+    const served = traffic.played(request) ?? (takesEffect(fault) ? await deliver() : undefined);
+    if (fault.kind === "delay") traffic.delayed.push(deliver);
     await fault.onHit?.();
 
-    reply = substitutes[fault.kind] ?? reply;
-    if (!reply || fault.kind === "cut-after") outgoing.destroy();
-    else if (fault.kind === "silence") traffic.silence(incoming.socket);
+    const reply = substitutes[fault.kind] ?? served;
+    if (fault.kind === "silence" || fault.kind === "delay") traffic.silence(incoming.socket);
+    else if (!reply || fault.kind === "cut-after") outgoing.destroy();
     else send(outgoing, reply, fault);
   }
 

@@ -24,7 +24,15 @@ export class Traffic {
   playback: Exchange[] = [];
   /** The connections on which a client still waits for a reply that will not come. */
   readonly silenced: Set<Socket> = new Set();
+  /** Sends each request that a delay has held back. */
+  readonly delayed: (() => Promise<unknown>)[] = [];
 
+  /** Lets the delayed requests reach the service, in their order. */
+  async deliverDelayed(): Promise<void> {
+    for (const deliver of this.delayed.splice(0)) await deliver();
+  }
+
+  /** Keeps a client waiting for as long as it will. */
   silence(socket: Socket): void {
     if (socket.destroyed) return;
     this.silenced.add(socket);

@@ -61,7 +61,7 @@ const options: FaultOptions = {
   seed: 2,
   speed: 10,
   only: ({ at }, index) => at === index,
-  without: ["cut-before", "cut-after", "truncate", "garble", "silence", "html", "ctrl-c"],
+  without: ["cut-before", "cut-after", "truncate", "garble", "silence", "delay", "html", "ctrl-c"],
 };
 const report: FaultReport = await testFaults(plugin, pool, subject, options);
 report.trials.map(({ kind }) => report.warnings.includes(kind));
