@@ -1,8 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { harness, workspace } from "terrasmith/testing";
+import { assertNoSecrets, harness, secretMarker, workspace } from "terrasmith/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { expectNoSecrets, marker } from "../../../test/support/secrets.js";
 import { describeSlowWith } from "../../../test/support/tools.js";
 import { loopbackCertificates } from "../../shared/simulator/certificates.js";
 import { serveConnectProxy } from "../../shared/simulator/connect-proxy.js";
@@ -204,7 +203,7 @@ describeSlowWith(["terraform"], "under the CLI", (cli) => {
       "subject",
       "token",
       "kube",
-    ].map(marker);
+    ].map(secretMarker);
     const { ca, server: tls } = await loopbackCertificates();
     const { unregistered } = await closing(simulate());
     const hub = await closing(serveHub({ tls }));
@@ -269,7 +268,7 @@ describeSlowWith(["terraform"], "under the CLI", (cli) => {
     kubeconfig({ url: careless.url, ca, token: clusterToken });
     const fromCluster = await tf.plan().catch((error) => error.message);
     expect(fromCluster).toContain("authorization");
-    expectNoSecrets([key, pull, password, subject, token, clusterToken], {
+    assertNoSecrets([key, pull, password, subject, token, clusterToken], {
       log: tf.logs,
       fromHub: fromHub.stdout,
       fromCluster,

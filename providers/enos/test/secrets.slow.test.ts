@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { assertNoSecrets, secretMarker, storedTexts } from "terrasmith/testing";
 import { expect, it, onTestFinished } from "vitest";
-import { expectNoSecrets, marker, storedTexts } from "../../../test/support/secrets.js";
 import { describeWith } from "../../../test/support/tools.js";
 import { simulate } from "../simulator/index.js";
 import { sshdForTest } from "./fixtures/api.js";
@@ -48,7 +48,7 @@ describeWith(["terraform", "sshd"], "enos secrets", (cli) => {
   it("reach no log, diagnostic or state, through successes and failures on every transport", async () => {
     const [sshd, simulation] = await Promise.all([sshdForTest(), simulate()]);
     onTestFinished(simulation.close);
-    const passphrase = marker("passphrase");
+    const passphrase = secretMarker("passphrase");
     const key = keygen(join(sshd.dir, "locked"), "-N", passphrase, "-a", "1");
     sshd.authorize(key.publicKey);
     const given = simulation.variables;
@@ -56,12 +56,12 @@ describeWith(["terraform", "sshd"], "enos secrets", (cli) => {
       ssh: { ...sshd.transport, private_key: key.privateKey, passphrase },
       ...simulatedTransports(given),
     };
-    const lines = [marker("first"), marker("second")];
+    const lines = [secretMarker("first"), secretMarker("second")];
     const secrets = {
-      line: marker("line"),
+      line: secretMarker("line"),
       lines: lines.join("\n"),
-      file: marker("file"),
-      script: marker("script"),
+      file: secretMarker("file"),
+      script: secretMarker("script"),
     };
     const variables = { secrets: JSON.stringify(secrets), transports: JSON.stringify(transports) };
     const tf = await workspaceForTest(cli, { variables, env: { TF_LOG: "trace" } });
@@ -73,7 +73,7 @@ describeWith(["terraform", "sshd"], "enos secrets", (cli) => {
     expect(stdout.match(/Creation complete/g)).toHaveLength(3);
     const kubernetesToken = JSON.parse(atob(given.kubeconfig_base64)).users[0].user.token;
     const credentials = [key.privateKey, passphrase, kubernetesToken, given.nomad_secret_id];
-    expectNoSecrets([...credentials, ...lines, ...Object.values(secrets)], { logs: tf.logs, stdout, stderr });
-    expectNoSecrets(credentials, storedTexts(tf.dir));
+    assertNoSecrets([...credentials, ...lines, ...Object.values(secrets)], { logs: tf.logs, stdout, stderr });
+    assertNoSecrets(credentials, storedTexts(tf.dir));
   });
 });

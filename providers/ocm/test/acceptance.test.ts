@@ -1,8 +1,8 @@
 // The provider under the real CLIs, against the simulator.
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { assertNoSecrets, secretMarker, storedTexts } from "terrasmith/testing";
 import { expect, onTestFinished, test } from "vitest";
-import { expectNoSecrets, marker, storedTexts } from "../../../test/support/secrets.js";
 import { describeEachCli, describeSlowWith } from "../../../test/support/tools.js";
 import { simulate } from "../simulator/index.js";
 import { existingCluster, onlyCluster, simulator } from "./fixtures/service.js";
@@ -166,7 +166,7 @@ describeSlowWith(["terraform"], "under Terraform", (cli) => {
   test("no secret is logged or shown, and write-only keys are not stored", async () => {
     const ocm = await simulator();
     const names = ["client", "key_id", "key", "proxy", "htpasswd", "ldap", "openid"];
-    const secrets = Object.fromEntries(names.map((name) => [name, marker(`Secret-${name}`)]));
+    const secrets = Object.fromEntries(names.map((name) => [name, secretMarker(`Secret-${name}`)]));
     ocm.sso.clients.set("robot", secrets.client);
     const env = { OCM_URL: ocm.url, TF_LOG: "trace" };
     const tf = await terraform(cli, ocm, { env, variables: { ...secrets, token_url: ocm.tokenUrl } });
@@ -182,7 +182,7 @@ describeSlowWith(["terraform"], "under Terraform", (cli) => {
     expect(failed.stderr).toContain("Refused:");
 
     const output = [failed, planned, applied].map(({ stdout, stderr }) => stdout + stderr).join();
-    expectNoSecrets([...Object.values(secrets), ...ocm.sso.issued], { logs: tf.logs, output });
-    expectNoSecrets([secrets.key_id, secrets.key, secrets.client], storedTexts(tf.dir));
+    assertNoSecrets([...Object.values(secrets), ...ocm.sso.issued], { logs: tf.logs, output });
+    assertNoSecrets([secrets.key_id, secrets.key, secrets.client], storedTexts(tf.dir));
   });
 });

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { FastClock } from "../../../test/faults/fast-clock.js";
+import { FastClock } from "../../../src/testing/faults/fast-clock.js";
 import { describeSlowWith } from "../../../test/support/tools.js";
 import { block, inProcess, underCli } from "../test/fixtures/service.js";
 import { runtimeLink } from "./runtime-link.js";

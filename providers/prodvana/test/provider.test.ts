@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { harness } from "terrasmith/testing";
 import { expect, onTestFinished, test } from "vitest";
-import { FastClock } from "../../../test/faults/fast-clock.js";
+import { FastClock } from "../../../src/testing/faults/fast-clock.js";
 import { describeSlowWith } from "../../../test/support/tools.js";
 import { loopbackCertificates } from "../../shared/simulator/certificates.js";
 import { serveConnectProxy } from "../../shared/simulator/connect-proxy.js";

@@ -1,12 +1,12 @@
+import { assertNoSecrets, secretMarker, storedTexts } from "terrasmith/testing";
 import { expect, test, vi } from "vitest";
-import { expectNoSecrets, marker, storedTexts } from "../../../test/support/secrets.js";
 import { describeWith } from "../../../test/support/tools.js";
 import { GrpcStatus } from "../../shared/simulator/grpc-server.js";
 import { block, ecs, underCli } from "./fixtures/service.js";
 
 describeWith(["terraform"], "secrets", (cli) => {
   test("stay out of logs and errors even if the service echoes them, and write-only ones out of files", async () => {
-    const [stored, writeOnly] = [marker("stored"), marker("write-only")];
+    const [stored, writeOnly] = [secretMarker("stored"), secretMarker("write-only")];
     const { sim, tf } = await underCli(cli, {
       TF_LOG: "trace",
       TF_VAR_stored: `${stored}\n`,
@@ -49,7 +49,7 @@ describeWith(["terraform"], "secrets", (cli) => {
 
     const output = [failed, planned, applied].map(({ stdout, stderr }) => stdout + stderr).join("");
     const agents = [firstAgent, sim.runtimes.get("c").agentToken];
-    expectNoSecrets([stored, writeOnly, env.PVN_API_TOKEN, ...agents], { output, logs: tf.logs });
-    expectNoSecrets([writeOnly, env.PVN_API_TOKEN], storedTexts(tf.dir));
+    assertNoSecrets([stored, writeOnly, env.PVN_API_TOKEN, ...agents], { output, logs: tf.logs });
+    assertNoSecrets([writeOnly, env.PVN_API_TOKEN], storedTexts(tf.dir));
   });
 });

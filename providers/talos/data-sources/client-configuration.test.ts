@@ -1,6 +1,5 @@
-import { harness } from "terrasmith/testing";
+import { assertNoSecrets, harness } from "terrasmith/testing";
 import { expect, it } from "vitest";
-import { expectNoSecrets } from "../../../test/support/secrets.js";
 import plugin from "../index.js";
 import { failure } from "../test/fixtures/lab.js";
 import { recorded, sha256 } from "../test/fixtures/recorded.js";
@@ -20,5 +19,5 @@ it("refuses a key that is plain PEM, without quoting it", async () => {
     read({ cluster_name: "lab", client_configuration: { ...client_configuration, client_key } }),
   );
   expect(error).toMatch(/client_key.*base64encode/s);
-  expectNoSecrets([client_key], { error });
+  assertNoSecrets([client_key], { error });
 });

@@ -1,6 +1,5 @@
-import { harness } from "terrasmith/testing";
+import { assertNoSecrets, harness } from "terrasmith/testing";
 import { expect, it } from "vitest";
-import { expectNoSecrets } from "../../../test/support/secrets.js";
 import plugin from "../index.js";
 import { lab } from "../test/fixtures/lab.js";
 import { clusterKubeconfigSource } from "./cluster-kubeconfig.js";
@@ -19,5 +18,5 @@ it("issues a new kubeconfig on each read, directly or through another node, and 
   expect(second.kubeconfig_raw).not.toContain(client_key);
   expect([front.history, node.history]).toEqual([[], ["kubeconfig", "kubeconfig"]]);
   expect(h.warnings.join()).toContain("talos_cluster_health");
-  expectNoSecrets([admin.key, atob(client_key)], { output: [...h.logs, ...h.warnings].join() });
+  assertNoSecrets([admin.key, atob(client_key)], { output: [...h.logs, ...h.warnings].join() });
 });

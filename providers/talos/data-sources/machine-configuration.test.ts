@@ -1,7 +1,6 @@
 import { Unknown } from "terrasmith";
-import { harness } from "terrasmith/testing";
+import { assertNoSecrets, harness, secretMarker } from "terrasmith/testing";
 import { describe, expect, it } from "vitest";
-import { expectNoSecrets, marker } from "../../../test/support/secrets.js";
 import { validateConfiguration } from "../common/machine-config/generate/validate.js";
 import { ephemeralMachineConfiguration } from "../ephemeral/machine-configuration.js";
 import plugin from "../index.js";
@@ -82,7 +81,7 @@ describe("the 1.14 format", () => {
   it("gives a worker no key", async () => {
     const { text } = await read({ talos_version: "v1.14", machine_type: "worker" });
     const keys = Object.values(machine_secrets.certs).map(({ key }) => atob(key));
-    expectNoSecrets([...keys, machine_secrets.secrets.secretbox_encryption_secret], { text });
+    assertNoSecrets([...keys, machine_secrets.secrets.secretbox_encryption_secret], { text });
     expect(find(parsed(text), "KubeAPIServerCAConfig").acceptedCAs).toEqual([
       atob(machine_secrets.certs.k8s.cert),
     ]);
@@ -158,12 +157,12 @@ it("quotes no secret when it refuses a key or a patch", async () => {
     read({ machine_secrets: secretsWith(({ certs }) => Object.assign(certs.os, { key: pem })) }),
   );
   expect(plain).toMatch(/certs\.os\.key.*base64encode/s);
-  const password = marker("password");
+  const password = secretMarker("password");
   const test = JSON.stringify([{ op: "test", path: "/machine/token", value: password }]);
   const errors = {
     plain,
     syntax: await failure(read({ config_patches: [`machine: {token: "${password}`] })),
     test: await failure(read({ talos_version: "v1.11", config_patches: [test] })),
   };
-  expectNoSecrets([pem, password, machine_secrets.trustdinfo.token], errors);
+  assertNoSecrets([pem, password, machine_secrets.trustdinfo.token], errors);
 });

@@ -1,7 +1,6 @@
 import { Unknown } from "terrasmith";
-import { harness } from "terrasmith/testing";
+import { assertNoSecrets, harness } from "terrasmith/testing";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { expectNoSecrets } from "../../../test/support/secrets.js";
 import { GrpcStatus } from "../../shared/simulator/grpc-server.js";
 import plugin from "../index.js";
 import { certify } from "../simulator/pki.js";
@@ -67,7 +66,7 @@ it.each([
   expect(renewed.action).toBe("update");
   expect(renewed.state.kubeconfig_raw).not.toBe(state.kubeconfig_raw);
   const keys = [state, renewed.state].map((one) => atob(one.kubernetes_client_configuration.client_key));
-  expectNoSecrets([admin.key, ...keys], { output: [message, ...h.logs, ...h.warnings].join() });
+  assertNoSecrets([admin.key, ...keys], { output: [message, ...h.logs, ...h.warnings].join() });
 });
 
 it("renews at once when a wider margin makes it due", async () => {

@@ -1,7 +1,6 @@
 // The rules that it shares with talos_bootstrap are tested at length in bootstrap/.
-import { harness } from "terrasmith/testing";
+import { assertNoSecrets, harness } from "terrasmith/testing";
 import { expect, it } from "vitest";
-import { expectNoSecrets } from "../../../test/support/secrets.js";
 import plugin from "../index.js";
 import { failure, lab, skipPauses } from "../test/fixtures/lab.js";
 import { machineBootstrap } from "./machine-bootstrap.js";
@@ -45,7 +44,7 @@ it("founds one cluster, and shows no write-only key, when a second node has not 
   empty.joins = true;
   const { state } = await second.apply(config);
   expect(site.clusters()).toEqual(["node-1"]);
-  expectNoSecrets([admin.key], { message, state: JSON.stringify(state), log: h.logs.join() });
+  assertNoSecrets([admin.key], { message, state: JSON.stringify(state), log: h.logs.join() });
 });
 
 it("founds one cluster when every control plane node is given the resource", async () => {

@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createServer } from "node:net";
-import { workspace } from "terrasmith/testing";
+import { assertNoSecrets, secretMarker, storedTexts, workspace } from "terrasmith/testing";
 import { expect, it, onTestFinished } from "vitest";
-import { expectNoSecrets, marker, storedTexts } from "../../../test/support/secrets.js";
 import { describeEachCli, describeSlowWith } from "../../../test/support/tools.js";
 import { listen } from "../../shared/simulator/listen.js";
 import { simulate } from "../simulator/index.js";
@@ -68,7 +67,7 @@ describeEachCli("talos", (cli) => {
     const outputs = await tf.outputs();
     await tf.destroy();
     expect(blank.machines.map(({ history }) => history)).toEqual(THREE_HISTORIES);
-    expectNoSecrets(secretsOf(documents[0][0], outputs), { log: tf.logs });
+    assertNoSecrets(secretsOf(documents[0][0], outputs), { log: tf.logs });
   });
 });
 
@@ -149,9 +148,9 @@ describeSlowWith(["terraform"], "talos", (cli) => {
     const { certs, secrets, trustdinfo, cluster } = machine_secrets;
     const keys = Object.values(certs).map(({ key }) => atob(key));
     const texts = { ...storedTexts(tf.dir), log: tf.logs };
-    expectNoSecrets([...keys, secrets.bootstrap_token, trustdinfo.token, cluster.secret], texts);
+    assertNoSecrets([...keys, secrets.bootstrap_token, trustdinfo.token, cluster.secret], texts);
     // The keys that were made or derived in this run, as PEM or as its base64.
-    expectNoSecrets(["EC PRIVATE KEY-----", "BEGIN PRIVATE KEY-----", "ED25519 PRIVATE KEY-----"], texts);
+    assertNoSecrets(["EC PRIVATE KEY-----", "BEGIN PRIVATE KEY-----", "ED25519 PRIVATE KEY-----"], texts);
   });
 });
 
@@ -189,7 +188,7 @@ describeEachCli("the types of tensor5/talos", (cli) => {
     await tf.destroy();
     expect(blank.machines.map(({ history }) => history)).toEqual(THREE_HISTORIES);
 
-    expectNoSecrets(secretsOf(documents[0][0], outputs), { log: tf.logs });
+    assertNoSecrets(secretsOf(documents[0][0], outputs), { log: tf.logs });
   });
 });
 
@@ -197,7 +196,7 @@ describeSlowWith(["terraform"], "the types of tensor5/talos", (cli) => {
   it("keeps write-only and ephemeral values out of plans, state, logs and errors", async () => {
     const { site, config, admin } = await lab();
     const node = await site.addNode();
-    const token = marker("token");
+    const token = secretMarker("token");
     const input = config("controlplane", { machine: { token } });
     const { tf } = await open(cli, { ...admin, input, endpoint: node.endpoint });
     const hcl = (more = "") => `
@@ -245,7 +244,7 @@ describeSlowWith(["terraform"], "the types of tensor5/talos", (cli) => {
     const { stderr } = await tf.run(["apply", "-auto-approve", "-no-color"]);
     expect(stderr).toContain("immediate mode");
     const stored = storedTexts(tf.dir);
-    expectNoSecrets([token, admin.key, node.config.authority.key], { ...stored, log: tf.logs, stderr });
+    assertNoSecrets([token, admin.key, node.config.authority.key], { ...stored, log: tf.logs, stderr });
     expect(stored["terraform.tfstate"].match(/BEGIN PRIVATE KEY/g)).toHaveLength(1);
   });
 

@@ -1,6 +1,5 @@
-import { harness } from "terrasmith/testing";
+import { assertNoSecrets, harness } from "terrasmith/testing";
 import { expect, it } from "vitest";
-import { expectNoSecrets } from "../../../test/support/secrets.js";
 import { clusterHealth } from "../data-sources/cluster-health.js";
 import { ephemeralClusterHealth } from "../ephemeral/cluster-health.js";
 import plugin from "../index.js";
@@ -180,7 +179,7 @@ it("takes a reader's certificate for the checks of Talos, and shows no key when 
   await h.read(clusterHealth, { ...config, skip_kubernetes_checks: true });
   const read = await failure(h.read(clusterHealth, config));
   expect(read).toContain("The Kubernetes checks need a client certificate with the os:admin role");
-  expectNoSecrets([key], {
+  assertNoSecrets([key], {
     read,
     opened: await failure(h.open(ephemeralClusterHealth, config)),
     logs: `${h.logs}.`,

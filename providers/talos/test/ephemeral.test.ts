@@ -1,7 +1,6 @@
 import { createPrivateKey, generateKeyPairSync, randomBytes, X509Certificate } from "node:crypto";
-import { harness } from "terrasmith/testing";
+import { assertNoSecrets, harness } from "terrasmith/testing";
 import { describe, expect, it } from "vitest";
-import { expectNoSecrets } from "../../../test/support/secrets.js";
 import { certifyAuthority } from "../common/secrets/certificates.js";
 import { encodeKey } from "../common/secrets/keys.js";
 import { ephemeralClientConfiguration } from "../ephemeral/client-configuration.js";
@@ -100,6 +99,6 @@ describe.each([
     };
     expect(errors.foreign).toMatch(new RegExp(`certs\\.${authority}\\.key.*not the key of the certificate`));
     expect(errors.swapped).toMatch(new RegExp(`certs\\.${authority}\\.cert.*private key`));
-    expectNoSecrets([atob(key)], errors);
+    assertNoSecrets([atob(key)], errors);
   });
 });

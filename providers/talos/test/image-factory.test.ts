@@ -1,7 +1,6 @@
 import { Unknown } from "terrasmith";
-import { harness } from "terrasmith/testing";
+import { assertNoSecrets, harness, secretMarker } from "terrasmith/testing";
 import { describe, expect, it } from "vitest";
-import { expectNoSecrets, marker } from "../../../test/support/secrets.js";
 import { imageFactoryExtensionsVersions } from "../data-sources/image-factory-extensions-versions.js";
 import { imageFactoryOverlaysVersions } from "../data-sources/image-factory-overlays-versions.js";
 import { imageFactoryUrls } from "../data-sources/image-factory-urls.js";
@@ -64,7 +63,7 @@ it.each([
 
 it("never takes a gateway's page for a list, nor shows the URL's password", async () => {
   const { factory } = await withFactory();
-  const password = marker("password");
+  const password = secretMarker("password");
   const h = at(factory.url.replace("//", `//me:${encodeURIComponent(password)}@`));
   factory.faults.inject({ kind: "html", lasting: true });
   const errors = [
@@ -74,7 +73,7 @@ it("never takes a gateway's page for a list, nor shows the URL's password", asyn
   ];
   for (const error of errors) expect(error).toContain("Check that the URL is an Image Factory's");
   await h.read(imageFactoryUrls, { talos_version: "v1.12.6", schematic_id: PLAIN, platform: "aws" });
-  expectNoSecrets([password], { errors: errors.join(), warnings: h.warnings.join() + h.logs.join() });
+  assertNoSecrets([password], { errors: errors.join(), warnings: h.warnings.join() + h.logs.join() });
 });
 
 describe("talos_image_factory_urls", () => {

@@ -1,6 +1,5 @@
-import { workspace } from "terrasmith/testing";
+import { assertNoSecrets, storedTexts, workspace } from "terrasmith/testing";
 import { expect, it, onTestFinished } from "vitest";
-import { expectNoSecrets, storedTexts } from "../../../test/support/secrets.js";
 import { describeEachCli } from "../../../test/support/tools.js";
 import { simulate } from "../simulator/index.js";
 import { entry } from "./fixtures/lab.js";
@@ -69,7 +68,7 @@ describeEachCli("talos's images, disks and health", (cli) => {
     await tf.write(`${common("ephemeral")}\nephemeral "talos_cluster_health" "this" {${check}\n}`);
     expect((await tf.run(["plan", "-out=first.tfplan"])).code).toBe(0);
     expect(first.history).toContain("kubeconfig");
-    expectNoSecrets([admin.key], storedTexts(tf.dir));
+    assertNoSecrets([admin.key], storedTexts(tf.dir));
 
     await tf.apply(`${common("sensitive")}
       data "talos_cluster_health" "this" {${check}\n}
@@ -81,6 +80,6 @@ describeEachCli("talos's images, disks and health", (cli) => {
       output "disks" { value = data.talos_machine_disks.this.disks[*].dev_path }`);
     expect(await tf.outputs()).toEqual({ disks: ["/dev/nvme0n1"] });
     expect(tf.warnings.join()).toContain("not checked: node-3");
-    expectNoSecrets([admin.key], { log: tf.logs });
+    assertNoSecrets([admin.key], { log: tf.logs });
   });
 });

@@ -44,13 +44,13 @@ export class FastClock implements Clock {
    * or follows one of them, so the clock jumps to each in turn for as long as the client is `stillWaiting`.
    * `unlimited` is called if it waits on after the last of them.
    */
-  outwait(stillWaiting: () => boolean, unlimited: () => void): void {
+  outwait(stillWaiting: () => boolean, unlimited?: () => void): void {
     const candidates = new Set(this.#timers);
     const jump = (): void => {
       const dues = [...candidates].filter((timer) => this.#timers.has(timer)).map(({ due }) => due);
       if (!stillWaiting()) return;
       if (dues.length === 0) {
-        unlimited();
+        unlimited?.();
         return;
       }
       const earlier = new Set(this.#timers);

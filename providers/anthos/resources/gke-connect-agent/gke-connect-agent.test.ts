@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { assertNoSecrets, secretMarker, storedTexts } from "terrasmith/testing";
 import { expect, test } from "vitest";
-import { expectNoSecrets, marker, storedTexts } from "../../../../test/support/secrets.js";
 import { describeEachCli, describeSlowWith, describeWith } from "../../../../test/support/tools.js";
 import {
   agent,
@@ -178,7 +178,7 @@ describeWith(["etcd", "kube-apiserver"], "anthos_gke_connect_agent", () => {
       const { register, workspace } = await scene(clusters);
       register();
       const tf = await workspace(terraform);
-      const [first, second] = [marker("first"), marker("second")];
+      const [first, second] = [secretMarker("first"), secretMarker("second")];
       const hcl = (gcp_sa_key_wo_version) =>
         `variable "key" { ephemeral = true }\n${agentHcl({ gcp_sa_key: undefined, gcp_sa_key_wo_version }, "gcp_sa_key_wo = var.key")}`;
 
@@ -192,7 +192,7 @@ describeWith(["etcd", "kube-apiserver"], "anthos_gke_connect_agent", () => {
       expect((await tf.run(["plan", "-out=repair.tfplan", "-detailed-exitcode"])).code).toBe(2);
       expect((await tf.run(["apply", "repair.tfplan"])).code).toBe(0);
       expect(await cluster.secret()).toEqual({ "creds-gcp.json": keyOf(second) });
-      expectNoSecrets([first, second], { ...storedTexts(tf.dir), log: tf.logs });
+      assertNoSecrets([first, second], { ...storedTexts(tf.dir), log: tf.logs });
     });
   });
 });

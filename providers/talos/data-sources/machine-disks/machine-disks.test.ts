@@ -1,6 +1,5 @@
-import { harness } from "terrasmith/testing";
+import { assertNoSecrets, harness } from "terrasmith/testing";
 import { expect, it } from "vitest";
-import { expectNoSecrets } from "../../../../test/support/secrets.js";
 import plugin from "../../index.js";
 import { failure, lab, skipPauses } from "../../test/fixtures/lab.js";
 import { machineDisks } from "./index.js";
@@ -68,7 +67,7 @@ it("never gives a blank endpoint's disks for another node's, nor asks a stranger
   const untrusted = await failure(read({ ...common, node: stranger.endpoint }));
   expect(forwarded).toContain("cannot forward to node 192.0.2.9");
   expect(untrusted).toContain("Check that the certificate authority is this node's");
-  expectNoSecrets([admin.key], { forwarded, untrusted });
+  assertNoSecrets([admin.key], { forwarded, untrusted });
 });
 
 it("lists each disk once when a reply is cut short", { tags: ["slow"] }, async () => {

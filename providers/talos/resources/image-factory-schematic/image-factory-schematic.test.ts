@@ -1,7 +1,6 @@
 import { Unknown } from "terrasmith";
-import { harness } from "terrasmith/testing";
+import { assertNoSecrets, harness, secretMarker } from "terrasmith/testing";
 import { expect, it, onTestFinished } from "vitest";
-import { expectNoSecrets, marker } from "../../../../test/support/secrets.js";
 import { serveHttp } from "../../../shared/simulator/http-server.js";
 import plugin from "../../index.js";
 import { PLAIN, withFactory } from "../../test/fixtures/factory.js";
@@ -122,7 +121,7 @@ it.each([
 });
 
 it("logs in with the URL's user, and shows neither the password nor an embedded configuration", async () => {
-  const [password, token] = [marker("password"), marker("token")];
+  const [password, token] = [secretMarker("password"), secretMarker("token")];
   const { factory } = await withFactory({ login: `me:${password}` });
   const echo = await serveHttp({
     handle: ({ text, headers }) => ({
@@ -141,7 +140,7 @@ it("logs in with the URL's user, and shows neither the password nor an embedded 
 
   expect(await failure(apply(factory.url))).toContain("401: a login is needed. Check the user and password");
   expect(factory.schematics.get((await apply(loggedIn(factory.url))).state.id)).toContain(token);
-  expectNoSecrets([password, token], {
+  assertNoSecrets([password, token], {
     echoed: await failure(apply(loggedIn(echo.url))),
     mistyped: await failure(apply(loggedIn(echo.url).replace("http", "htp"))),
   });

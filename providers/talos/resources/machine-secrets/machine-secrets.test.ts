@@ -3,10 +3,9 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Unknown } from "terrasmith";
-import { harness } from "terrasmith/testing";
+import { assertNoSecrets, harness } from "terrasmith/testing";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { stringify } from "yaml";
-import { expectNoSecrets } from "../../../../test/support/secrets.js";
 import { describeSlowWith } from "../../../../test/support/tools.js";
 import { readCredentials } from "../../api/credentials.js";
 import { decodeCredentials } from "../../common/client-configuration.js";
@@ -145,7 +144,7 @@ describe("existing secrets", () => {
   ])("are refused, and not quoted, where the cause is: %s", async (cause, content) => {
     const error = await failure(resource().import(file(content)));
     expect(error).toContain(cause);
-    expectNoSecrets([trustdinfo.token, secrets.bootstrap_token, certs.os.key, certs.etcd.key], { error });
+    assertNoSecrets([trustdinfo.token, secrets.bootstrap_token, certs.os.key, certs.etcd.key], { error });
   });
 
   it("cannot be imported from a path that is no file", async () => {

@@ -1,1 +1,0 @@
-export { FastClock } from "../../src/testing/faults/fast-clock.js";
