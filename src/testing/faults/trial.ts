@@ -3,6 +3,7 @@ import { messageOf } from "../../async/message.js";
 import { violation } from "../harness/run.js";
 import type { FastClock } from "./fast-clock.js";
 import { type Encounter, type Trial, underFault } from "./injection.js";
+import { startJudging } from "./judge.js";
 import type { Engine, Scene } from "./scene.js";
 import type { Step } from "./subject.js";
 import type { Witness } from "./witness.js";
@@ -53,7 +54,7 @@ export async function runTrial(stage: Stage, trial: Trial): Promise<Outcome> {
 async function play(stage: Stage, trial: Trial, outcome: Outcome): Promise<void> {
   const { engine, witness } = stage;
   const { step } = trial;
-  const assertSettled = await judge(stage);
+  const assertSettled = await startJudging(stage.scene, engine, witness);
   if (step !== "create") await engine.converge("create");
   witness?.note(await engine.stored());
 
@@ -80,55 +81,20 @@ async function recover({ scene: { subject }, engine }: Stage, step: Step): Promi
   const action = await engine.converge(step).catch(async (error: Error) => {
     if (step !== "create" || !/\bimport\b/i.test(error.message)) throw error;
     const id = subject.importId ? await subject.importId() : advisedId(error.message);
-    if (id === undefined || !error.message.includes(subject.importId ? id : "")) {
+    if (id === undefined || (subject.importId && !error.message.includes(id))) {
       throw new Error("The error must say what to import", { cause: error });
     }
     await engine.import(id);
     const afterImport = await engine.converge(step);
-    return isKept(afterImport) ? afterImport : violation(`The imported object met a ${afterImport}.`);
+    return isKept(afterImport) ? afterImport : violation(`The import was followed by a ${afterImport}.`);
   });
-  if (step === "update" && !isKept(action))
+  if (step === "update" && !isKept(action)) {
     violation(`The update became a ${action}, which costs the object.`);
+  }
 }
 
 /** The ID in the command that an `AlreadyExistsError` shows, without its quoting for the shell. */
 function advisedId(message: string): string | undefined {
   const word = /^ {2}terraform import \S+ (.+)$/m.exec(message)?.[1];
   return word?.startsWith("'") ? word.slice(1, -1).replaceAll("'\\''", "'") : word;
-}
-
-/** Gives the check that the service and the state hold exactly the configured object, or none after a delete. */
-async function judge({
-  scene,
-  engine,
-  witness,
-}: Stage): Promise<(step: Step, when: string) => Promise<void>> {
-  const { objects, check } = scene.subject;
-  async function count(): Promise<number> {
-    const listed = await objects?.();
-    if (Array.isArray(listed)) return listed.length;
-    throw new Error("objects must give an array, unless there is a check.");
-  }
-  const others = objects && !check ? await count() : 0;
-
-  async function assertHeld(step: Step): Promise<void> {
-    const wanted = step === "delete" ? 0 : 1;
-    if (check) await check(step);
-    else if (objects) {
-      const held = (await count()) - others;
-      const what =
-        held < wanted ? "the object is missing" : wanted ? "a duplicate is left" : "an orphan is left";
-      if (held !== wanted)
-        violation(`${what}: the service holds ${held} more than at the start, not ${wanted}.`);
-    } else if (witness && step === "delete") {
-      const { identities, duplicated } = await witness.leftovers();
-      const what = duplicated ? "a duplicate" : "an orphan";
-      if (identities.length > 0) violation(`${what} is left: ${identities.join(", ")}.`);
-    }
-    if ((await engine.stored()) ? wanted === 0 : wanted === 1) {
-      violation(`the object is ${wanted ? "not" : "still"} in the state.`);
-    }
-  }
-  return (step, when) =>
-    assertHeld(step).catch((error: unknown) => violation(`${when}, ${messageOf(error)}`));
 }
