@@ -42,6 +42,7 @@ export interface Bundle {
   warnings: string[];
 }
 
+/** What `bundle` takes. */
 export interface BundleOptions {
   /** Adds source maps. They hold absolute paths, so the result is not reproducible. */
   sourceMaps?: boolean;

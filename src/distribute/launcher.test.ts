@@ -32,6 +32,13 @@ it("says that Node is too old", async () => {
   expect(status).toBe(1);
 });
 
+it("says on stdout why the provider's own code failed to load", async () => {
+  const { stdout, status } = await launch(() => ({ TERRASMITH_NODE: process.execPath }), {
+    "src/word.ts": 'export const word = await Promise.reject(new Error("No words today"));',
+  });
+  expect([stdout, status]).toEqual(["The provider could not start: No words today\n", 1]);
+});
+
 it("reaches the server whatever NODE_OPTIONS holds", async () => {
   const { stdout, stderr } = await launch(() => ({
     TERRASMITH_NODE: process.execPath,

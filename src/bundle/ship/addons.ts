@@ -42,6 +42,6 @@ export function checkAddons(owner: string, compiled: Files, targets: readonly st
   });
   if (!isTiedToNode) return [];
   return [
-    `${owner} has an addon that does not use Node-API, and so loads only in the major version of Node that it was compiled for. Release with --standalone, so that the provider brings its own.`,
+    `${owner} has an addon that does not use Node-API, and so loads only in the major version of Node that it was compiled for. Release it only as a standalone executable of that version.`,
   ];
 }

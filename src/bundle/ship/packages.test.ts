@@ -73,6 +73,21 @@ it("ships the same files whether packages are beside the project, above it or li
   }
 });
 
+it("refuses versions that could only be nested for ever", async () => {
+  const [a1, b1, a2, b2] = ["a", "b", "b/node_modules/a", "b/node_modules/b"];
+  const root = await folderWith({
+    ...settings({ external: ["a"] }),
+    ...library(a1, { dependencies: { b: "1" } }, exporting("1")),
+    ...library(b1, { dependencies: { a: "2" } }, {}),
+    ...library(a2, { version: "2.0.0", dependencies: { b: "2" } }, {}),
+    ...library(b2, { version: "2.0.0", dependencies: { a: "1" } }, {}),
+    "index.ts": 'export { default } from "a";',
+  });
+  mkdirSync(join(root, "node_modules", b2, "node_modules"));
+  symlinkSync(join(root, "node_modules", a1), join(root, "node_modules", b2, "node_modules/a"));
+  await expect(bundle(join(root, "index.ts"))).rejects.toThrow("in a circle");
+});
+
 it("ships what a `require` of the module's own asks for", async () => {
   const { result, warnings } = await evaluate({
     ...library("word", {}, exporting('"word"')),

@@ -11,6 +11,9 @@ function searchPath(place: string, name: string): string[] {
   return [...owners.reverse(), ""].map((owner) => posix.join(owner, "node_modules", name));
 }
 
+/** Only a circle of versions, for which npm needs links, comes near it. */
+const deepestNesting = 32;
+
 const identity = ({ name, folder }: Package): string => `${name}@${readManifest(folder).version}`;
 
 /**
@@ -25,6 +28,11 @@ export async function withDependencies(
   const placed = new Map([...wanted].sort(([a], [b]) => (a < b ? -1 : 1)));
   // The loop also reaches what is added to the map on the way.
   for (const [place, owner] of placed) {
+    if (place.split("node_modules").length > deepestNesting) {
+      throw new Error(
+        `Cannot ship ${owner.name}: versions of it depend on one another in a circle. Try \`npm dedupe\`.`,
+      );
+    }
     const { dependencies, optionalDependencies, peerDependencies, peerDependenciesMeta, cpu } = readManifest(
       owner.folder,
     );
