@@ -12,4 +12,5 @@ plugins:
       - enumsAsLiterals=true
       - unrecognizedEnum=false
       - exportCommonSymbols=false
+      - useJsTypeOverride=true
       - comments=false

@@ -63,6 +63,15 @@ export class Condition {
   booting = false;
   diagnostics: string[] = [];
   kubeletProblem: string | undefined;
+  etcdProblem: string | undefined;
+  /** Whether the machine stays down once it reboots. */
+  failsToBoot = false;
+  /** Images that cannot be pulled. */
+  missingImages: string[] = [];
+  /** Images that do not start. After such an installer the machine falls back to the Talos that it had. */
+  brokenImages: string[] = [];
+  /** What a snapshot of its etcd holds, in place of a made-up one. */
+  snapshot: (() => AsyncIterable<Uint8Array> | Iterable<Uint8Array>) | undefined;
 
   // As Kubernetes sees the machine.
   registered = true;
@@ -71,4 +80,6 @@ export class Condition {
   notReady: string | undefined;
   /** The `k8s-app` of each pod on it that keeps crashing. */
   crashing: string[] = [];
+  /** Its users' pods. A disruption budget forbids the eviction of one that is `guarded`. */
+  workloads: { readonly name: string; guarded?: boolean }[] = [];
 }

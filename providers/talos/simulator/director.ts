@@ -14,7 +14,7 @@ export interface Endpoint {
 
 export type Answer<T> = { metadata: Origin | undefined; result?: T };
 
-const READ_ONLY = /\/(Version|ServiceList|EtcdMemberList|Memory|Disks|Events|Get|List|Watch)$/;
+const READ_ONLY = /\/(Version|ServiceList|EtcdMemberList|Memory|Disks|Events|HealthCheck|Get|List|Watch)$/;
 
 /** Checks the caller's role and takes a call to the machines that its metadata names. */
 export async function direct<T>(

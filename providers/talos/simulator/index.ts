@@ -23,6 +23,8 @@ export async function simulate({
     throw new Error(`The stand-in knows Talos 1.2 to 1.14, and not ${talosVersion}.`);
   }
   const blank = new Site(events === undefined ? undefined : eventFile(events));
+  // Long enough that nodes which go down together are seen to, and that a hasty client is fooled.
+  blank.timing = { shutdown: 200, boot: 400, start: 300 };
   const configured = new Site();
   const { admin, config } = await readyMadeCluster(await configured.clusterEndpoint());
   const node = await configured.addNode({ config: config("controlplane"), version });

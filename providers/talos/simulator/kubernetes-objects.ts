@@ -1,13 +1,16 @@
 // What Kubernetes would hold of a site's machines, worked out from their state on each request.
-import type { HttpResponse } from "../../shared/simulator/http-server.js";
-import { installationOf } from "./installation.js";
+import { type Installation, installationOf } from "./installation.js";
 import type { Machine } from "./machine.js";
 
 export const STATIC_PODS: readonly string[] = ["kube-apiserver", "kube-controller-manager", "kube-scheduler"];
 
 export interface KubernetesObject {
-  readonly metadata: { readonly name: string; readonly labels: Readonly<Record<string, string>> };
-  readonly spec: object;
+  readonly metadata: {
+    readonly name: string;
+    readonly labels: Readonly<Record<string, string>>;
+    readonly [more: string]: unknown;
+  };
+  readonly spec: { readonly nodeName?: string; readonly [more: string]: unknown };
   readonly status: object;
 }
 
@@ -24,29 +27,46 @@ const readiness = (problem: string | undefined): object[] => [
   { type: "Ready", status: problem ? "False" : "True", message: problem },
 ];
 
-function nodeOf({ hostname, address, config, condition, power }: Machine): KubernetesObject {
-  const role = config?.controlPlane && { "node-role.kubernetes.io/control-plane": "" };
+export function nodeOf(machine: Machine): KubernetesObject {
+  const { hostname, address, registration, condition, power, config, images } = machine;
+  const role = registration?.config.controlPlane && { "node-role.kubernetes.io/control-plane": "" };
+  const kubelet = (images ?? (registration && installationOf(registration.config).images))?.kubelet ?? "";
+  const isSilent = power !== "on" || !config || condition.brokenImages.includes(kubelet);
   return {
-    metadata: { name: hostname, labels: { ...role } },
+    metadata: {
+      name: hostname,
+      uid: registration?.uid,
+      labels: { ...role },
+      annotations: Object.fromEntries(registration?.annotations ?? []),
+    },
     spec: { unschedulable: condition.cordoned },
     status: {
       addresses: [{ type: "InternalIP", address }],
-      conditions: readiness(power === "on" ? condition.notReady : "the kubelet has gone silent"),
+      conditions: readiness(isSilent ? "the kubelet has gone silent" : condition.notReady),
+      nodeInfo: { kubeletVersion: /:(v[\d.]+)/.exec(kubelet)?.[1] },
     },
   };
 }
 
-const templateOf = (app: string) => ({
+const templateOf = (app: string, image = app) => ({
   metadata: { labels: { "k8s-app": app } },
-  spec: { containers: [{ name: app, image: app }] },
+  spec: { containers: [{ name: app, image }] },
 });
 
-function podOf(app: string, { hostname, condition, power }: Machine): KubernetesObject {
-  const crashes = condition.crashing.includes(app);
-  const { metadata, spec } = templateOf(app);
+function podOf(app: string, { hostname, condition, power, images }: Machine): KubernetesObject {
+  const image = new Map(Object.entries(images ?? {})).get(app) ?? app;
+  const crashes = condition.crashing.includes(app) || condition.brokenImages.includes(image);
+  const { metadata, spec } = templateOf(app, image);
   const state = crashes ? { waiting: { reason: "CrashLoopBackOff" } } : { running: {} };
+  const owner = { apiVersion: "apps/v1", kind: "DaemonSet", name: app, uid: app, controller: true };
   return {
-    metadata: { ...metadata, name: `${app}-${hostname}` },
+    metadata: {
+      ...metadata,
+      name: `${app}-${hostname}`,
+      namespace: "kube-system",
+      ...(STATIC_PODS.includes(app) && { annotations: { "kubernetes.io/config.mirror": image } }),
+      ...(app === "kube-proxy" && { ownerReferences: [owner] }),
+    },
     spec: { ...spec, nodeName: hostname },
     status: {
       phase: "Running",
@@ -54,6 +74,34 @@ function podOf(app: string, { hostname, condition, power }: Machine): Kubernetes
       containerStatuses: [{ name: app, state }],
     },
   };
+}
+
+/** The pods of a machine's users. */
+export function workloadsOf(machine: Machine): KubernetesObject[] {
+  return machine.condition.workloads.map(({ name }) => {
+    const pod = podOf(name, machine);
+    return { ...pod, metadata: { ...pod.metadata, name, namespace: "default" } };
+  });
+}
+
+/** What Talos would create for kube-proxy. */
+export function proxyManifests({ proxy, images }: Installation): object[] {
+  const metadata = { name: "kube-proxy", namespace: "kube-system" };
+  const template = templateOf("kube-proxy", images["kube-proxy"]);
+  const spec = { selector: { matchLabels: template.metadata.labels }, template };
+  const role = { apiGroup: "rbac.authorization.k8s.io", kind: "ClusterRole", name: "system:node-proxier" };
+  const objects = [
+    { apiVersion: "v1", kind: "ServiceAccount", metadata },
+    {
+      apiVersion: "rbac.authorization.k8s.io/v1",
+      kind: "ClusterRoleBinding",
+      metadata: { name: "kube-proxy" },
+      roleRef: role,
+      subjects: [{ kind: "ServiceAccount", ...metadata }],
+    },
+    { apiVersion: "apps/v1", kind: "DaemonSet", metadata, spec },
+  ];
+  return proxy ? objects : [];
 }
 
 function controllerOf(name: string, app: string, spec: object, status: object): KubernetesObject {
@@ -66,14 +114,20 @@ function controllerOf(name: string, app: string, spec: object, status: object): 
   };
 }
 
-/** `machines` are those that were configured for the cluster. */
+/** `machines` are those that are or were configured for the cluster. */
 export function objectsOf(machines: readonly Machine[]): Record<Kind, KubernetesObject[]> {
-  const nodes = machines.filter(({ condition }) => condition.registered);
+  for (const machine of machines) machine.register();
+  const nodes = machines.filter(({ condition, registration }) => condition.registered && registration);
   const controlPlane = nodes.filter((machine) => machine.hasEtcd());
   const config = controlPlane[0]?.config;
   const { proxy = false, dns = false } = config ? installationOf(config) : {};
-  const dnsHosts = dns ? nodes.slice(-2) : [];
-  const scheduled = { desiredNumberScheduled: nodes.length, currentNumberScheduled: nodes.length };
+  const dnsHosts = dns ? nodes.filter(({ condition }) => !condition.cordoned).slice(-2) : [];
+  const count = nodes.length;
+  const scheduled = {
+    desiredNumberScheduled: count,
+    currentNumberScheduled: count,
+    updatedNumberScheduled: count,
+  };
   return {
     Node: nodes.map(nodeOf),
     Pod: [
@@ -84,20 +138,4 @@ export function objectsOf(machines: readonly Machine[]): Record<Kind, Kubernetes
     DaemonSet: proxy ? [controllerOf("kube-proxy", "kube-proxy", {}, scheduled)] : [],
     Deployment: dns ? [controllerOf("coredns", "kube-dns", { replicas: dnsHosts.length }, {})] : [],
   };
-}
-
-/** Answers a list request. Of selectors it knows `key = value` and `key in (values)`. */
-export function listObjects(
-  path: string,
-  query: URLSearchParams,
-  machines: readonly Machine[],
-): HttpResponse {
-  const kind = collections[path];
-  if (!kind) return { status: 404, body: "404 page not found" };
-  const [key, ...values] = (query.get("labelSelector") ?? "").split(/\s+in\s+\(|[\s=,)]+/).filter(Boolean);
-  const items = objectsOf(machines)[kind].filter(
-    ({ metadata }) => !key || values.includes(metadata.labels[key] ?? ""),
-  );
-  const apiVersion = path.startsWith("/apis/") ? "apps/v1" : "v1";
-  return { json: { kind: `${kind}List`, apiVersion, metadata: {}, items } };
 }

@@ -4,9 +4,27 @@ import { onTimeout } from "../../shared/net/signals.js";
 import { GrpcStatus } from "../../shared/simulator/grpc-server.js";
 import { ApplyMode, type ResetRequest, type Service } from "../api/generated/machine.js";
 import { Condition } from "./condition.js";
+import { EtcdCluster, type Host, type Member } from "./etcd.js";
 import type { Observer } from "./events.js";
+import { type Images, installationOf } from "./installation.js";
 import { type NodeConfig, readNodeConfig } from "./node-config.js";
 import { findDecodingProblem } from "./validation.js";
+
+/** How many real milliseconds things take. */
+export interface Timing {
+  /** From the order to reboot until the machine stops serving. Meanwhile it looks healthy. */
+  readonly shutdown: number;
+  readonly boot: number;
+  /** From the boot until etcd is back, and from a change of its image until a part of Kubernetes is. */
+  readonly start: number;
+}
+
+/** What Kubernetes holds of a machine. It outlives the machine, until somebody deletes it. */
+export interface Registration {
+  readonly uid: string;
+  readonly config: NodeConfig;
+  readonly annotations: Map<string, string>;
+}
 
 /** What a machine needs from its surroundings. */
 export interface Surroundings {
@@ -14,28 +32,38 @@ export interface Surroundings {
   peersOf(machine: Machine): Machine[];
   onFounded(config: NodeConfig): void;
   onReboot(machine: Machine): void;
+  /** Called when a machine may have become healthy. */
+  onProgress(): void;
   readonly observe: Observer;
+  readonly timing: Timing;
 }
 
 /** The state and rules of one Talos node, apart from how it is reached. */
-export class Machine {
+export class Machine implements Host {
   config: NodeConfig | undefined;
   staged: NodeConfig | undefined;
   power: "on" | "booting" | "off" = "booting";
-  /** The machine that founded the etcd cluster whose data this one holds. */
-  founder: Machine | undefined;
+  member: Member | undefined;
+  registration: Registration | undefined;
+  /** Whether it has been told to reboot, and still serves. */
+  isStopping = false;
   /** What was done to the machine, such as `bootstrap` or `apply NO_REBOOT`. */
   readonly history: string[] = [];
   readonly resets: ResetRequest[] = [];
 
   /** The version of Talos that it runs. */
   version = "v1.12.6";
+  /** The Image Factory's name for its extensions. */
+  schematic: string | undefined;
+  /** The installer whose Talos it will boot next. */
+  installed: string | undefined;
+  readonly pulled: Set<string> = new Set();
   /** Kept in the STATE partition. */
   identity: string = randomUUID();
   bootId: string = randomUUID();
   /** The META partition, by key. No reset of volumes touches it. */
   readonly meta: Map<number, string> = new Map();
-  /** Emits `stop` when the machine goes down. */
+  /** Emits `stop` when the machine goes down, and `ready` when it is healthy again. */
   readonly stops: EventEmitter = new EventEmitter();
   /** Why the container runtime is unhealthy, if it is. */
   criProblem: string | undefined;
@@ -50,6 +78,11 @@ export class Machine {
 
   /** Calls off the start of etcd that is under way. */
   #starting: (() => void) | undefined;
+  /** What is still to happen in this boot. */
+  readonly #timers = new Set<NodeJS.Timeout>();
+  #hasStartedEtcd = true;
+  /** The images that run until those of a new configuration have started. */
+  #outgoing: Images | undefined;
 
   constructor(
     readonly hostname: string,
@@ -61,6 +94,20 @@ export class Machine {
   /** The 12 of Talos 1.12.6. */
   get minor(): number {
     return Number(this.version.split(".")[1]);
+  }
+
+  /** The machine that founded the etcd cluster whose data this one holds. */
+  get founder(): Host | undefined {
+    return this.member?.cluster.founder;
+  }
+
+  set founder(host: Host | undefined) {
+    this.member = host && (host === this ? new EtcdCluster(this) : host.member?.cluster)?.add(this);
+  }
+
+  /** The images of Kubernetes that it runs. */
+  get images(): Images | undefined {
+    return this.#outgoing ?? (this.config && installationOf(this.config).images);
   }
 
   /** The configuration, for a call that a node in maintenance mode refuses. */
@@ -95,19 +142,57 @@ export class Machine {
     });
   }
 
+  /** Whether it holds etcd's data. A control plane node joins as soon as it finds a cluster with a quorum. */
   hasEtcd(): boolean {
-    if (this.joins && this.config?.controlPlane && !this.#starting) {
-      this.founder ??= this.surroundings.peersOf(this).find((peer) => peer.founder)?.founder;
+    if (!this.member && this.joins && this.power === "on" && this.config?.controlPlane && !this.#starting) {
+      this.member = this.surroundings
+        .peersOf(this)
+        .find((peer) => peer.servesEtcd())
+        ?.member?.cluster.add(this);
     }
-    return this.founder !== undefined;
+    return this.member !== undefined;
   }
 
-  members(queryLocal: boolean): Machine[] {
-    const members = this.surroundings.peersOf(this).filter((peer) => peer.hasEtcd());
-    if (members.length === 0 || (queryLocal && !this.hasEtcd())) {
-      throw new GrpcStatus("UNKNOWN", "no controlplane endpoints discovered yet");
+  runsEtcd(): boolean {
+    return this.power === "on" && this.#hasStartedEtcd && !this.condition.etcdProblem;
+  }
+
+  servesEtcd(): boolean {
+    const { member } = this;
+    return member !== undefined && member.cluster.isUp(member) && member.cluster.hasQuorum();
+  }
+
+  /** The cluster that answers: the machine's own etcd, or unless `queryLocal` that of any control plane node. */
+  etcd(queryLocal: boolean): EtcdCluster {
+    const peers = this.surroundings.peersOf(this).filter((peer) => peer.hasEtcd());
+    const { cluster } =
+      (queryLocal ? [this] : [this, ...peers]).find(({ member }) => member?.cluster.isUp(member))?.member ??
+      {};
+    if (!cluster) {
+      const cause = queryLocal ? "error building etcd client" : "no controlplane endpoints discovered yet";
+      throw new GrpcStatus("UNKNOWN", cause);
     }
-    return this.founder ? members.filter(({ founder }) => founder === this.founder) : members;
+    cluster.assertLeader();
+    return cluster;
+  }
+
+  /** What keeps it from being healthy. A cluster that was never founded counts as nothing. */
+  ailments(): string[] {
+    const { kubeletProblem, notReady, booting } = this.condition;
+    return [
+      this.power !== "on" && "it is down",
+      booting && "it is booting",
+      this.hasEtcd() && !this.servesEtcd() && "etcd is not healthy",
+      kubeletProblem,
+      notReady,
+    ].filter((ailment) => typeof ailment === "string");
+  }
+
+  /** Has its kubelet register it, if that runs. */
+  register(): void {
+    const { config, power, condition } = this;
+    if (!config || power !== "on" || !condition.registered) return;
+    this.registration = { uid: randomUUID(), annotations: new Map(), ...this.registration, config };
   }
 
   services(): Service[] {
@@ -124,7 +209,8 @@ export class Machine {
     const waiting = this.criProblem
       ? service("etcd", "Waiting", 'Waiting for service "cri" to be "up"')
       : service("etcd", "Preparing", "Running pre state");
-    const etcd = this.hasEtcd() ? service("etcd", "Running") : waiting;
+    const problem = this.condition.etcdProblem ?? "context deadline exceeded";
+    const etcd = this.hasEtcd() ? service("etcd", "Running", this.servesEtcd() ? "" : problem) : waiting;
     return [
       service("apid", "Running"),
       service("cri", "Running", this.criProblem),
@@ -150,10 +236,30 @@ export class Machine {
     if (dryRun) return mode;
 
     this.record("apply", Object.keys(ApplyMode)[mode]);
-    this.staged = mode === ApplyMode.STAGED ? config : undefined;
-    if (mode !== ApplyMode.STAGED) this.config = config;
+    this.staged = mode === ApplyMode.NO_REBOOT ? undefined : config;
+    if (mode === ApplyMode.NO_REBOOT) this.#reconfigure(config);
     if (mode === ApplyMode.REBOOT) this.reboot();
     return mode;
+  }
+
+  #reconfigure(config: NodeConfig): void {
+    const before = this.images;
+    this.config = config;
+    this.#outgoing = before;
+    this.#after(this.surroundings.timing.start, () => {
+      const now = installationOf(this.configured()).images;
+      const had = new Map(Object.entries(this.images ?? {}));
+      this.#outgoing = undefined;
+      for (const [part, image] of Object.entries(now)) {
+        if (had.get(part) !== image) this.surroundings.observe(this, "image", { part, image });
+      }
+    });
+  }
+
+  /** Runs something later in this boot, or at once if it takes no time. */
+  #after(milliseconds: number, run: () => void): void {
+    if (milliseconds === 0) run();
+    else this.#timers.add(setTimeout(run, milliseconds));
   }
 
   #load(text: string, mode: ApplyMode): NodeConfig {
@@ -214,6 +320,13 @@ export class Machine {
 
     this.record("reset");
     this.resets.push(request);
+    this.register();
+    const { member } = this;
+    if (request.graceful && member?.cluster.members.includes(member)) {
+      // The sequence gives up, and the machine goes on as it was.
+      if (!member.cluster.canSpare(member)) return;
+      member.cluster.remove(member.id);
+    }
     // Without a list of partitions the whole system disk is wiped, and nothing is left to boot.
     const wipes = (id: string): boolean => labels.length === 0 || labels.includes(id);
     if (request.graceful || wipes(volumes.get("ETCD") ? "ETCD" : "EPHEMERAL")) this.founder = undefined;
@@ -222,23 +335,51 @@ export class Machine {
       this.config = this.staged = undefined;
       this.identity = randomUUID();
     }
-    if (request.reboot && labels.length > 0) this.reboot();
+    if (request.reboot && labels.length > 0) this.#restart();
     else this.powerOff();
   }
 
   reboot(): void {
+    if (this.isStopping) return;
+    this.isStopping = true;
+    this.#after(this.config && this.power === "on" ? this.surroundings.timing.shutdown : 0, () =>
+      this.#restart(),
+    );
+  }
+
+  #restart(): void {
     this.powerOff();
     this.config = this.staged ?? this.config;
-    this.staged = undefined;
-    this.power = "booting";
+    const image = this.installed;
+    if (image && !this.condition.brokenImages.includes(image)) {
+      this.version = /:(v1\.\d+\.[^@]+)/.exec(image)?.[1] ?? this.version;
+      this.schematic = /\/([\da-f]{64})[:@]/.exec(image)?.[1];
+    }
+    this.staged = this.installed = undefined;
     this.bootId = randomUUID();
+    if (this.condition.failsToBoot) return;
+    this.power = "booting";
     this.surroundings.onReboot(this);
+  }
+
+  /** Called when its API answers after a reboot. */
+  onBooted(): void {
+    this.#hasStartedEtcd = false;
+    this.#after(this.member ? this.surroundings.timing.start : 0, () => {
+      this.#hasStartedEtcd = true;
+      this.surroundings.onProgress();
+    });
   }
 
   /** A bootstrap request lives in memory until etcd has written data. */
   powerOff(): void {
     this.#starting?.();
     this.#starting = undefined;
+    for (const timer of this.#timers) clearTimeout(timer);
+    this.#timers.clear();
+    this.#outgoing = undefined;
+    this.isStopping = false;
+    this.register();
     if (this.power === "on") this.surroundings.observe(this, "down");
     this.power = "off";
     this.stops.emit("stop");

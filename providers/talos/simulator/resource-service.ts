@@ -19,6 +19,9 @@ export function resourceService(endpoint: Endpoint): GrpcRoute[] {
     if (call.metadata.nodes && endpoint.machine.config) {
       throw new GrpcStatus("INVALID_ARGUMENT", "the resource API takes one node at a time");
     }
+    if (pointer.type.startsWith("MachineConfigs.") && !call.peer?.subject.includes("O=os:admin")) {
+      throw new GrpcStatus("PERMISSION_DENIED", "not authorized");
+    }
     // These replies have no place for a failure, so it is always the call's own.
     const [answer] = await direct({ ...endpoint, embedsFailures: () => false }, call, (machine) =>
       resourcesOf(machine, pointer),

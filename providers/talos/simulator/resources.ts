@@ -4,7 +4,7 @@ import type { Codec } from "../../shared/net/transport.js";
 import { Empty } from "../api/generated/machine.js";
 import * as wire from "../api/generated/resources.js";
 import { installationOf } from "./installation.js";
-import { STATIC_PODS } from "./kubernetes-objects.js";
+import { proxyManifests, STATIC_PODS } from "./kubernetes-objects.js";
 import type { Machine } from "./machine.js";
 
 export interface Kind {
@@ -18,6 +18,7 @@ export interface Kind {
 
 /** Only a disk's keys are in snake case. */
 function yamlOf(type: string, spec: object): string {
+  if (type.startsWith("MachineConfigs.")) return stringify(Object.values(spec)[0]);
   const snake = (key: string): string => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
   const fields = Object.entries(spec).map(([key, value]) => [
     type.startsWith("Disks.") ? snake(key) : key,
@@ -43,12 +44,13 @@ function kind<Spec extends object>(
   };
 }
 
-const STAGE = { booting: 1, maintenance: 3, running: 4 };
+const STAGE = { booting: 1, maintenance: 3, running: 4, rebooting: 5 };
 const diskId = (path: string): string => path.replace("/dev/", "");
 
 /** A control plane node's boot sequence waits for etcd. */
 function stageOf(machine: Machine): number {
   if (!machine.config) return STAGE.maintenance;
+  if (machine.isStopping) return STAGE.rebooting;
   const waits = machine.condition.booting || (machine.config.controlPlane && !machine.hasEtcd());
   return waits ? STAGE.booting : STAGE.running;
 }
@@ -96,9 +98,40 @@ export const kinds: readonly Kind[] = [
       [...meta].map(([key, value]) => [`0x${key.toString(16).padStart(2, "0")}`, { value }]),
     ),
   ),
-  kind(["runtime", "MachineStatuses.runtime.talos.dev"], wire.MachineStatus, (machine) => ({
-    machine: { stage: stageOf(machine) },
-  })),
+  kind(["runtime", "MachineStatuses.runtime.talos.dev"], wire.MachineStatus, (machine) => {
+    const unmet = machine.ailments().map((reason) => ({ name: "services", reason }));
+    const stage = stageOf(machine);
+    return { machine: { stage, status: { ready: stage === STAGE.running && unmet.length === 0, unmet } } };
+  }),
+  kind(
+    ["config", "MachineConfigs.config.talos.dev"],
+    wire.Text,
+    ({ config, staged, minor }) =>
+      config && {
+        ...(minor >= 10 && { persistent: { value: (staged ?? config).text } }),
+        v1alpha1: { value: config.text },
+      },
+  ),
+  kind(
+    ["etcd", "EtcdMembers.etcd.talos.dev", 3],
+    wire.Text,
+    (machine) =>
+      machine.hasEtcd() && { local: { value: machine.member?.id.toString(16).padStart(16, "0") ?? "" } },
+  ),
+  kind(
+    ["runtime", "ExtensionStatuses.runtime.talos.dev"],
+    wire.Extension,
+    ({ schematic }) =>
+      schematic !== undefined && { 0: { metadata: { name: "schematic", version: schematic } } },
+  ),
+  kind(
+    ["controlplane", "Manifests.kubernetes.talos.dev"],
+    wire.Manifest,
+    ({ config }) =>
+      config?.controlPlane && {
+        "10-kube-proxy": { items: proxyManifests(installationOf(config)).map((object) => ({ object })) },
+      },
+  ),
   kind(["runtime", "Diagnostics.runtime.talos.dev", 8], wire.Diagnostic, ({ condition }) =>
     Object.fromEntries(condition.diagnostics.map((message, index) => [`diagnostic-${index}`, { message }])),
   ),

@@ -1,39 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Codec } from "../../shared/net/transport.js";
-import { type GrpcRoute, GrpcStatus, serverStream } from "../../shared/simulator/grpc-server.js";
+import { type GrpcRoute, serverStream } from "../../shared/simulator/grpc-server.js";
 import * as wire from "../api/generated/machine.js";
 import { MemoryReply } from "../api/generated/memory.js";
 import { direct, type Endpoint } from "./director.js";
+import { etcdService } from "./etcd-service.js";
 import { issueKubeconfig, unfinishedArchive } from "./kubeconfig.js";
-import type { Machine } from "./machine.js";
-import type { NodeConfig } from "./node-config.js";
 import { wallClock } from "./pki.js";
 import { resourceService } from "./resource-service.js";
+import { controlPlaneOf, MACHINE_SERVICE, routesOf } from "./route.js";
 import { trackingService } from "./tracking.js";
+import { upgradeService } from "./upgrade-service.js";
 
-const SERVICE = "/machine.MachineService";
 const RESET_TIME = 50;
 
 export function machineService(endpoint: Endpoint): GrpcRoute[] {
-  function route<Request, Item extends object>(
-    name: string,
-    request: Codec<Request>,
-    response: Pick<Codec<{ messages: (NoInfer<Item> & { metadata: wire.Origin | undefined })[] }>, "encode">,
-    blank: Item,
-    run: (machine: Machine, request: Request) => Item | Promise<Item>,
-  ): GrpcRoute {
-    return {
-      path: `${SERVICE}/${name}`,
-      async *serve(bytes, call) {
-        const answers = await direct(endpoint, call, (machine) => run(machine, request.decode(bytes)));
-        yield response
-          .encode({ messages: answers.map(({ metadata, result }) => ({ ...(result ?? blank), metadata })) })
-          .finish();
-      },
-    };
-  }
-
-  const noMembers: { members: wire.MembersReply_Member[] } = { members: [] };
+  const route = routesOf(endpoint);
   const noServices: { services: wire.Service[] } = { services: [] };
   const notApplied: Omit<wire.ApplyReply_Item, "metadata"> = {
     warnings: [],
@@ -44,6 +25,8 @@ export function machineService(endpoint: Endpoint): GrpcRoute[] {
   return [
     ...resourceService(endpoint),
     ...trackingService(endpoint),
+    ...etcdService(endpoint),
+    ...upgradeService(endpoint),
     route("Bootstrap", wire.Empty, wire.Reply, {}, (machine) => {
       machine.bootstrap();
       return {};
@@ -84,15 +67,6 @@ export function machineService(endpoint: Endpoint): GrpcRoute[] {
       machine.configured();
       return { services: machine.services() };
     }),
-    route("EtcdMemberList", wire.MembersRequest, wire.MembersReply, noMembers, (machine, { queryLocal }) => {
-      controlPlaneOf(machine, "member list");
-      const members = machine.members(queryLocal).map(({ hostname, address }) => ({
-        hostname,
-        peerUrls: [`https://${address}:2380`],
-        isLearner: false,
-      }));
-      return { members };
-    }),
     route(
       "ApplyConfiguration",
       wire.ApplyRequest,
@@ -107,7 +81,7 @@ export function machineService(endpoint: Endpoint): GrpcRoute[] {
       },
     ),
     serverStream(
-      { path: `${SERVICE}/Kubeconfig`, request: wire.Empty, response: wire.Chunk },
+      { path: `${MACHINE_SERVICE}/Kubeconfig`, request: wire.Empty, response: wire.Chunk },
       async function* (_, call) {
         const answers = await direct(endpoint, call, (machine) => {
           const config = controlPlaneOf(machine, "kubeconfig");
@@ -123,12 +97,4 @@ export function machineService(endpoint: Endpoint): GrpcRoute[] {
       },
     ),
   ];
-}
-
-function controlPlaneOf(machine: Machine, api: string): NodeConfig {
-  const config = machine.configured();
-  if (!config.controlPlane) {
-    throw new GrpcStatus("UNIMPLEMENTED", `${api} is only available on control plane nodes`);
-  }
-  return config;
 }

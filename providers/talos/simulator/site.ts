@@ -3,14 +3,12 @@ import { Faults } from "../../shared/simulator/faults.js";
 import { type GrpcCall, type GrpcServer, serveGrpc } from "../../shared/simulator/grpc-server.js";
 import type { Listener, ServerTls } from "../../shared/simulator/listen.js";
 import type { Observer } from "./events.js";
-import { serveKubernetesApi } from "./kubernetes-api.js";
-import { Machine, type Surroundings } from "./machine.js";
+import { KubernetesApi } from "./kubernetes-api.js";
+import { Machine, type Surroundings, type Timing } from "./machine.js";
 import { type NodeConfig, readNodeConfig } from "./node-config.js";
 import { certify } from "./pki.js";
 import { forwardingPort } from "./port.js";
 import { machineService } from "./routes.js";
-
-const BOOT_TIME = 50;
 
 export type SimulatedNode = Machine & { readonly endpoint: string; readonly port: number };
 
@@ -18,12 +16,17 @@ export type SimulatedNode = Machine & { readonly endpoint: string; readonly port
 export class Site implements Surroundings {
   readonly faults = new Faults();
   readonly machines: Machine[] = [];
+  timing: Timing = { shutdown: 0, boot: 50, start: 0 };
   kubernetesReady = true;
+  /** The API of the cluster that was founded last. */
+  kubernetes: KubernetesApi | undefined;
   embedsFailures = false;
   readonly #current = new Map<Machine, GrpcServer>();
   readonly #servers: GrpcServer[] = [];
   readonly #listeners: Promise<Listener>[] = [];
   #kubernetes: Listener | undefined;
+  /** The machines that have rebooted, and are not healthy yet. */
+  readonly #recovering = new Set<Machine>();
   #closed = false;
 
   constructor(private readonly observer?: Observer) {}
@@ -83,18 +86,24 @@ export class Site implements Surroundings {
 
   onFounded({ kubernetesAuthority }: NodeConfig): void {
     if (this.#closed) return;
-    const members = (): Machine[] =>
-      this.machines.filter(({ config }) => config?.kubernetesAuthority.cert === kubernetesAuthority.cert);
-    void this.#own(
-      serveKubernetesApi(kubernetesAuthority, this.faults, () => this.kubernetesReady, members),
-    ).then((server) => {
+    this.kubernetes = new KubernetesApi(kubernetesAuthority, this.machines, () => this.kubernetesReady);
+    void this.#own(this.kubernetes.serve(this.faults)).then((server) => {
       this.#kubernetes = server;
     });
   }
 
+  onProgress(): void {
+    for (const machine of this.#recovering) {
+      if (machine.ailments().length > 0) continue;
+      this.#recovering.delete(machine);
+      this.observe(machine, "up");
+      machine.stops.emit("ready");
+    }
+  }
+
   onReboot(machine: Machine): void {
     this.#current.delete(machine);
-    void sleep(BOOT_TIME).then(() => this.#boot(machine, true));
+    void sleep(this.timing.boot).then(() => this.#boot(machine, true));
   }
 
   async close(): Promise<void> {
@@ -122,7 +131,9 @@ export class Site implements Surroundings {
     this.#servers.push(server);
     this.#current.set(machine, server);
     machine.power = "on";
-    if (isReboot) this.observe(machine, "up");
+    if (!isReboot) return;
+    this.#recovering.add(machine);
+    machine.onBooted();
   }
 
   /** A worker has no signing key, and serves nothing until a control plane node gives it a certificate. */

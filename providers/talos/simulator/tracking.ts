@@ -1,12 +1,16 @@
-// The calls with which talosctl and siderolabs/talos tell a blank node from a configured one, and follow a reset.
+// The calls with which talosctl and siderolabs/talos tell a blank node from a configured one, and follow
+// a reset or a reboot.
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type GrpcRoute, GrpcStatus, serverStream, unary } from "../../shared/simulator/grpc-server.js";
-import { Chunk, Empty } from "../api/generated/machine.js";
-import { DisksReply, Event, ReadRequest, TaskEvent } from "../api/generated/tracking.js";
+import { Chunk, Empty, ReadRequest } from "../api/generated/machine.js";
+import { MachineStatus } from "../api/generated/resources.js";
+import { DisksReply, Event, EventsRequest, HealthProgress, TaskEvent } from "../api/generated/tracking.js";
 import { direct, type Endpoint } from "./director.js";
 import { installationOf } from "./installation.js";
 
 const BOOT_ID = "/proc/sys/kernel/random/boot_id";
+const READY: MachineStatus = { stage: 4, status: { ready: true, unmet: [] } };
 
 export function trackingService(endpoint: Endpoint): GrpcRoute[] {
   return [
@@ -37,19 +41,50 @@ export function trackingService(endpoint: Endpoint): GrpcRoute[] {
       },
     ),
 
-    // Of all of a node's events it sends only the last before it goes down.
+    // Of all of a node's events it sends only two: that it is ready, and the last before it goes down.
     serverStream(
-      { path: "/machine.MachineService/Events", request: Empty, response: Event },
-      async function* (_, call) {
+      { path: "/machine.MachineService/Events", request: EventsRequest, response: Event },
+      async function* ({ tailEvents }, call) {
         const [answer] = await direct(endpoint, call, (machine) => {
           machine.configured();
-          return { stopped: once(machine.stops, "stop", { signal: call.signal }).catch(() => {}) };
+          const next = (name: string): Promise<string> =>
+            once(machine.stops, name, { signal: call.signal }).then(() => name, String);
+          const wasReady = tailEvents !== 0 && machine.ailments().length === 0 && !machine.isStopping;
+          return { stop: next("stop"), ready: wasReady ? "ready" : next("ready") };
         });
-        const metadata = answer?.metadata;
+        const { metadata, result } = answer ?? {};
+        const event = (type: string, value: Uint8Array): Event => ({
+          metadata,
+          data: { typeUrl: `talos/runtime/machine.${type}`, value },
+        });
         yield { metadata, data: undefined };
-        await answer?.result?.stopped;
-        const value = TaskEvent.encode({ task: "stopAllServices" }).finish();
-        yield { metadata, data: { typeUrl: "talos/runtime/machine.TaskEvent", value } };
+        if ((await Promise.race([result?.ready, result?.stop])) === "ready") {
+          yield event("MachineStatusEvent", MachineStatus.encode(READY).finish());
+        }
+        await result?.stop;
+        yield event("TaskEvent", TaskEvent.encode({ task: "stopAllServices" }).finish());
+      },
+    ),
+
+    // What `talosctl health` asks for, unless it is told to make the checks itself.
+    serverStream(
+      { path: "/cluster.ClusterService/HealthCheck", request: Empty, response: HealthProgress },
+      async function* (_, call) {
+        const [answer] = await direct(endpoint, call, (machine) => machine);
+        const problems = (): string[] => {
+          const members = answer?.result?.member?.cluster.members.map(({ host }) => host) ?? [];
+          return [
+            ...(members.length === 0 ? ["there is no etcd"] : []),
+            ...members.filter((host) => !host.runsEtcd()).map(({ address }) => `${address}: etcd is down`),
+            ...endpoint
+              .peers()
+              .flatMap((peer) => peer.ailments().map((ailment) => `${peer.address}: ${ailment}`)),
+          ];
+        };
+        for (; problems().length > 0 && !call.signal.aborted; await sleep(500)) {
+          yield { metadata: answer?.metadata, message: `waiting for the cluster: ${problems().join("; ")}` };
+        }
+        yield { metadata: answer?.metadata, message: "waiting for the cluster: OK" };
       },
     ),
   ];
