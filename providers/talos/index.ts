@@ -1,3 +1,5 @@
+import { etcdSnapshot } from "./actions/etcd-snapshot/index.js";
+import { reboot } from "./actions/reboot/index.js";
 import { clientConfigurationSource } from "./data-sources/client-configuration.js";
 import { clusterHealth } from "./data-sources/cluster-health.js";
 import { clusterKubeconfigSource } from "./data-sources/cluster-kubeconfig.js";
@@ -17,9 +19,11 @@ import { ephemeralMachineSecrets } from "./ephemeral/machine-secrets.js";
 import { patchConfig } from "./functions/patch-config.js";
 import { talos } from "./provider.js";
 import { bootstrap } from "./resources/bootstrap/index.js";
+import { cluster } from "./resources/cluster/index.js";
 import { clusterKubeconfig } from "./resources/cluster-kubeconfig.js";
 import { genConfig } from "./resources/gen-config/index.js";
 import { imageFactorySchematic } from "./resources/image-factory-schematic/index.js";
+import { machine } from "./resources/machine/index.js";
 import { machineBootstrap } from "./resources/machine-bootstrap.js";
 import { machineConfigurationApply } from "./resources/machine-configuration-apply/index.js";
 import { machineSecretsResource } from "./resources/machine-secrets/index.js";
@@ -49,4 +53,8 @@ export default talos.plugin([
   clusterHealth,
   ephemeralClusterHealth,
   machineDisks,
+  machine,
+  cluster,
+  etcdSnapshot,
+  reboot,
 ]);

@@ -26,6 +26,8 @@ export interface Context {
 
 export interface ClientContext<Client> extends Context {
   readonly client: Client;
+  /** Stops the operation's timeout until a promise settles. It is for a wait that others cause, as in a queue. */
+  readonly untimed: <T>(wait: Promise<T>) => Promise<T>;
 }
 
 export interface LazyClientContext<Client> extends Context {

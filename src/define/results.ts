@@ -83,6 +83,6 @@ export type OfLookup<S extends Schema> = Learning<S, RequiredResults<S>>;
 /** Of the `plan` hook: planned values of computed attributes. */
 export type OfPlan<S extends Schema> = Expected<
   S,
-  { readonly [K in Flagged<S, "computed">]?: S[K]["~views"]["whole"] | Unknown | null | undefined },
+  { readonly [K in Flagged<S, "computed">]?: S[K]["~views"]["whole" | "draft"] | Unknown | null | undefined },
   Nothing
 >;

@@ -16,7 +16,7 @@ export async function findEtcd(
       when: (error) =>
         error instanceof GrpcError && error.code !== "DEADLINE_EXCEEDED" && isConnectionFailure(error),
     });
-    return members.length > 0 ? `on ${members.join(", ")}` : undefined;
+    return members.length > 0 ? `on ${members.map(({ hostname }) => hostname).join(", ")}` : undefined;
   } catch (error) {
     if (!(error instanceof GrpcError) || isFromTransport(error)) throw error;
     // Only etcd itself words an error so. One that has lost its quorum still holds the cluster's data.

@@ -56,3 +56,13 @@ export function isAlreadyBootstrapped(error: unknown): boolean {
 export function mayHaveArrived(error: unknown): boolean {
   return error instanceof GrpcError && error.sent && isConnectionFailure(error);
 }
+
+/** Whether the node that a call was meant for is in maintenance mode. */
+export function isBlank(error: unknown): boolean {
+  return error instanceof InMaintenance && error.isTarget;
+}
+
+/** For a `catch`: gives `undefined` where the node's Talos lacks the call. */
+export function unlessUnimplemented(error: unknown): undefined {
+  if (!(error instanceof GrpcError) || error.code !== "UNIMPLEMENTED" || isTransient(error)) throw error;
+}

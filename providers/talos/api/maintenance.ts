@@ -4,8 +4,10 @@ import { GrpcClient } from "../../shared/grpc/client.js";
 import { GrpcError } from "../../shared/net/transport.js";
 import { DEFAULT_PORT, type Endpoint, formatEndpoint } from "./endpoint.js";
 import { InMaintenance } from "./failures.js";
-import { methods } from "./methods.js";
+import { gather, methods } from "./methods.js";
+import { readStatus } from "./status.js";
 
+const PROBE_TIMEOUT = 15_000;
 const COMMON_NAME = "CN=maintenance-service.talos.dev";
 
 /** A node in maintenance mode makes up its own certificate authority, and asks for no client certificate. */
@@ -62,4 +64,21 @@ export async function detectMaintenance(
       "Apply its machine configuration first, or make the node its own endpoint.",
     false,
   );
+}
+
+/** Whether a node waits for its first configuration. One that is installing shows the same certificate, and does not. */
+export async function isInMaintenance(
+  target: { endpoint: Endpoint; node?: string | undefined },
+  signal: AbortSignal,
+): Promise<boolean> {
+  const client = unverifiedClient(target.endpoint, PROBE_TIMEOUT);
+  try {
+    if (!(await detectMaintenance(client, target, signal))?.isTarget) return false;
+    const { stage } = await readStatus({
+      collect: (method, request) => gather(client.stream(method, request, { signal })),
+    });
+    return stage === "maintenance" || stage === "unknown";
+  } finally {
+    client.close();
+  }
 }

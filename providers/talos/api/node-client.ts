@@ -4,11 +4,16 @@ import { GrpcError, type GrpcMethod } from "../../shared/net/transport.js";
 import { MAX_ARCHIVE_BYTES, readArchivedFile } from "./archive.js";
 import type { Credentials } from "./credentials.js";
 import { DEFAULT_PORT, type Endpoint, formatEndpoint } from "./endpoint.js";
-import { InMaintenance, isConnectionFailure, NotYet } from "./failures.js";
-import { ApplyMode, type ApplyReply_Item, type Service } from "./generated/machine.js";
+import { isBlank, isConnectionFailure, NotYet } from "./failures.js";
+import {
+  ApplyMode,
+  type ApplyReply_Item,
+  type MembersReply_Member,
+  type Service,
+} from "./generated/machine.js";
 import { type Kubeconfig, parseKubeconfig } from "./kubeconfig.js";
 import { detectMaintenance, isUntrustedServer, unverifiedClient } from "./maintenance.js";
-import { type Item, methods, soleItem, throwEmbedded } from "./methods.js";
+import { gather, type Item, methods, soleItem, throwEmbedded } from "./methods.js";
 
 /** A node may wait 5 s for its clock before it answers Bootstrap. */
 const CALL_TIMEOUT = 15_000;
@@ -33,17 +38,31 @@ export class NodeClient {
   constructor(
     private readonly target: Target,
     private readonly signal: AbortSignal,
+    /** A client of the same endpoint, whose connections this one uses. */
+    parent?: NodeClient,
   ) {
     const { endpoint, node, credentials } = target;
     this.name = node ? `${node} (through ${formatEndpoint(endpoint)})` : formatEndpoint(endpoint);
-    this.#unverified = unverifiedClient(endpoint, CALL_TIMEOUT);
-    this.#verified = new GrpcClient({
-      host: endpoint.host,
-      port: endpoint.port ?? DEFAULT_PORT,
-      tls: { ca: credentials.ca, cert: credentials.crt, key: credentials.key },
-      timeout: CALL_TIMEOUT,
-      checkServer: (certificate) => this.#checkServer(certificate),
-    });
+    this.#unverified = parent ? parent.#unverified : unverifiedClient(endpoint, CALL_TIMEOUT);
+    this.#verified = parent
+      ? parent.#verified
+      : new GrpcClient({
+          host: endpoint.host,
+          port: endpoint.port ?? DEFAULT_PORT,
+          tls: { ca: credentials.ca, cert: credentials.crt, key: credentials.key },
+          timeout: CALL_TIMEOUT,
+          checkServer: (certificate) => this.#checkServer(certificate),
+        });
+  }
+
+  /** A client of another node, or of the endpoint itself, over the same connection. */
+  to(node: string | undefined, signal: AbortSignal = this.signal): NodeClient {
+    return new NodeClient({ ...this.target, node }, signal, this);
+  }
+
+  /** The same node, for calls that end with another signal. */
+  within(signal: AbortSignal): NodeClient {
+    return this.to(this.target.node, signal);
   }
 
   /** While pinned, only the machine that answered last is accepted: an endpoint may be a load balancer. */
@@ -52,17 +71,16 @@ export class NodeClient {
   }
 
   async bootstrap(): Promise<void> {
-    await this.#call(methods.bootstrap, {});
+    await this.call(methods.bootstrap, {});
   }
 
   async services(): Promise<Service[]> {
-    return (await this.#call(methods.serviceList, {})).services;
+    return (await this.call(methods.serviceList, {})).services;
   }
 
   /** Unless `queryLocal`, the node asks the control plane nodes that it would join, so it need not be a member. */
-  async etcdMembers(request: { queryLocal: boolean }): Promise<string[]> {
-    const { members } = await this.#call(methods.etcdMemberList, request, MEMBERS_TIMEOUT);
-    return members.map(({ hostname }) => hostname);
+  async etcdMembers(request: { queryLocal: boolean }): Promise<MembersReply_Member[]> {
+    return (await this.call(methods.etcdMemberList, request, MEMBERS_TIMEOUT)).members;
   }
 
   /** Every call issues a new key and certificate. */
@@ -82,22 +100,21 @@ export class NodeClient {
     });
   }
 
-  /** A node in maintenance mode takes no mode but its own. */
-  async apply(
-    config: string,
-    mode: keyof typeof ApplyMode,
-    dryRun = false,
-  ): Promise<ApplyReply_Item & { wasBlank: boolean }> {
-    const request = { data: Buffer.from(config), mode: ApplyMode[mode], dryRun };
-    try {
-      return { ...(await this.#call(methods.applyConfiguration, request)), wasBlank: false };
-    } catch (error) {
-      if (!(error instanceof InMaintenance) || !error.isTarget) throw error;
-    }
-    const first = { ...request, mode: ApplyMode.AUTO, dryRun: false };
+  /** Sends a configuration to a node that proves who it is. */
+  apply(config: string, mode: keyof typeof ApplyMode, dryRun = false): Promise<ApplyReply_Item> {
+    return this.call(methods.applyConfiguration, {
+      data: Buffer.from(config),
+      mode: ApplyMode[mode],
+      dryRun,
+    });
+  }
+
+  /** Sends a configuration over unverified TLS. A node in maintenance mode takes no mode but its own. */
+  async applyToBlank(config: string): Promise<ApplyReply_Item> {
+    const first = { data: Buffer.from(config), mode: ApplyMode.AUTO, dryRun: false };
     try {
       const reply = await this.#unverified.unary(methods.applyConfiguration, first, { signal: this.signal });
-      return { ...soleItem(`ApplyConfiguration on ${this.name}`, reply), wasBlank: true };
+      return soleItem(`ApplyConfiguration on ${this.name}`, reply);
     } catch (error) {
       // Up to Talos 1.12 this is the answer to what it cannot parse. Each repeat would expose the secrets again.
       if (!(error instanceof GrpcError) || error.code !== "UNKNOWN" || isConnectionFailure(error))
@@ -114,21 +131,24 @@ export class NodeClient {
     volumes: string[],
   ): Promise<void> {
     const systemPartitionsToWipe = volumes.map((label) => ({ label, wipe: true }));
-    await this.#call(methods.reset, { graceful, reboot, systemPartitionsToWipe });
+    await this.call(methods.reset, { graceful, reboot, systemPartitionsToWipe });
   }
 
-  /** The 12 of Talos 1.12.6. */
-  async minorVersion(): Promise<number> {
-    const { version } = await this.#call(methods.version, {});
-    return Number(version?.tag.split(".")[1]);
-  }
-
-  /** Any other unary call, to a configured node. */
+  /** Any unary call, to a configured node. */
   call<Request, T extends Item>(
     method: GrpcMethod<Request, { messages: T[] }>,
     request: Request,
+    timeout?: number,
   ): Promise<T> {
-    return this.#call(method, request);
+    return this.#explaining(async () => {
+      const reply = await this.#verified.unary(method, request, { ...this.#options(), timeout });
+      return soleItem(`${method.path.split("/").at(-1)} on ${this.name}`, reply);
+    });
+  }
+
+  /** A stream that may be long, from a node that has answered before. */
+  stream<Request, T>(method: GrpcMethod<Request, T>, request: Request, timeout: number): AsyncIterable<T> {
+    return this.#verified.stream(method, request, { ...this.#options(), timeout });
   }
 
   /** All the messages of a stream. With `evenBlank`, for what is no secret, a node in maintenance mode is asked too. */
@@ -137,15 +157,10 @@ export class NodeClient {
     request: Request,
     { evenBlank = false } = {},
   ): Promise<T[]> {
-    const gather = async (stream: AsyncIterable<T>): Promise<T[]> => {
-      const messages: T[] = [];
-      for await (const message of stream) messages.push(message);
-      return messages;
-    };
     try {
       return await this.#explaining(() => gather(this.#verified.stream(method, request, this.#options())));
     } catch (error) {
-      if (!evenBlank || !(error instanceof InMaintenance) || !error.isTarget) throw error;
+      if (!evenBlank || !isBlank(error)) throw error;
       return gather(this.#unverified.stream(method, request, { signal: this.signal }));
     }
   }
@@ -158,17 +173,6 @@ export class NodeClient {
 
   #options(): { signal: AbortSignal; metadata: Record<string, string> } {
     return { signal: this.signal, metadata: this.target.node ? { node: this.target.node } : {} };
-  }
-
-  #call<Request, T extends Item>(
-    method: GrpcMethod<Request, { messages: T[] }>,
-    request: Request,
-    timeout?: number,
-  ): Promise<T> {
-    return this.#explaining(async () => {
-      const reply = await this.#verified.unary(method, request, { ...this.#options(), timeout });
-      return soleItem(`${method.path.split("/").at(-1)} on ${this.name}`, reply);
-    });
   }
 
   /** To a verifying client, maintenance mode and a wrong certificate authority look alike. */

@@ -1,7 +1,15 @@
 // Reads the resources that `talosctl get` shows.
-import { type Codec, GrpcError } from "../../shared/net/transport.js";
+import { type Codec, GrpcError, type GrpcMethod } from "../../shared/net/transport.js";
 import * as wire from "./generated/resources.js";
-import type { NodeClient } from "./node-client.js";
+
+/** A connection to a node. */
+export interface Source {
+  collect<Request, T>(
+    method: GrpcMethod<Request, T>,
+    request: Request,
+    options?: { evenBlank?: boolean },
+  ): Promise<T[]>;
+}
 
 export interface Kind<Spec> {
   readonly namespace: string;
@@ -16,10 +24,14 @@ const kind = <Spec>(namespace: string, name: string, spec: Codec<Spec>): Kind<Sp
 });
 
 export const kinds = {
+  configs: kind("config", "MachineConfigs.config", wire.Text),
   diagnostics: kind("runtime", "Diagnostics.runtime", wire.Diagnostic),
   disks: kind("runtime", "Disks.block", wire.Disk),
+  etcdMember: kind("etcd", "EtcdMembers.etcd", wire.Text),
+  extensions: kind("runtime", "ExtensionStatuses.runtime", wire.Extension),
   identities: kind("cluster", "Identities.cluster", wire.Text),
   machineStatus: kind("runtime", "MachineStatuses.runtime", wire.MachineStatus),
+  manifests: kind("controlplane", "Manifests.kubernetes", wire.Manifest),
   manifestsConfig: kind("controlplane", "BootstrapManifestsConfigs.kubernetes", wire.ManifestsConfig),
   metaKeys: kind("runtime", "MetaKeys.runtime", wire.Text),
   nodename: kind("k8s", "Nodenames.kubernetes", wire.Nodename),
@@ -31,7 +43,7 @@ const list = { path: "/cosi.resource.State/List", request: wire.Pointer, respons
 
 /** The resources of one kind by their IDs, in the node's order. Gives nothing if its Talos lacks the kind. */
 export async function listResources<Spec>(
-  client: NodeClient,
+  client: Source,
   { namespace, type, spec }: Kind<Spec>,
   options: { evenBlank?: boolean } = {},
 ): Promise<Map<string, Spec> | undefined> {
@@ -55,4 +67,23 @@ function isUnknownKind(error: unknown): boolean {
     (error.code === "PERMISSION_DENIED" && error.details.endsWith("is not supported")) ||
     (error.code === "UNIMPLEMENTED" && /^unknown (service|method)/.test(error.details))
   );
+}
+
+/** The configuration that a node runs, and from Talos 1.10 the one that it will boot with, if that is another. */
+export async function readConfigs(client: Source): Promise<Record<"active" | "staged", string | undefined>> {
+  const configs = await listResources(client, kinds.configs);
+  const [active, persistent] = ["v1alpha1", "persistent"].map((id) => configs?.get(id)?.value);
+  return { active, staged: persistent === active ? undefined : persistent };
+}
+
+/** What Kubernetes calls a node, unless the node stays out of it. */
+export async function readNodename(client: Source): Promise<string | undefined> {
+  const name = (await listResources(client, kinds.nodename))?.get("nodename");
+  return name?.skipNodeRegistration ? undefined : name?.nodename;
+}
+
+/** The Image Factory's name for the extensions that a node runs. */
+export async function readSchematic(client: Source): Promise<string | undefined> {
+  const extensions = [...((await listResources(client, kinds.extensions))?.values() ?? [])];
+  return extensions.find(({ metadata }) => metadata?.name === "schematic")?.metadata?.version;
 }

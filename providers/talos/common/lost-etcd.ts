@@ -1,5 +1,5 @@
 import type { Context } from "terrasmith";
-import { InMaintenance } from "../api/failures.js";
+import { isBlank } from "../api/failures.js";
 import { describeUnhealthy, etcdOf, isHealthy } from "../api/services.js";
 import { type Access, glanceAtNode, type Session } from "./node-session.js";
 
@@ -22,7 +22,7 @@ async function describeLoss({ client }: Session): Promise<string | undefined> {
     if (isHealthy(etcdOf(services))) return undefined;
     return `Node ${client.name} has no healthy etcd.${describeUnhealthy(services)}`;
   } catch (error) {
-    if (!(error instanceof InMaintenance) || !error.isTarget) throw error;
+    if (!isBlank(error)) throw error;
     return `Node ${client.name} is in maintenance mode, so it runs no etcd.`;
   }
 }

@@ -1,5 +1,5 @@
 // The attributes `node` and `endpoint`, with which the types of siderolabs/talos name a node.
-import { type Context, type Draft, known, ProviderError, t } from "terrasmith";
+import { type Context, type Draft, isUnknown, known, ProviderError, t, type Unknown } from "terrasmith";
 import { canonicalEndpoint } from "../api/endpoint.js";
 import { decodeCredentials, type eitherClientConfiguration, isPlaceholder } from "./client-configuration.js";
 import { type Access, checkCredentials, checkEndpoint, checkNode } from "./node-session.js";
@@ -15,7 +15,8 @@ export function sameAddress(left: string, right: string): boolean {
   return canonicalEndpoint(withoutScheme(left)) === canonicalEndpoint(withoutScheme(right));
 }
 
-const address = t
+/** A host with an optional port. */
+export const address = t
   .string()
   .equals(sameAddress)
   .check((text) => checkEndpoint(withoutScheme(text)));
@@ -59,6 +60,25 @@ export function validateAccess({
     const problem = checkNode(config.node);
     if (problem) throw new ProviderError(`Beside an endpoint, node ${problem}.`, { path: "node" });
   }
+}
+
+/** Whether a plan names a stored node by the same addresses. */
+export function isSameNode(
+  state: { readonly node: string; readonly endpoint?: string | undefined },
+  {
+    node,
+    endpoint = node,
+  }: { readonly node: string | Unknown; readonly endpoint?: string | Unknown | undefined },
+): boolean {
+  if (isUnknown(node) || isUnknown(endpoint)) return false;
+  return sameAddress(state.node, node) && sameAddress(state.endpoint ?? state.node, endpoint);
+}
+
+/** Reads an import ID: a node, and after a comma its endpoint. */
+export function parseAddress(id: string): { node: string; endpoint: string } | undefined {
+  const [node = "", endpoint = node, extra] = id.split(",").map((part) => part.trim());
+  const isValid = [node, endpoint].every((text) => !checkEndpoint(withoutScheme(text)));
+  return isValid && extra === undefined ? { node, endpoint } : undefined;
 }
 
 /** How to reach the node of a plan or a state. A node that is its own endpoint is not asked to forward. */

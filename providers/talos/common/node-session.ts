@@ -27,12 +27,19 @@ export interface GivenCredentials extends Credentials {
   readonly paths: Readonly<Record<keyof Credentials, readonly string[]>>;
 }
 
-/** How to reach a node. */
-export interface Access {
+/** Where a node is. */
+export interface Address {
   readonly endpoint: string;
   readonly node?: string | undefined;
+}
+
+/** How to reach a node. */
+export interface Access extends Address {
   readonly credentials: GivenCredentials;
 }
+
+/** What messages call a node. */
+export const nameOf = ({ node, endpoint }: Address): string => node ?? endpoint;
 
 /** Expiry matters only where a node will be called: old credentials must not block a plan or a destroy. */
 export function checkCredentials(given: GivenCredentials, { forUse }: { forUse: boolean }): Credentials {
@@ -85,25 +92,33 @@ export async function withNode<T>(
 
 const GLANCE = 2000;
 
+/** Gives something 2 s, so that a node that does not answer cannot stall a plan. */
+export async function glance<T>(context: Context, use: (limited: Context) => T | Promise<T>): Promise<T> {
+  // Loaded first, since on a busy machine that could use up the time.
+  await import("../api/node-client.js");
+  const reason = new Error(`It did not answer within ${GLANCE / 1000} s.`);
+  const limit = deadline(GLANCE, { signal: context.signal, reason });
+  try {
+    return await use({ ...context, signal: limit.signal });
+  } finally {
+    limit.release();
+  }
+}
+
 /**
- * Tries something once, for at most 2 s, and gives `undefined` if it fails. It is for what an operation can do
+ * Tries something once, in a glance, and gives `undefined` if it fails. It is for what an operation can do
  * without: a refresh needs neither a reachable node nor credentials that still work.
  */
-export async function glanceAtNode<T>(
+export function glanceAtNode<T>(
   what: string,
   access: Access,
   context: Context,
   use: (session: Session) => Promise<T>,
 ): Promise<T | undefined> {
-  const limit = deadline(GLANCE, { signal: context.signal });
-  try {
-    return await withNode(access, { ...context, signal: limit.signal }, use);
-  } catch (error) {
+  return glance(context, (limited) => withNode(access, limited, use)).catch((error: unknown) => {
     context.log.debug(`Going on without ${what}: ${messageOf(error)}`);
     return undefined;
-  } finally {
-    limit.release();
-  }
+  });
 }
 
 /** Has a control plane node issue an administrator's kubeconfig, and masks its key. */

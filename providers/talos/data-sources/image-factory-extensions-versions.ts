@@ -35,7 +35,7 @@ export const imageFactoryExtensionsVersions = talos.dataSource("image_factory_ex
       .describe("The extensions, in the factory's order."),
   },
   async read({ config, client, signal, warn }) {
-    const all = await (await client()).extensions(config.talos_version, signal);
+    const all = await (await client()).factory.extensions(config.talos_version, signal);
     const filters = [
       ...(config.filters?.names ?? []).map((text) => ({ path: "filters", text, exact: false })),
       ...(config.exact_filters?.names ?? []).map((text) => ({ path: "exact_filters", text, exact: true })),

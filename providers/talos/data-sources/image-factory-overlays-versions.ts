@@ -26,7 +26,7 @@ export const imageFactoryOverlaysVersions = talos.dataSource("image_factory_over
       .describe("The overlays, in the factory's order."),
   },
   async read({ config, client, signal }) {
-    const all = await (await client()).overlays(config.talos_version, signal);
+    const all = await (await client()).factory.overlays(config.talos_version, signal);
     const part = config.filters?.name ?? "";
     return { id: "overlays_info", overlays_info: all.filter(({ name }) => name.includes(part)) };
   },

@@ -52,7 +52,7 @@ export const imageFactoryUrls = talos.dataSource("image_factory_urls", {
   schema,
   checks: [exactlyOneOf("platform", "sbc")],
   async read({ config, client, warn }) {
-    const { url, secrets } = await client();
+    const { url, secrets } = (await client()).factory;
     if (isPartialVersion(config.talos_version)) {
       warn(`The factory has no images for ${config.talos_version}. Give a whole version, such as v1.12.6.`, {
         path: "talos_version",

@@ -20,7 +20,7 @@ export const imageFactoryVersions = talos.dataSource("image_factory_versions", {
     talos_versions: t.list(t.string()).computed().describe("The versions, oldest first, each with its `v`."),
   },
   async read({ config, client, signal }) {
-    const versions = await (await client()).versions(signal);
+    const versions = await (await client()).factory.versions(signal);
     return {
       id: "talos_versions",
       talos_versions: config.filters?.stable_versions_only ? versions.filter(isStable) : versions,

@@ -1,6 +1,6 @@
-import { at, recordAt, stringAt } from "../../shared/http/json.js";
 import type { Faults } from "../../shared/simulator/faults.js";
 import { type HttpRequest, type HttpResponse, serveHttp } from "../../shared/simulator/http-server.js";
+import { at, recordAt, stringAt } from "../../shared/simulator/json.js";
 import type { Listener } from "../../shared/simulator/listen.js";
 import { collections, type KubernetesObject, nodeOf, objectsOf, workloadsOf } from "./kubernetes-objects.js";
 import type { Machine } from "./machine.js";

@@ -50,6 +50,7 @@ export class Machine implements Host {
   /** What was done to the machine, such as `bootstrap` or `apply NO_REBOOT`. */
   readonly history: string[] = [];
   readonly resets: ResetRequest[] = [];
+  dryRuns = 0;
 
   /** The version of Talos that it runs. */
   version = "v1.12.6";
@@ -159,7 +160,7 @@ export class Machine implements Host {
 
   servesEtcd(): boolean {
     const { member } = this;
-    return member !== undefined && member.cluster.isUp(member) && member.cluster.hasQuorum();
+    return member ? member.cluster.isUp(member) && member.cluster.hasQuorum() : false;
   }
 
   /** The cluster that answers: the machine's own etcd, or unless `queryLocal` that of any control plane node. */
@@ -233,7 +234,10 @@ export class Machine implements Host {
     const automatic = needsReboot ? ApplyMode.REBOOT : ApplyMode.NO_REBOOT;
     // A blank node installs Talos, whatever it was asked.
     const mode = requested === ApplyMode.AUTO || !this.config ? automatic : requested;
-    if (dryRun) return mode;
+    if (dryRun) {
+      this.dryRuns++;
+      return mode;
+    }
 
     this.record("apply", Object.keys(ApplyMode)[mode]);
     this.staged = mode === ApplyMode.NO_REBOOT ? undefined : config;

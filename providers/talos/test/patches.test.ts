@@ -126,7 +126,7 @@ describe("a configuration in the state", () => {
     const patch = documentOf("LinkConfig", "name: a") + documentOf("DummyLinkConfig", "name: a");
     const { h, applied, settings } = await stored([patch], patch);
     await applied.plan({ ...settings, config_patches: [patch, "debug: true"] });
-    expect(h.warnings).toEqual([expect.stringContaining("have the same name")]);
+    expect(h.warnings).toContainEqual(expect.stringContaining("have the same name"));
     await expect(applied.plan({ ...settings, config_patches: [patch, TWO_NAMES] })).rejects.toThrow(
       "hostname",
     );

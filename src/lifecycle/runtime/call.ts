@@ -1,5 +1,4 @@
 import { clock } from "../../async/clock.js";
-import { deadline } from "../../async/deadline.js";
 import { messagesOf } from "../../async/message.js";
 import { inScope } from "../../async/scope.js";
 import { untilAborted } from "../../async/sleep.js";
@@ -15,6 +14,7 @@ import { type Diagnostic, fromError, fromMessage, hasError, toPath } from "./dia
 import { createLogger } from "./logger.js";
 import { mask, Secrets } from "./secrets.js";
 import type { Session } from "./session.js";
+import { Timeout } from "./timeout.js";
 
 export interface Outcome {
   readonly diagnostics: readonly Diagnostic[];
@@ -69,7 +69,7 @@ export class Call {
     const { session } = this;
     const timeout = timeoutOf(this.definition, name, value);
     const parent = invocation.uninterruptible ? new AbortController().signal : session.signal;
-    const limit = timeout === undefined ? undefined : deadline(timeout, { signal: parent });
+    const limit = timeout === undefined ? undefined : new Timeout(timeout, parent);
     const signal = limit?.signal ?? parent;
     const log = createLogger(session.host.log, (text) => this.mask(text));
     const context: Context = {
@@ -80,6 +80,7 @@ export class Call {
       redact: (secret) => session.secrets.add(secret),
       waitFor: createWaitFor({ signal, log }, limit !== undefined),
     };
+    const untimed = <T>(wait: Promise<T>): Promise<T> => limit?.standStill(wait) ?? wait;
     try {
       signal.throwIfAborted();
       const configured = (): Promise<unknown> => this.client(context);
@@ -88,7 +89,7 @@ export class Call {
       const client =
         invocation.client === "ready" ? await ready() : invocation.client === "lazy" ? lazy : undefined;
       const result = inScope(session.scopeOf(context, limit !== undefined), () =>
-        handler({ ...context, ...invocation.context, client }),
+        handler({ ...context, ...invocation.context, client, untimed }),
       );
       return result instanceof Promise ? await abandonAfter(result, signal, grace) : await result;
     } catch (error) {

@@ -129,3 +129,8 @@ export const lazyPool = lazy.resource("pool", {
   planDestroy: ({ refuseRecreation }) => refuseRecreation("The name stays taken for a day."),
   create: async ({ plan, client }) => (await client()).add(plan.name),
 });
+
+export const queued = acme.action("queued", {
+  schema: {},
+  invoke: ({ untimed, signal }) => untimed(sleep(10, signal)),
+});

@@ -6,9 +6,9 @@ import type { Credentials } from "../credentials.js";
 import type { Endpoint } from "../endpoint.js";
 import { NotYet } from "../failures.js";
 import type { Kubeconfig } from "../kubeconfig.js";
+import { Kubernetes } from "../kubernetes/client.js";
 import { NodeClient } from "../node-client.js";
-import { checkKubernetes } from "./kubernetes-checks.js";
-import { readKubernetes } from "./kubernetes-objects.js";
+import { checkKubernetes, readKubernetes } from "./kubernetes-checks.js";
 import { type ListedNode, type NodeReport, reportOf } from "./node-report.js";
 import type { Findings, Problem } from "./problem.js";
 import { checkTalos } from "./talos-checks.js";
@@ -79,11 +79,14 @@ export class Cluster {
       this.#kubeconfig ?? (await this.#ask(reports[0]?.host ?? "", (client) => client.kubeconfig()));
     if ("cause" in kubeconfig) return { problems: [kubeconfig], others: [] };
     this.#kubeconfig = kubeconfig;
+    const kubernetes = Kubernetes.asIssued(kubeconfig, this.#closed.signal);
     try {
-      return checkKubernetes(reports, await readKubernetes(kubeconfig, this.#closed.signal));
+      return checkKubernetes(reports, await readKubernetes(kubernetes));
     } catch (error) {
       if (!isSymptom(error)) throw error;
       return { problems: [{ check: "Kubernetes API", cause: messageOf(error) }], others: [] };
+    } finally {
+      kubernetes.close();
     }
   }
 

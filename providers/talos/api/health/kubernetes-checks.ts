@@ -1,12 +1,31 @@
 // The checks of `talosctl health` that need Kubernetes. They pass over the nodes that are not listed.
-import {
-  CONTROL_PLANE_APPS,
-  type KubernetesNode,
-  type KubernetesObjects,
-  type Pod,
-} from "./kubernetes-objects.js";
+import { shape } from "terrasmith/http";
+import type { Kubernetes } from "../kubernetes/client.js";
+import { readProxy } from "../kubernetes/manifests.js";
+import { CONTROL_PLANE_APPS, type KubernetesNode, type Pod } from "../kubernetes/objects.js";
 import type { NodeReport } from "./node-report.js";
 import type { Findings, Problem } from "./problem.js";
+
+/** What Kubernetes holds of the nodes, and of the pods that Talos runs on them. */
+export interface KubernetesObjects {
+  readonly nodes: readonly KubernetesNode[];
+  readonly pods: readonly Pod[];
+  /** On how many nodes kube-proxy should run. */
+  readonly proxies: number;
+  readonly dnsReplicas: number;
+}
+
+export async function readKubernetes(kubernetes: Kubernetes): Promise<KubernetesObjects> {
+  const nodes = await kubernetes.nodes();
+  const pods = await kubernetes.systemPods(...CONTROL_PLANE_APPS, "kube-proxy", "kube-dns");
+  const proxy = await readProxy(kubernetes);
+  const [dns] = await kubernetes.list(
+    "/apis/apps/v1/namespaces/kube-system/deployments",
+    shape.object({ replicas: shape.integer().default(0).at("spec", "replicas") }),
+    { labelSelector: "k8s-app=kube-dns" },
+  );
+  return { nodes, pods, proxies: proxy.desired, dnsReplicas: dns?.replicas ?? 0 };
+}
 
 type Listed = Pick<NodeReport, "host" | "controlPlane" | "nodename" | "registers" | "withoutCni">;
 

@@ -5,6 +5,7 @@ import { methods } from "../methods.js";
 import type { NodeClient } from "../node-client.js";
 import { kinds, listResources } from "../resources.js";
 import { etcdOf, isHealthy } from "../services.js";
+import { minorOf } from "../versions.js";
 
 export interface ListedNode {
   /** The address or name by which an endpoint reaches it. */
@@ -52,7 +53,7 @@ export async function reportOf(client: NodeClient, node: ListedNode): Promise<No
   const name = names?.get("nodename");
   return {
     ...node,
-    minor: Number(version?.tag.split(".")[1]),
+    minor: minorOf(version?.tag),
     services,
     stage: status && (status.get("machine")?.stage ?? 0),
     diagnostics: [...(diagnostics?.values() ?? [])].map(({ message }) => message),

@@ -1,14 +1,15 @@
 // The checks of `talosctl health` that need only the nodes' own word.
+
+import { hostsOf } from "../etcd.js";
 import type { MembersReply_Member } from "../generated/machine.js";
 import { isHealthy } from "../services.js";
+import { STAGES } from "../status.js";
 import type { NodeReport } from "./node-report.js";
 import type { Findings, Problem } from "./problem.js";
 
 const MiB = 2 ** 20;
 /** Talos's own least sizes, after what the kernel and the other partitions take. */
 const LEAST = { controlPlaneMemory: 1698 * MiB, workerMemory: 874 * MiB, ephemeral: 3932 * MiB };
-const STAGES =
-  "unknown,booting,installing,maintenance,running,rebooting,shutting down,resetting,upgrading".split(",");
 
 /** Each gives the cause of its failure on one node. */
 const checks: Record<string, (node: NodeReport) => string | false | undefined> = {
@@ -54,14 +55,11 @@ function shortage(what: string, bytes: number | undefined, least: number): strin
   return `${what} has ${Math.floor(bytes / MiB)} MiB, and Talos needs ${least / MiB} MiB`;
 }
 
-const peerHosts = ({ peerUrls }: MembersReply_Member): string[] =>
-  peerUrls.map((url) => URL.parse(url)?.hostname.replace(/^\[|\]$/g, "") ?? url);
-
 const describeMembers = (members: readonly MembersReply_Member[]): string =>
   members
     .map(
       (member) =>
-        `${member.hostname} (${[...peerHosts(member), ...(member.isLearner ? ["learner"] : [])].join(", ")})`,
+        `${member.hostname} (${[...hostsOf(member), ...(member.isLearner ? ["learner"] : [])].join(", ")})`,
     )
     .sort()
     .join(", ");
@@ -87,6 +85,6 @@ function unlistedMembers(nodes: readonly NodeReport[]): string[] {
   if (members.length <= listed.length) return [];
   const names = new Set(listed.flatMap(({ host, nodename }) => [host, nodename]));
   return members
-    .filter((member) => ![member.hostname, ...peerHosts(member)].some((name) => names.has(name)))
+    .filter((member) => ![member.hostname, ...hostsOf(member)].some((name) => names.has(name)))
     .map(({ hostname }) => hostname);
 }

@@ -17,18 +17,19 @@ export function normalize(config: readonly Mapping[]): Mapping[] {
   return writeConfig(config.map(readDocument));
 }
 
+/** Like `normalize`, but leaves as it is what it cannot read: a later Talos may know the setting. */
+export function normalizeIfKnown(config: readonly Mapping[]): readonly Mapping[] {
+  try {
+    return normalize(config);
+  } catch {
+    return config;
+  }
+}
+
 /** Whether Talos reads the same from two texts, however each is spelled. */
 export function isSameConfig(left: string, right: string): boolean {
-  if (left === right) return true;
-  const [first, second] = [left, right].map(parseConfig).map((config) => {
-    try {
-      return printYaml(normalize(config));
-    } catch {
-      // A later Talos may know the setting that is refused here.
-      return printYaml(config);
-    }
-  });
-  return first === second;
+  const spelled = (text: string): string => printYaml(normalizeIfKnown(parseConfig(text)));
+  return left === right || spelled(left) === spelled(right);
 }
 
 /**

@@ -120,3 +120,7 @@ export function fromMachineSecrets({ cluster, secrets, trustdinfo, certs }: Mach
     "cluster.etcd.ca.key": tidyBase64(certs.etcd.key),
   };
 }
+
+/** The warning of a plan that destroys a cluster's secrets. */
+export const LOCKED_OUT =
+  "A cluster's secrets will be destroyed.\nEvery node that still runs with them will be locked out: no other credentials can manage or reset it.";

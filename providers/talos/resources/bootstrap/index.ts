@@ -75,10 +75,11 @@ export const bootstrap = talos.resource("bootstrap", {
     return bootstrapNode({ ...plan, credentials: pemCredentials(plan) }, context, async (session) => {
       const kubeconfig = await fetchKubeconfig(session, context);
       if (plan.wait_for_kubernetes) {
-        const { checkKubernetesApi } = await import("../../api/kubernetes-api.js");
-        await session.until(`the Kubernetes API at ${kubeconfig.server}`, () =>
-          checkKubernetesApi(kubeconfig, signal),
-        );
+        const { Kubernetes } = await import("../../api/kubernetes/client.js");
+        const kubernetes = Kubernetes.asIssued(kubeconfig, signal);
+        await session
+          .until(`the Kubernetes API at ${kubeconfig.server}`, () => kubernetes.assertReady())
+          .finally(() => kubernetes.close());
       }
       return kubeconfigAttributes(kubeconfig);
     });

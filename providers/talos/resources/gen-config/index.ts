@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { known, type PlanContext, privateValue, t, Unknown } from "terrasmith";
 import { parseFormat } from "../../common/machine-config/format.js";
+import { LOCKED_OUT } from "../../common/secrets/schema.js";
 import { talos } from "../../provider.js";
 import {
   DEFAULTS,
@@ -46,6 +47,8 @@ export const genConfig = talos.resource("gen_config", {
     const settings = defaulted(config, inherited ? state : DEFAULTS);
     return { ...settings, ...(await planOutputs({ ...config, ...settings }, context)) };
   },
+
+  planDestroy: ({ warn }) => warn(LOCKED_OUT),
 
   async create(context) {
     const { plan, privateState } = context;

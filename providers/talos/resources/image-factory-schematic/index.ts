@@ -1,6 +1,6 @@
 import { type CreateContext, isUnknown, messageOf, ProviderError, t } from "terrasmith";
 import { HttpError } from "terrasmith/http";
-import type { FactoryClient } from "../../api/factory/client.js";
+import type { LazyClient } from "../../common/client.js";
 import { talos } from "../../provider.js";
 
 const schema = {
@@ -55,7 +55,7 @@ export const imageFactorySchematic = talos.resource("image_factory_schematic", {
 });
 
 type Context = Pick<
-  CreateContext<typeof schema, () => Promise<FactoryClient>>,
+  CreateContext<typeof schema, LazyClient>,
   "plan" | "client" | "signal" | "warn" | "redact"
 >;
 
@@ -65,7 +65,7 @@ async function register({ plan, client, signal, warn, redact }: Context): Promis
   const { embeddedConfiguration, unknown } = readSchematic(plan.schematic);
   if (embeddedConfiguration) redact(embeddedConfiguration);
   const { whole, knownPart } = spellingsToSend(plan.schematic);
-  const factory = await client();
+  const { factory } = await client();
   try {
     return { id: await factory.createSchematic(whole, signal) };
   } catch (error) {

@@ -1,22 +1,19 @@
 import { randomUUID } from "node:crypto";
 import {
   type CreateContext,
-  type DeleteContext,
-  type Draft,
   exactlyOneOf,
   isUnknown,
   known,
   type PlanContext,
-  ProviderError,
-  privateValue,
   type State,
-  t,
   Unknown,
 } from "terrasmith";
-import { accessOf, checkKnownCredentials, sameAddress, validateAccess } from "../../common/node-address.js";
-import { glanceAtNode, withNode } from "../../common/node-session.js";
+import type { LazyClient } from "../../common/client.js";
+import { claimOf } from "../../common/node/claim.js";
+import type { Subject } from "../../common/node/plan.js";
+import { validateNode } from "../../common/node/schema.js";
+import { accessOf, checkKnownCredentials, isSameNode } from "../../common/node-address.js";
 import { talos } from "../../provider.js";
-import { claimOf } from "./claim.js";
 import { applySchema } from "./schema.js";
 
 type Schema = typeof applySchema;
@@ -30,19 +27,12 @@ type Computed =
   | "ownership_mark";
 
 const ID = "machine_configuration_apply";
-const NO_CREDENTIALS =
-  "on_destroy.reset needs client_configuration: Terraform gives a destroy no write-only values.";
-
-/** The identity of the node that was configured. A blank node has none yet, so the next refresh asks. */
-const nodeIdentity = privateValue("nodeIdentity", t.string());
-/** Whether the node was configured already, and so was given `ownership_mark`. */
-const tookOver = privateValue("tookOver", t.boolean());
 
 // Nothing here forces replacement and nothing is checkpointed: Terraform would answer either with a
 // destroy, which may reset the node.
 export const machineConfigurationApply = talos.resource("machine_configuration_apply", {
   description:
-    "Applies a machine configuration to a node, whether it is in maintenance mode or configured already. It can reset the node on destroy.",
+    "Applies a machine configuration to a node, whether it is in maintenance mode or configured already. Control plane nodes change one at a time, and a plan shows drift. It can reset the node on destroy.",
   schema: applySchema,
   version: 1,
   upgrade: {
@@ -65,63 +55,55 @@ export const machineConfigurationApply = talos.resource("machine_configuration_a
   timeouts: { create: "10m", update: "10m", delete: "10m" },
   claim: claimOf,
 
-  validate({ config, warn }) {
-    validateAccess({ config, warn });
-    if (known(config, "on_destroy") && config.on_destroy?.reset && config.client_configuration_wo) {
-      warn(`${NO_CREDENTIALS} Destroying this resource will fail.`, { path: ["on_destroy", "reset"] });
-    }
-  },
-
+  validate: validateNode,
   plan,
+  planDestroy: async (context) =>
+    (await import("../../common/node/preview.js")).previewDestroy(context.state, context),
 
-  planDestroy({ state, warn, refuseRecreation }) {
-    if (!state.on_destroy?.reset) return;
-    warn(`Node ${state.node} will be reset, which wipes its configuration and data.`);
-    if (!state.on_destroy.reboot) {
-      refuseRecreation(`The reset would halt node ${state.node}, and nothing could configure it again.`);
-    }
-  },
-
-  create: (context) => converge(context, undefined),
-  update: (context) => converge(context, context.state),
+  create: (context) => apply(context, undefined),
+  update: (context) => apply(context, context.state),
 
   async read(context) {
-    const { state, privateState } = context;
-    if (state.on_destroy?.reset && state.client_configuration && !nodeIdentity.get(privateState)) {
-      const { readIdentity } = await import("../../api/ownership.js");
-      const identity = await glanceAtNode("the node's identity", accessOf(state), context, ({ client }) =>
-        readIdentity(client),
-      );
-      nodeIdentity.set(privateState, identity);
-    }
-    return state;
+    await (await import("./refresh.js")).refresh(context.state, context);
+    return context.state;
   },
 
-  delete: destroy,
+  delete: async (context) =>
+    (await import("../../common/node/destroy.js")).destroyNode(context.state, context),
 });
 
 const undecided = { resolved_apply_mode: Unknown, machine_configuration_hash: Unknown } as const;
+
+const isStaging = (state: Stored | undefined): boolean =>
+  state?.resolved_apply_mode === "staged" || state?.apply_mode === "staged";
 
 async function plan(context: PlanContext<Schema>): Promise<Record<Computed, string | Unknown | null>> {
   const { config, plan, state } = context;
   if (!state) checkKnownCredentials(config, { forUse: true });
   const endpoint = config.endpoint ?? config.node;
   const { apply_mode } = plan;
-  const stays = state !== undefined && isSameNode(state, { node: config.node, endpoint });
+  const stays = state !== undefined && isSameNode(state, config);
   const planned = {
     id: ID,
     endpoint,
     ownership_mark: state?.ownership_mark ?? (stays ? null : Unknown),
     resolved_apply_mode: apply_mode === "staged_if_needing_reboot" ? Unknown : apply_mode,
   };
+  const { planNewNode, planNode } = await import("../../common/node/plan.js");
+  const preview = (subject: Subject): Promise<unknown> =>
+    state ? planNode(state, subject, context) : planNewNode(subject, context);
   if (!known(config, "machine_configuration_input", "machine_configuration_input_wo", "config_patches")) {
     const { checkPatchesAlone, loadKnownPatches } = await import("../../common/patches.js");
     checkPatchesAlone(await loadKnownPatches("config_patches", config.config_patches), context);
+    await preview({ documents: undefined, isChanged: true, mode: apply_mode });
     return { ...planned, ...undecided, machine_configuration: Unknown };
   }
   const { renderConfiguration } = await import("./render.js");
-  const { text, hash, check, isStored } = await renderConfiguration(config, state, context);
+  const { text, hash, documents, check, isStored } = await renderConfiguration(config, state, context);
   check();
+  const mode = modeFor(apply_mode, isStored);
+  const staging = isStaging(state) && apply_mode === state?.apply_mode;
+  const standing = await preview({ documents, isChanged: !isStored, mode, isStaging: staging });
   const machine_configuration = config.machine_configuration_input_wo === undefined ? text : null;
   if (!stays || !isStored || state.apply_mode !== apply_mode) {
     // What is unknown now may turn out to be what is stored.
@@ -133,81 +115,66 @@ async function plan(context: PlanContext<Schema>): Promise<Record<Computed, stri
       ...(mayBeIdle && undecided),
     };
   }
+  // Without stored credentials the plan looks at the node itself, and may find drift only when it runs again at apply.
+  const mayDrift = !state.client_configuration && isUnknown(plan.resolved_apply_mode);
   return {
     ...planned,
     machine_configuration,
     // Older releases of siderolabs/talos stored neither, and that is no reason to call the node.
     machine_configuration_hash:
       state.machine_configuration_hash ?? (machine_configuration === null ? hash : null),
-    resolved_apply_mode: state.resolved_apply_mode ?? null,
+    resolved_apply_mode: hasDrifted(standing) || mayDrift ? Unknown : (state.resolved_apply_mode ?? null),
   };
 }
 
-function isSameNode(
-  state: Stored,
-  { node, endpoint }: Pick<Draft<Schema>, "node"> & { endpoint: string | Unknown },
-): boolean {
-  if (isUnknown(node) || isUnknown(endpoint)) return false;
-  return sameAddress(state.node, node) && sameAddress(state.endpoint, endpoint);
-}
+const hasDrifted = (standing: unknown): boolean => standing === "wiped" || standing === "edited";
 
-/** Creates or updates: sends the configuration, unless this node was sent it before in the same mode. */
-async function converge(
-  context: CreateContext<Schema>,
+/** The same configuration is sent again after drift, or in case the machine is another. That is no reason to reboot. */
+const modeFor = <Mode>(mode: Mode, isStored: boolean): Mode | "auto" =>
+  mode === "reboot" && isStored ? "auto" : mode;
+
+/** Creates or updates: sends the configuration, unless this node was sent it before in the same mode and still has it. */
+async function apply(
+  context: CreateContext<Schema, LazyClient>,
   state: Stored | undefined,
 ): Promise<Pick<Stored, Computed>> {
   const { plan, privateState } = context;
   const { renderConfiguration } = await import("./render.js");
-  const { text, hash, isStored } = await renderConfiguration(plan, state, context);
+  const { standingOf } = await import("../../common/node/preview.js");
+  const { text, hash, documents, isStored } = await renderConfiguration(plan, state, context);
   const { node, endpoint = node } = plan;
-  const stays = state !== undefined && isSameNode(state, { node, endpoint });
+  const stays = state !== undefined && isSameNode(state, plan);
   const learned = {
     id: ID,
     endpoint,
     machine_configuration: plan.machine_configuration_input_wo === undefined ? text : undefined,
     ownership_mark: state?.ownership_mark ?? (stays ? undefined : randomUUID()),
   };
-  if (stays && isStored && state.apply_mode === plan.apply_mode) {
-    const { machine_configuration_hash, resolved_apply_mode } = plan;
-    return { ...learned, machine_configuration_hash, resolved_apply_mode };
+  const isIdle = stays && isStored && state.apply_mode === plan.apply_mode;
+  const machine_configuration_hash = isIdle ? plan.machine_configuration_hash : hash;
+  if (isIdle && !hasDrifted(standingOf(documents, isStaging(state), privateState))) {
+    return {
+      ...learned,
+      machine_configuration_hash,
+      resolved_apply_mode: plan.resolved_apply_mode ?? state.resolved_apply_mode,
+    };
   }
 
-  const { configureNode } = await import("./configure.js");
-  const delivery = {
+  const { converge } = await import("../../common/node/converge.js");
+  const newOwner = stays ? undefined : learned.ownership_mark;
+  const goal = {
     text,
-    // The same configuration is sent again in case the machine is another, which is no reason to reboot.
-    mode: plan.apply_mode === "reboot" && isStored ? "auto" : plan.apply_mode,
-    isUpdate: state !== undefined,
-    newOwner: stays ? undefined : learned.ownership_mark,
-  } as const;
-  const { mode, identity } = await configureNode(accessOf(plan), delivery, context);
-  nodeIdentity.set(privateState, identity);
-  if (!stays) tookOver.set(privateState, identity !== undefined || undefined);
+    documents,
+    stays,
+    newOwner,
+    mode: modeFor(plan.apply_mode, isStored),
+    previous: state?.machine_configuration,
+  };
+  const mode = await converge(accessOf(plan), goal, context);
+  const resolved = plan.apply_mode === "staged_if_needing_reboot" ? mode : plan.apply_mode;
   return {
     ...learned,
-    machine_configuration_hash: hash,
-    resolved_apply_mode: plan.resolved_apply_mode ?? mode,
+    machine_configuration_hash,
+    resolved_apply_mode: plan.resolved_apply_mode ?? resolved,
   };
-}
-
-async function destroy(context: DeleteContext<Schema, unknown, never>): Promise<void> {
-  const { state, privateState } = context;
-  const { on_destroy, ownership_mark: owner, client_configuration } = state;
-  if (on_destroy?.reset) {
-    if (!client_configuration) {
-      throw new ProviderError(`${NO_CREDENTIALS} First apply with that attribute, or with reset = false.`);
-    }
-    const { resetNode } = await import("./destroy.js");
-    const reset = {
-      ...on_destroy,
-      owner,
-      identity: nodeIdentity.get(privateState),
-      onIdentity: (identity: string | undefined) => nodeIdentity.set(privateState, identity),
-    };
-    await withNode(accessOf(state), context, (session) => resetNode(session, reset, context));
-  } else if (owner && client_configuration && tookOver.get(privateState)) {
-    // An earlier resource for the same node may be next, and may ask for a reset.
-    const { handBack } = await import("./destroy.js");
-    await handBack(accessOf(state), { from: owner, to: undefined }, context);
-  }
 }

@@ -2,9 +2,9 @@
 import { harness, workspace } from "terrasmith/testing";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { describeSlowWith } from "../../../../test/support/tools.js";
+import { claimOf } from "../../common/node/claim.js";
 import plugin from "../../index.js";
 import { entry, lab, skipPauses } from "../../test/fixtures/lab.js";
-import { claimOf } from "./claim.js";
 import { machineConfigurationApply } from "./index.js";
 
 const on_destroy = { reset: true, reboot: true };

@@ -5,6 +5,7 @@ import { tidy } from "../../common/machine-config/parse-yaml.js";
 import { isSameConfig } from "../../common/machine-config/patch.js";
 import { plainStyle, printPlain } from "../../common/machine-config/plain-style/index.js";
 import { printYaml } from "../../common/machine-config/print-yaml.js";
+import type { Mapping } from "../../common/machine-config/tree.js";
 import { applyPatches, checkConfig, loadPatches, readConfig, redactSecrets } from "../../common/patches.js";
 
 interface Sources {
@@ -21,6 +22,7 @@ interface Previous extends Sources {
 export interface Rendered {
   readonly text: string;
   readonly hash: string;
+  readonly documents: readonly Mapping[];
   /** Whether it is what was sent last time. */
   readonly isStored: boolean;
   /** For a plan: fails on what the node would refuse, unless the node has this configuration already. */
@@ -74,5 +76,5 @@ export async function renderConfiguration(
   function check(): void {
     if (!isStored) checkConfig(documents, { warn, stored });
   }
-  return { text, hash, isStored, check };
+  return { text, hash, documents, isStored, check };
 }

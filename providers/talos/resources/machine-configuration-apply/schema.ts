@@ -1,5 +1,6 @@
 import { t } from "terrasmith";
 import { eitherClientConfiguration } from "../../common/client-configuration.js";
+import { removalSchema } from "../../common/node/schema.js";
 import { addressSchema } from "../../common/node-address.js";
 
 export const applySchema = {
@@ -30,19 +31,7 @@ export const applySchema = {
     .describe(
       "Whether a change may reboot the node, or waits for its next reboot. A node in maintenance mode always takes its configuration at once. Talos 1.14 refuses `reboot`, and never reboots by itself.",
     ),
-  on_destroy: t
-    .object({
-      reset: t.boolean().default(false).describe("Whether to wipe the node's configuration and data."),
-      graceful: t.boolean().default(true).describe("Whether the node drains and leaves etcd first."),
-      reboot: t
-        .boolean()
-        .default(false)
-        .describe("Whether the node then reboots into maintenance mode, instead of halting."),
-    })
-    .optional()
-    .describe(
-      "What destroying or replacing this resource does to the node. By default, nothing. A change counts once it is applied.",
-    ),
+  ...removalSchema,
   machine_configuration: t
     .string()
     .computed()
@@ -59,11 +48,4 @@ export const applySchema = {
     .computed()
     .nullable()
     .describe("`apply_mode`, or for `staged_if_needing_reboot` whichever of `auto` and `staged` was chosen."),
-  ownership_mark: t
-    .string()
-    .computed()
-    .nullable()
-    .describe(
-      "A random name for this resource. It is left on a node that was configured already, so that the destroy of an earlier resource does not reset that node.",
-    ),
 };

@@ -3,6 +3,7 @@ import { decodePem } from "../../common/client-configuration.js";
 import { formatOf } from "../../common/machine-config/format.js";
 import { DEFAULT_TALOS_VERSION } from "../../common/machine-config/generate/defaults.js";
 import { isDueForRenewal, renewalDue } from "../../common/renewal.js";
+import { LOCKED_OUT } from "../../common/secrets/schema.js";
 import { talos } from "../../provider.js";
 import { ID, schema } from "./schema.js";
 
@@ -38,8 +39,13 @@ export const machineSecretsResource = talos.resource("machine_secrets", {
         { path: "talos_version" },
       );
     }
-    return renewalDue.get(privateState) ? { client_configuration: Unknown } : {};
+    // The authority stays known, by which the nodes' plans tell a renewal from new secrets.
+    const { ca_certificate } = state.client_configuration;
+    const renewed = { ca_certificate, client_certificate: Unknown, client_key: Unknown } as const;
+    return renewalDue.get(privateState) ? { client_configuration: renewed } : {};
   },
+
+  planDestroy: ({ warn }) => warn(LOCKED_OUT),
 
   async create({ plan: { talos_version = DEFAULT_TALOS_VERSION } }) {
     const { newCluster } = await import("../../common/secrets/pki.js");
@@ -53,10 +59,15 @@ export const machineSecretsResource = talos.resource("machine_secrets", {
   },
 
   async update({ plan, state, privateState }) {
-    if (plan.client_configuration) return;
+    if (plan.client_configuration?.client_key) return;
     const { issueAdmin } = await import("../../common/secrets/pki.js");
     const client_configuration = await issueAdmin(state.machine_secrets);
     renewalDue.set(privateState, undefined);
-    return { client_configuration };
+    return {
+      client_configuration: {
+        ...client_configuration,
+        ca_certificate: state.client_configuration.ca_certificate,
+      },
+    };
   },
 });

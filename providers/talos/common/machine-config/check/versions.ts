@@ -3,7 +3,7 @@ import { defaultInstaller } from "../generate/defaults.js";
 import { at, type Mapping, spelling } from "../tree.js";
 
 /** The oldest and newest minor version of Kubernetes, by the minor version of Talos. */
-const KUBERNETES_RANGES: Readonly<Record<number, readonly [number, number]>> = {
+export const KUBERNETES_RANGES: Readonly<Record<number, readonly [number, number]>> = {
   2: [23, 25],
   3: [24, 26],
   4: [25, 27],
@@ -37,7 +37,7 @@ function minorOf(image: string | undefined): number | undefined {
   return minor === undefined ? undefined : Number(minor);
 }
 
-const installerOf = (config: readonly Mapping[]): string | undefined =>
+export const installerOf = (config: readonly Mapping[]): string | undefined =>
   setting(config, "machine.install.image", "UnattendedInstallConfig", "installer.image");
 
 /** The minor version of Talos that a configuration installs, if its installer's tag tells. */

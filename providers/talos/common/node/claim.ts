@@ -1,7 +1,7 @@
 import { clusterKey } from "../../api/credentials.js";
 import { canonicalEndpoint } from "../../api/endpoint.js";
-import type { ClientConfiguration } from "../../common/client-configuration.js";
-import { accessOf } from "../../common/node-address.js";
+import type { ClientConfiguration } from "../client-configuration.js";
+import { accessOf } from "../node-address.js";
 
 interface Claimant {
   readonly node?: string | undefined;

@@ -1,0 +1,73 @@
+// What a node says of its own health, before a change and after it.
+import { type Member, readMemberId, readMembers } from "./etcd.js";
+import { NotYet, unlessUnimplemented } from "./failures.js";
+import type { Service } from "./generated/machine.js";
+import { methods } from "./methods.js";
+import type { NodeClient } from "./node-client.js";
+import { readNodename } from "./resources.js";
+import { describeUnhealthy, etcdOf, isHealthy } from "./services.js";
+import { isGoingDown, readStatus, type Status } from "./status.js";
+
+export interface Vitals extends Status {
+  readonly version: string;
+  /** New with every boot. A node in a container has none of its own. */
+  readonly bootId: string | undefined;
+  /** What Kubernetes calls it. */
+  readonly nodename: string | undefined;
+  readonly services: readonly Service[];
+  /** Its ID in etcd, if it has ever joined. */
+  readonly memberId: string | undefined;
+  /** Those of its etcd, if that is healthy and has a quorum. */
+  readonly members: readonly Member[] | undefined;
+}
+
+async function readBootId(client: NodeClient): Promise<string | undefined> {
+  const request = { path: "/proc/sys/kernel/random/boot_id" };
+  const chunks = await client.collect(methods.read, request).catch(unlessUnimplemented);
+  return (
+    chunks &&
+    Buffer.concat(chunks.map(({ bytes }) => bytes))
+      .toString()
+      .trim()
+  );
+}
+
+/** Throws `NotYet` for a node that is on its way down. */
+export async function readVitals(client: NodeClient): Promise<Vitals> {
+  // Asked alone, so that a node that cannot be reached costs one call, and first, so that the rest is of this boot.
+  const bootId = await readBootId(client);
+  const [{ version, platform }, status, services, nodename] = await Promise.all([
+    client.call(methods.version, {}),
+    readStatus(client),
+    client.services(),
+    readNodename(client),
+  ]);
+  if (isGoingDown(status)) throw new NotYet(`Node ${client.name} is still ${status.stage}.`);
+  const etcd = etcdOf(services);
+  const [memberId, members] = await Promise.all([
+    etcd && readMemberId(client),
+    isHealthy(etcd) ? readMembers(client) : undefined,
+  ]);
+  return {
+    ...status,
+    version: version?.tag ?? "",
+    bootId: platform?.mode === "container" ? undefined : bootId,
+    nodename,
+    services,
+    memberId,
+    members,
+  };
+}
+
+export const hasHealthyKubelet = ({ services }: Vitals): boolean =>
+  isHealthy(services.find(({ id }) => id === "kubelet"));
+
+/** Throws `NotYet` unless all that worked before works now. What was broken may stay so. */
+export function assertRecovered(now: Vitals, before: Vitals): void {
+  const lost = [
+    before.members && !now.members && "etcd is not healthy yet.",
+    hasHealthyKubelet(before) && !hasHealthyKubelet(now) && "The kubelet is not healthy yet.",
+    before.ready && !now.ready && `It is not ready yet: ${now.unmet.join("; ") || now.stage}.`,
+  ].find(Boolean);
+  if (lost) throw new NotYet(`${lost}${describeUnhealthy(now.services)}`);
+}
