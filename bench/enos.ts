@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { program, Sshd } from "../providers/enos/test/fixtures/sshd.js";
 import { type Workspace, workspace } from "../src/testing/driver/index.js";
 import { installPrograms } from "../test/support/install-programs.js";
+import { median, run, seconds } from "./timing.js";
 
 const resources = 100;
 const parallelism = 10;
@@ -114,19 +115,4 @@ async function bigFile(tf: Workspace): Promise<string> {
   const kilobytes = /\d+/.exec(String((await tf.state("enos_local_exec.peak"))?.stdout))?.[0];
   const peak = kilobytes ? `${Math.round(Number(kilobytes) / 1024)} MB` : "not measured without /proc";
   return `enos_file, 1 GB: peak memory of the provider ${peak}; the whole apply ${time.toFixed(1)} s`;
-}
-
-async function run(tf: Workspace, ...args: string[]): Promise<void> {
-  const { code, stderr } = await tf.run(args);
-  if (code !== 0) throw new Error(`terraform ${args.join(" ")} failed:\n${stderr}`);
-}
-
-async function seconds(work: () => Promise<void>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return (performance.now() - start) / 1000;
-}
-
-function median(values: number[]): number {
-  return values.toSorted((left, right) => left - right)[values.length >> 1] ?? Number.NaN;
 }

@@ -6,6 +6,7 @@ import { benchFirstRequest } from "./first-request/index.js";
 import { benchScaling } from "./scaling.js";
 import { Stage } from "./stage.js";
 import { benchStart } from "./start.js";
+import { benchTalos } from "./talos.js";
 
 const stage = await Stage.open();
 const nullLauncher = await stage.install("null", new URL("null-provider.ts", import.meta.url));
@@ -18,6 +19,7 @@ const benchmarks: Record<string, () => AsyncIterable<string> | Promise<string[]>
   scaling: benchScaling,
   memory: () => benchMemory(stage),
   enos: benchEnos,
+  talos: benchTalos,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);

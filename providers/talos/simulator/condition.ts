@@ -64,6 +64,8 @@ export class Condition {
   diagnostics: string[] = [];
   kubeletProblem: string | undefined;
   etcdProblem: string | undefined;
+  /** Whether a connection to it hangs, as behind a firewall. */
+  isSilent = false;
   /** Whether the machine stays down once it reboots. */
   failsToBoot = false;
   /** Images that cannot be pulled. */

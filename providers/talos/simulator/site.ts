@@ -10,6 +10,8 @@ import { certify } from "./pki.js";
 import { forwardingPort } from "./port.js";
 import { machineService } from "./routes.js";
 
+const LINGER = 250;
+
 export type SimulatedNode = Machine & { readonly endpoint: string; readonly port: number };
 
 /** Machines that can reach each other, each behind a loopback port, and one Kubernetes endpoint. */
@@ -59,9 +61,13 @@ export class Site implements Surroundings {
     machine.version = version;
     machine.config = config === undefined ? undefined : readNodeConfig(config);
     this.machines.push(machine);
-    const { port } = await this.#own(
-      forwardingPort(() => (machine.power === "on" ? this.#current.get(machine)?.port : undefined), host),
-    );
+    const target = (): number | "nowhere" | undefined =>
+      machine.condition.isSilent
+        ? "nowhere"
+        : machine.power === "on"
+          ? this.#current.get(machine)?.port
+          : undefined;
+    const { port } = await this.#own(forwardingPort(target, host));
     await this.#boot(machine);
     return Object.assign(machine, {
       port,
@@ -102,8 +108,11 @@ export class Site implements Surroundings {
   }
 
   onReboot(machine: Machine): void {
+    const old = this.#current.get(machine);
     this.#current.delete(machine);
-    void sleep(this.timing.boot).then(() => this.#boot(machine, true));
+    // Its connections end late enough for a last reply to arrive.
+    void sleep(LINGER).then(() => old?.close());
+    void sleep(this.timing.boot, undefined, { ref: false }).then(() => this.#boot(machine, true));
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,7 @@
 import { X509Certificate } from "node:crypto";
-import { afterAll, beforeAll, expect, it, vi } from "vitest";
-import { describeWith } from "../../../test/support/tools.js";
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
+import { describeSlowWith, describeWith } from "../../../test/support/tools.js";
+import { installer, openFleet } from "../test/fixtures/fleet.js";
 import { parsed, talosctlFolder } from "../test/fixtures/talosctl.js";
 import { type SimulatedNode, Site } from "./site.js";
 
@@ -64,5 +65,39 @@ describeWith(["talosctl"], "the simulator, with talosctl as its client", (progra
     expect(worker.resets).toEqual([
       { graceful: true, reboot: true, systemPartitionsToWipe: [{ label: "STATE", wipe: true }] },
     ]);
+  });
+});
+
+describeSlowWith(["talosctl"], "a running cluster, with talosctl as its client", (program) => {
+  const talosctl = talosctlFolder(program);
+
+  it("is upgraded, rebooted and checked, and loses a member", async () => {
+    const { site, nodes, client_configuration: given, members } = await openFleet();
+    onTestFinished(() => site.close());
+    site.timing = { shutdown: 200, boot: 400, start: 300 };
+    const [first, second, third] = nodes;
+    const context = {
+      endpoints: [first.endpoint],
+      ca: given.ca_certificate,
+      crt: given.client_certificate,
+      key: given.client_key,
+    };
+    talosctl.write("talosconfig", JSON.stringify({ context: "lab", contexts: { lab: context } }));
+    const on = (node, ...args: string[]) =>
+      talosctl.run(...args, "--talosconfig", "talosconfig", "-n", node.address);
+
+    await on(second, "upgrade", "--image", installer("v1.13.2"), "--timeout", "1m");
+    await on(first, "reboot", "--timeout", "1m");
+    expect([second.version, first.history.at(-1)]).toEqual(["v1.13.2", "reboot DEFAULT"]);
+    await on(first, "health");
+
+    third.powerOff();
+    await expect(on(first, "health", "--wait-timeout", "1s")).rejects.toThrow("192.0.2.3: etcd is down");
+    await expect(on(first, "upgrade", "--image", installer("v1.13.2"), "--wait=false")).rejects.toThrow(
+      "validating etcd",
+    );
+    const [, id] = /([\da-f]{16}) +node-3/.exec(await on(first, "etcd", "members"));
+    await on(first, "etcd", "remove-member", id);
+    expect(members()).toEqual([first.address, second.address]);
   });
 });

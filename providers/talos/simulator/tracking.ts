@@ -5,7 +5,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type GrpcRoute, GrpcStatus, serverStream, unary } from "../../shared/simulator/grpc-server.js";
 import { Chunk, Empty, ReadRequest } from "../api/generated/machine.js";
 import { MachineStatus } from "../api/generated/resources.js";
-import { DisksReply, Event, EventsRequest, HealthProgress, TaskEvent } from "../api/generated/tracking.js";
+import {
+  DisksReply,
+  Event,
+  EventsRequest,
+  HealthProgress,
+  HealthRequest,
+  TaskEvent,
+} from "../api/generated/tracking.js";
 import { direct, type Endpoint } from "./director.js";
 import { installationOf } from "./installation.js";
 
@@ -68,8 +75,9 @@ export function trackingService(endpoint: Endpoint): GrpcRoute[] {
 
     // What `talosctl health` asks for, unless it is told to make the checks itself.
     serverStream(
-      { path: "/cluster.ClusterService/HealthCheck", request: Empty, response: HealthProgress },
-      async function* (_, call) {
+      { path: "/cluster.ClusterService/HealthCheck", request: HealthRequest, response: HealthProgress },
+      async function* ({ waitTimeout }, call) {
+        const end = Date.now() + 1000 * (waitTimeout?.seconds ?? 1200);
         const [answer] = await direct(endpoint, call, (machine) => machine);
         const problems = (): string[] => {
           const members = answer?.result?.member?.cluster.members.map(({ host }) => host) ?? [];
@@ -82,6 +90,7 @@ export function trackingService(endpoint: Endpoint): GrpcRoute[] {
           ];
         };
         for (; problems().length > 0 && !call.signal.aborted; await sleep(500)) {
+          if (Date.now() > end) throw new GrpcStatus("UNKNOWN", problems().join("; "));
           yield { metadata: answer?.metadata, message: `waiting for the cluster: ${problems().join("; ")}` };
         }
         yield { metadata: answer?.metadata, message: "waiting for the cluster: OK" };

@@ -74,13 +74,14 @@ describe.each(Object.keys(kinds))("%s", (type) => {
     }
   });
 
-  it("keeps a node that does not answer, and plans nothing for it", async () => {
+  it.for(["refuses", "hangs"])("keeps a node whose connection %s, and plans nothing for it", async (how) => {
     const {
       nodes: [node],
       plan,
       said,
     } = await managedFleet(type, one);
     node.powerOff();
+    node.condition.isSilent = how === "hangs";
     expect([(await plan(node)).action, said()]).toEqual([
       "none",
       expect.stringContaining("could not be checked for drift"),

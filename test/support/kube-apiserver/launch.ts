@@ -93,7 +93,8 @@ export async function launch(
   return { url, certificates, stop };
 }
 
-async function freePorts(count: number): Promise<number[]> {
+/** Loopback ports that were free a moment ago. */
+export async function freePorts(count: number): Promise<number[]> {
   const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
   await Promise.all(servers.map((server) => once(server, "listening")));
   const ports = servers.map((server) => (server.address() as AddressInfo).port);
