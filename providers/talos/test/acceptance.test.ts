@@ -22,6 +22,13 @@ const THREE_HISTORIES = [
   ["apply REBOOT", "apply NO_REBOOT", "reset"],
 ];
 
+/** A destroy may delete a Node before it is plain that the whole cluster goes, which takes a kubeconfig. */
+const withoutCleanUp = ({ history }) =>
+  history.filter(
+    (event, index) =>
+      event !== "delete-node" && (event !== "kubeconfig" || index < history.indexOf("apply NO_REBOOT")),
+  );
+
 /** The secrets in a control plane's main document and in an example's outputs. */
 function secretsOf({ machine, cluster }, { kubeconfig, talosconfig }): string[] {
   const keys = [
@@ -66,7 +73,7 @@ describeEachCli("talos", (cli) => {
     );
     const outputs = await tf.outputs();
     await tf.destroy();
-    expect(blank.machines.map(({ history }) => history)).toEqual(THREE_HISTORIES);
+    expect(blank.machines.map(withoutCleanUp)).toEqual(THREE_HISTORIES);
     assertNoSecrets(secretsOf(documents[0][0], outputs), { log: tf.logs });
   });
 });
@@ -94,9 +101,8 @@ describeSlowWith(["terraform"], "talos", (cli) => {
         to   = talos_machine_secrets.cluster
       }`);
     expect(changes).not.toHaveProperty(["talos_gen_config.cluster"]);
-    expect(await tf.state('data.talos_machine_configuration.type["controlplane"]')).toMatchObject({
-      machine_configuration: control_plane_config,
-    });
+    const generated = await tf.state('data.talos_machine_configuration.type["controlplane"]');
+    expect(parsed(generated.machine_configuration)).toEqual(parsed(control_plane_config));
     expect(blank.machines.map(({ history }) => history)).toEqual([
       ["apply REBOOT", "bootstrap", "kubeconfig", "kubeconfig"],
       ["apply REBOOT"],
@@ -186,7 +192,7 @@ describeEachCli("the types of tensor5/talos", (cli) => {
     expect(changes).not.toHaveProperty(["talos_bootstrap.cluster"]);
     const outputs = await tf.outputs();
     await tf.destroy();
-    expect(blank.machines.map(({ history }) => history)).toEqual(THREE_HISTORIES);
+    expect(blank.machines.map(withoutCleanUp)).toEqual(THREE_HISTORIES);
 
     assertNoSecrets(secretsOf(documents[0][0], outputs), { log: tf.logs });
   });

@@ -2,7 +2,7 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { X509Certificate } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { workspace } from "terrasmith/testing";
@@ -79,7 +79,7 @@ describeSlowWith(["terraform"], "against Talos 1.13's apid", (terraform) => {
   });
   buildJudge("node");
 
-  it("takes blank nodes to a kubeconfig, through a rename in two runs, and back", async () => {
+  it("takes blank nodes to a kubeconfig, through a rename in two runs and drift, and back", async () => {
     const { cli, addNode } = await openNetwork(terraform);
     const [first, front] = [addNode("127.0.0.2"), addNode("127.0.0.3")];
     const tf = await workspace({ cli, providers: { talos: entry } });
@@ -101,8 +101,18 @@ describeSlowWith(["terraform"], "against Talos 1.13's apid", (terraform) => {
     expect(await tf.apply(cluster + renamed)).toEqual({ "talos_machine_configuration_apply.old": "delete" });
     expect(first).toEqual(["apply AUTO", "bootstrap", "meta 0x0e", "apply AUTO"]);
 
+    // An older state makes the later change one from outside.
+    const statePath = join(tf.dir, "terraform.tfstate");
+    const older = readFileSync(statePath);
+    await tf.apply(cluster + renamed.replace("on_destroy", 'config_patches = ["debug: true"]\non_destroy'));
+    writeFileSync(statePath, older);
+    expect(await tf.apply(cluster + renamed)).toEqual({
+      "talos_machine_configuration_apply.renamed": "update",
+    });
+    expect(tf.warnings.join()).toMatch(/outside Terraform.*These settings change: debug\./s);
+
     await tf.destroy();
     const wiped = ["wipe STATE", "wipe EPHEMERAL"];
-    expect([first.slice(4), front]).toEqual([wiped, ["apply AUTO", ...wiped]]);
+    expect([first.slice(6), front]).toEqual([wiped, ["apply AUTO", ...wiped]]);
   }, 300_000);
 });

@@ -25,10 +25,11 @@ async function standInFactory() {
 /** The cluster that a state of siderolabs/talos describes, for its data sources to ask. */
 async function recordedCluster(name: string) {
   const { resources } = JSON.parse(readFileSync(new URL(`${name}.state.json`, folder), "utf8"));
-  const stored = (wanted: string) => resources.find(({ type }) => type === wanted).instances[0].attributes;
+  const stored = (wanted: string) =>
+    resources.find(({ type, name }) => type === wanted && name !== "write_only")?.instances[0].attributes;
   const site = new Site();
   const node = await site.addNode({
-    config: stored("talos_machine_configuration_apply").machine_configuration,
+    config: (stored("talos_machine_configuration_apply") ?? stored("talos_machine")).machine_configuration,
   });
   node.etcdDelay = 0;
   node.bootstrap();

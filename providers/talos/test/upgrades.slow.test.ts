@@ -1,9 +1,9 @@
 // A cluster's later life under the real CLIs.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { workspace } from "terrasmith/testing";
+import { assertNoSecrets, secretMarker, storedTexts, workspace } from "terrasmith/testing";
 import { expect, it, onTestFinished } from "vitest";
-import { expectNoSecrets, marker, storedTexts } from "../../../test/support/secrets.js";
+
 import { describeEachCli, describeWith } from "../../../test/support/tools.js";
 import { GrpcStatus } from "../../shared/simulator/grpc-server.js";
 import { simulate } from "../simulator/index.js";
@@ -133,7 +133,7 @@ describeWith(["terraform"], "under Terraform", (cli) => {
       client_configuration,
       variables,
     } = await fleetWithVariables({ controlPlanes: 1 });
-    const [token, bearer] = [marker("token"), marker("bearer")];
+    const [token, bearer] = [secretMarker("token"), secretMarker("bearer")];
     const secret = config("controlplane", { machine: { token } });
     const kubeconfig = JSON.stringify({
       "current-context": "a",
@@ -182,6 +182,6 @@ describeWith(["terraform"], "under Terraform", (cli) => {
 
     const [{ machine }] = parsed(secret);
     const secrets = [token, bearer, machine.ca.key, client_configuration.client_key];
-    expectNoSecrets(secrets, { log: tf.logs, refused, stdout, stderr, ...storedTexts(tf.dir) });
+    assertNoSecrets(secrets, { log: tf.logs, refused, stdout, stderr, ...storedTexts(tf.dir) });
   }, 300_000);
 });

@@ -16,12 +16,17 @@ import (
 	api "github.com/siderolabs/talos/pkg/machinery/api/machine"
 	"github.com/siderolabs/talos/pkg/machinery/config"
 	"github.com/siderolabs/talos/pkg/machinery/config/configloader"
+	resources "github.com/siderolabs/talos/pkg/machinery/resources/config"
+	"github.com/siderolabs/talos/pkg/machinery/resources/etcd"
 	"github.com/siderolabs/talos/pkg/machinery/resources/runtime"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/emptypb"
 )
+
+// memberID is too large for a JavaScript number, as most are.
+const memberID uint64 = 0xfedcba9876543211
 
 // machine answers the calls that the provider makes, and prints a line for each one that changes it.
 type machine struct {
@@ -70,19 +75,43 @@ func (m *machine) ApplyConfiguration(_ context.Context, request *api.ApplyConfig
 		return nil, status.Error(codes.InvalidArgument, err.Error())
 	}
 
+	response := &api.ApplyConfigurationResponse{Messages: []*api.ApplyConfiguration{reply}}
+	if request.DryRun {
+		return response, nil
+	}
+
 	if m.config == nil {
 		m.bootSoon()
 	}
 
 	m.config = loaded
+	m.publish(resources.NewMachineConfigWithID(loaded, resources.ActiveID))
+	m.publish(resources.NewMachineConfigWithID(loaded, resources.PersistentID))
 
 	fmt.Println("apply", request.Mode)
 
-	return &api.ApplyConfigurationResponse{Messages: []*api.ApplyConfiguration{reply}}, nil
+	return response, nil
+}
+
+func (m *machine) Version(context.Context, *emptypb.Empty) (*api.VersionResponse, error) {
+	return &api.VersionResponse{Messages: []*api.Version{{Version: &api.VersionInfo{Tag: "v1.13.9"}}}}, nil
+}
+
+// EtcdMemberList knows of no other node.
+func (m *machine) EtcdMemberList(context.Context, *api.EtcdMemberListRequest) (*api.EtcdMemberListResponse, error) {
+	if !m.hasEtcd {
+		return nil, status.Error(codes.Unknown, "there is no etcd")
+	}
+
+	return &api.EtcdMemberListResponse{Messages: []*api.EtcdMembers{{Members: []*api.EtcdMember{{Id: memberID}}}}}, nil
 }
 
 func (m *machine) Bootstrap(context.Context, *api.BootstrapRequest) (*api.BootstrapResponse, error) {
 	m.hasEtcd = true
+
+	member := etcd.NewMember(etcd.NamespaceName, etcd.LocalMemberID)
+	member.TypedSpec().MemberID = etcd.FormatMemberID(memberID)
+	m.publish(member)
 
 	fmt.Println("bootstrap")
 
@@ -90,12 +119,12 @@ func (m *machine) Bootstrap(context.Context, *api.BootstrapRequest) (*api.Bootst
 }
 
 func (m *machine) ServiceList(context.Context, *emptypb.Empty) (*api.ServiceListResponse, error) {
-	etcd := &api.ServiceInfo{Id: "etcd", State: "Preparing", Health: &api.ServiceHealth{Healthy: m.hasEtcd}}
+	service := &api.ServiceInfo{Id: "etcd", State: "Preparing", Health: &api.ServiceHealth{Healthy: m.hasEtcd}}
 	if m.hasEtcd {
-		etcd.State = "Running"
+		service.State = "Running"
 	}
 
-	return &api.ServiceListResponse{Messages: []*api.ServiceList{{Services: []*api.ServiceInfo{etcd}}}}, nil
+	return &api.ServiceListResponse{Messages: []*api.ServiceList{{Services: []*api.ServiceInfo{service}}}}, nil
 }
 
 func (m *machine) MetaWrite(_ context.Context, request *api.MetaWriteRequest) (*api.MetaWriteResponse, error) {
