@@ -91,5 +91,6 @@ function nodeChanges({ stored, planned }: Comparison): string[] {
 /** What to set so that an object stays as it is. Each release of siderolabs/talos has its own defaults. */
 export function settingsToPin(comparison: Comparison): string[] {
   if (comparison.type === "talos_machine_configuration") return generatorChanges(comparison);
-  return comparison.type === "talos_machine_configuration_apply" ? nodeChanges(comparison) : [];
+  const holdsConfiguration = ["talos_machine", "talos_machine_configuration_apply"].includes(comparison.type);
+  return holdsConfiguration ? nodeChanges(comparison) : [];
 }

@@ -50,6 +50,8 @@ export interface Scenario {
   readonly without?: readonly FaultTrial["kind"][];
   /** Trials in the quick run, in process. */
   readonly sample?: number;
+  /** Has `npm run test:full` lose each reply of the update in turn, and press Ctrl-C at each. */
+  readonly atEveryStep?: boolean;
   /** Has `npm run test:full` try Ctrl-C and kill -9 under the real CLI, as `npm run faults` always does. */
   readonly sampleCli?: boolean;
   /** How much faster pauses pass. Lower it if the provider waits for a real server's own work. */

@@ -70,6 +70,14 @@ function sampleOfTrials(scenario: Scenario, title: string): void {
     expect(await run(scenario, { sample, seed })).toBeGreaterThan(0);
   });
 
+  if (scenario.atEveryStep) {
+    test(`${title} resumes an update from every step`, { tags: ["slow"], timeout: 900_000 }, async () => {
+      const only = ({ step, kind, lasting }) =>
+        step === "update" && !lasting && ["cut-after", "ctrl-c"].includes(kind);
+      expect(await run(scenario, { only })).toBeGreaterThan(20);
+    });
+  }
+
   if (!scenario.sampleCli) return;
   describeSlowWith(["terraform"], `${title} under the CLI`, (command) => {
     test.for(["ctrl-c", "kill"] as const)("survives %s", async (kind) => {

@@ -19,7 +19,8 @@ for (const [from, to] of [
     type: "talos_machine",
     variant: `from ${from}`,
     resource: machine,
-    sample: 3,
+    sample: 2,
+    atEveryStep: true,
     async start() {
       const {
         site,
@@ -92,7 +93,8 @@ faultSuite({
   ...common,
   type: "talos_cluster",
   resource: cluster,
-  sample: 3,
+  sample: 2,
+  atEveryStep: true,
   async start() {
     const { site, nodes, access } = await openFleet({ controlPlanes: 1, workers: 1 });
     site.timing = { ...site.timing, start: 0 };

@@ -185,3 +185,23 @@ describeWith(["terraform"], "under Terraform", (cli) => {
     assertNoSecrets(secrets, { log: tf.logs, refused, stdout, stderr, ...storedTexts(tf.dir) });
   }, 300_000);
 });
+
+describeWith(["terraform"], "with a parallelism of 1", (cli) => {
+  it("configures a worker before any control plane node, and does not wait for it", async () => {
+    const simulation = await simulate({ nodes: 4 });
+    onTestFinished(() => simulation.close());
+    const tf = await open(cli, simulation.variables);
+    await tf.write(example);
+    const { code, stdout } = await tf.run([
+      "apply",
+      "-auto-approve",
+      "-parallelism=1",
+      '-target=talos_machine.node["192.0.2.4"]',
+    ]);
+    expect([code, stdout]).toEqual([0, expect.stringContaining("was not waited for")]);
+    tf.env.TF_CLI_ARGS_apply = tf.env.TF_CLI_ARGS_destroy = "-parallelism=1";
+    await tf.apply();
+    await tf.destroy();
+    expect(simulation.blank.machines.map(({ resets }) => resets.length)).toEqual([1, 1, 1, 1]);
+  });
+});

@@ -2,6 +2,7 @@ import { isUnknown, Unknown } from "terrasmith";
 import { decodePem } from "../../common/client-configuration.js";
 import { formatOf } from "../../common/machine-config/format.js";
 import { DEFAULT_TALOS_VERSION } from "../../common/machine-config/generate/defaults.js";
+import { noteNewCluster } from "../../common/node/new-clusters.js";
 import { isDueForRenewal, renewalDue } from "../../common/renewal.js";
 import { LOCKED_OUT } from "../../common/secrets/schema.js";
 import { talos } from "../../provider.js";
@@ -49,7 +50,9 @@ export const machineSecretsResource = talos.resource("machine_secrets", {
 
   async create({ plan: { talos_version = DEFAULT_TALOS_VERSION } }) {
     const { newCluster } = await import("../../common/secrets/pki.js");
-    return { id: ID, talos_version, ...(await newCluster(formatOf(talos_version))) };
+    const cluster = await newCluster(formatOf(talos_version));
+    noteNewCluster(decodePem(cluster.client_configuration.ca_certificate));
+    return { id: ID, talos_version, ...cluster };
   },
 
   read({ state, privateState }) {

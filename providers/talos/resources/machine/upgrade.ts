@@ -24,6 +24,7 @@ import {
   takeTurn,
 } from "../../common/rollout/turn.js";
 import type { Work } from "../../common/rollout/work.js";
+import { mayAnswer } from "./first-answer.js";
 import { needsUpgrade } from "./image.js";
 
 export interface Target {
@@ -55,6 +56,13 @@ export async function upgradeTalos(
 ): Promise<(() => Promise<void>) | undefined> {
   const { client, until, rollout, task } = work;
   const { image } = target;
+  if (isNew && !(await mayAnswer(work))) {
+    work.context.warn(
+      "A worker took its configuration, but has not answered since, as it cannot before a control plane node runs.\n" +
+        `Node ${task.name} was not waited for. If it does not run its image, the next plan will show an upgrade.`,
+    );
+    return undefined;
+  }
   const { vitals, note, schematic } = await until(`node ${client.name} to answer`, async () => {
     const vitals = await look(work);
     if (vitals.stage === "installing") throw new NotYet("It is still installing Talos.");
