@@ -1,7 +1,8 @@
 // Whole Terraform commands, with the SDK's null provider against HashiCorp's.
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { rootCertificates } from "node:tls";
+import { watchMemory } from "./memory.js";
 import { compare } from "./pairs.js";
 import type { Folder, Stage } from "./stage.js";
 
@@ -45,17 +46,11 @@ export async function* benchMany(stage: Stage): AsyncGenerator<string> {
 }
 
 export async function* benchMemory(stage: Stage): AsyncGenerator<string> {
-  const [preload, peaks] = [join(stage.root, "peak.cjs"), join(stage.root, "peaks")];
-  // Not maxRSS, which a child inherits from Terraform.
-  const peak = 'require("fs").readFileSync("/proc/self/status", "utf8").match(/VmHWM:\\s*(\\d+)/)[1]';
-  const report = `require("fs").appendFileSync(${JSON.stringify(peaks)}, ${peak} + " ")`;
-  writeFileSync(preload, `process.on("exit", () => ${report});`);
+  const memory = watchMemory(stage.root);
   for (const resources of [1, 1000, 10_000]) {
     const folder = stage.folder("ours", resources);
     folder.forgetState();
-    folder.run(["plan"], { TERRASMITH_NODE_OPTIONS: `--require ${preload}` });
-    const kilobytes = Math.max(...readFileSync(peaks, "utf8").split(" ").map(Number));
-    rmSync(peaks);
-    yield `peak memory, plan of ${resources.toLocaleString("en")}: ${Math.round(kilobytes / 1024)} MB`;
+    folder.run(["plan"], memory.env);
+    yield `peak memory, plan of ${resources.toLocaleString("en")}: ${memory.take()} MB`;
   }
 }

@@ -1,9 +1,9 @@
 // What nodes that do not answer add to a plan, and how much memory the provider needs for many.
-import { readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { readFile } from "node:fs/promises";
 import { simulate } from "../providers/talos/simulator/index.js";
 import { workspace } from "../src/testing/driver/index.js";
 import { installPrograms } from "../test/support/install-programs.js";
+import { watchMemory } from "./memory.js";
 import { median, run, seconds } from "./timing.js";
 
 const nodes = 100;
@@ -21,10 +21,8 @@ export async function benchTalos(): Promise<string[]> {
   });
   try {
     await tf.apply(await readFile(new URL("../examples/talos/upgrades/main.tf", import.meta.url), "utf8"));
-    const [hook, peaks] = [join(tf.dir, "peak.cjs"), join(tf.dir, "peaks")];
-    const record = `require("fs").appendFileSync(${JSON.stringify(peaks)}, process.resourceUsage().maxRSS + "\\n")`;
-    await writeFile(hook, `process.on("exit", () => ${record});`);
-    tf.env.NODE_OPTIONS = `--require ${hook}`;
+    const memory = watchMemory(tf.dir);
+    Object.assign(tf.env, memory.env);
 
     const plan = (withSilent: boolean): Promise<number> => {
       for (const [index, { condition }] of blank.machines.entries())
@@ -35,11 +33,10 @@ export async function benchTalos(): Promise<string[]> {
     for (let round = 0; round < rounds; round++)
       pairs.push({ all: await plan(false), some: await plan(true) });
     const extra = pairs.map(({ all, some }) => some - all);
-    const peak = Math.max(...(await readFile(peaks, "utf8")).trim().split("\n").map(Number));
     return [
       `talos_machine, plan of ${nodes} nodes: 10 that hang add ${median(extra).toFixed(1)} s (${Math.max(...extra).toFixed(1)} at most) ` +
         `to ${median(pairs.map(({ all }) => all)).toFixed(1)} s, ${median(pairs.map(({ all, some }) => some / all)).toFixed(2)}×; ` +
-        `peak memory of the provider ${Math.round(peak / 1024)} MB`,
+        `peak memory of the provider ${memory.take()} MB`,
     ];
   } finally {
     await tf.close();
