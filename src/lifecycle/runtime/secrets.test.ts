@@ -64,8 +64,6 @@ it.each(Object.keys(escapers))("masks a secret that is broken up by %s, alone or
   fc.assert(
     fc.property(signs, signs, (first, second) => {
       const given = `Quay${first}Zulu${second}Kilo`;
-      // A backslash at a fold cannot be told from a line that is continued.
-      fc.pre(name !== "folded YAML" || !given.includes("\\ "));
       const once = escapers[name](given);
       for (const text of [once, JSON.stringify(once)]) {
         expect(masked(`before ${text} after`, given)).toMatch(
@@ -76,6 +74,18 @@ it.each(Object.keys(escapers))("masks a secret that is broken up by %s, alone or
     { seed: 1, numRuns: 200 },
   );
 });
+
+it.each(Object.keys(escapers))(
+  "masks a secret with a backslash before a space or a letter, in %s",
+  (name) => {
+    for (const given of ["Quayside\\ Zulu\\ Kilo", "Quay\\nulu\\tilo", "Quay\\101\\x41"]) {
+      const once = escapers[name](given);
+      for (const text of [once, JSON.stringify(once)]) {
+        expect(masked(text, given), text).toMatch(/^[\s"'\\>|-]*\(sensitive value\)[\s"'\\n]*$/);
+      }
+    }
+  },
+);
 
 it.each(["set -x; : $TOKEN", "export -p | grep TOKEN", "set | grep ^TOKEN"])(
   "masks what a real shell prints for %s",

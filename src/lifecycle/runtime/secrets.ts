@@ -3,7 +3,7 @@ import { inShape, toHandler } from "../../schema/to-handler.js";
 import { forEachPart } from "../../schema/walk.js";
 import { fromPlain } from "../../values/plain.js";
 import { Dynamic, isFields, isNumber, isValues, type Value } from "../../values/value.js";
-import { type Unescaped, unescaped } from "./unescape.js";
+import { formsOf, readingsOf, type Unescaped } from "./unescape.js";
 
 /** Masking "1" or "on" would garble every message, and give the secret away by its places. */
 const shortestSecret = 4;
@@ -19,7 +19,7 @@ interface SecretText {
   /** A run of its letters and digits, which quoting does not change. */
   readonly anchor: string;
   /** Worked out on first need. */
-  unescaped?: string;
+  forms?: string[];
 }
 
 /** The secrets that one operation, or the whole provider, has seen. */
@@ -105,15 +105,17 @@ function* placesOf(part: string, text: string): Generator<[number, number]> {
 /** Where a text holds a secret: as it is, or broken up by quoting and escapes. */
 function* secretsIn(text: string, scopes: Iterable<Secrets>): Generator<[number, number]> {
   const hasCodes = /[\\%&]/.test(text);
-  let plain: Unescaped | undefined;
+  let readings: Unescaped[] | undefined;
   for (const secrets of scopes) {
     for (const secret of secrets.upTo(text.length)) {
       // Most texts hold no secret. Unless letters may be written as codes, a glance tells.
       if (!hasCodes && !text.includes(secret.anchor)) continue;
-      secret.unescaped ??= unescaped(secret.text).text.trim();
-      plain ??= unescaped(text);
-      if (secret.unescaped.length >= shortestSecret) {
-        for (const [start, end] of placesOf(secret.unescaped, plain.text)) yield plain.rangeOf(start, end);
+      secret.forms ??= formsOf(secret.text).filter(({ length }) => length >= shortestSecret);
+      readings ??= readingsOf(text);
+      for (const plain of readings) {
+        for (const form of secret.forms) {
+          for (const [start, end] of placesOf(form, plain.text)) yield plain.rangeOf(start, end);
+        }
       }
       if (!text.includes(secret.anchor)) continue;
       // Unescaping leaves little of a secret that is mostly quotes, so the usual spellings are tried as well.

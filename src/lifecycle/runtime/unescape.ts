@@ -24,6 +24,7 @@ const tokens = new RegExp(
   ].join("|"),
   "gu",
 );
+const continuation = /\\\r?\n|\\{3}n/;
 const quoting = /["'`\\$^]/g;
 const controls: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f", v: "\v" };
 const entities: Readonly<Record<string, string>> = { quot: '"', apos: "'", lt: "<", gt: ">", amp: "&" };
@@ -31,7 +32,7 @@ const entities: Readonly<Record<string, string>> = { quot: '"', apos: "'", lt: "
 const bytesOf = (text: string): string => Buffer.from(text).toString("latin1");
 const ofCode = (code: number): string => (code > 0x10ffff ? "" : bytesOf(String.fromCodePoint(code)));
 
-function decode(token: string): string {
+function decode(token: string, continued: string): string {
   if (token.length === 1) return token < "\x80" ? token : bytesOf(token);
   if (token.startsWith("%")) return String.fromCharCode(Number.parseInt(token.slice(-2), 16));
   if (token.startsWith("&")) {
@@ -40,7 +41,7 @@ function decode(token: string): string {
   }
   if (!token.startsWith("\\")) return /^\w/.test(token) ? token : bytesOf(token);
   const body = token.replace(/^\\+/, "");
-  if (/^(\\\s|\\{3}n)/.test(token)) return "";
+  if (/^(\\\s|\\{3}n)/.test(token)) return continued;
   if (body.length <= 1) return controls[body] ?? "";
   if (/^\d/.test(body)) return String.fromCharCode(Number.parseInt(body, 8));
   const codes = (body.match(/[\da-f]+/gi) ?? []).map((digits) => Number.parseInt(digits, 16));
@@ -49,14 +50,28 @@ function decode(token: string): string {
   return codes.length === 1 ? ofCode(code) : bytesOf(String.fromCharCode(...codes));
 }
 
+/**
+ * The ways to read a text. A backslash that ends a line may continue it, or be the secret's own, with the space
+ * after it folded as YAML does.
+ */
+export function readingsOf(text: string): Unescaped[] {
+  return continuation.test(text) ? [unescaped(text), unescaped(text, " ")] : [unescaped(text)];
+}
+
+/** What a secret may be in such a reading. Written as a code, its backslash no longer escapes what follows it. */
+export function formsOf(secret: string): string[] {
+  const spellings = new Set([secret, secret.replaceAll("\\", "")]);
+  return [...new Set([...spellings].map((spelling) => unescaped(spelling).text.trim()))];
+}
+
 /** Decodes escapes, drops quoting characters, and makes one of each run of white space or of one sign. */
-export function unescaped(original: string): Unescaped {
+function unescaped(original: string, continued = ""): Unescaped {
   let text = "";
   let last = "";
   const parts: { at: number; from: number; to: number; isVerbatim: boolean }[] = [];
   for (const { 0: token, index } of original.matchAll(tokens)) {
     // A form writes a space as "+".
-    const plain = decode(token)
+    const plain = decode(token, continued)
       .replace(quoting, "")
       .replace(/^[\t-\r +]$/, " ");
     if (plain === "" || (plain === last && /^[ -/:-@[-`{-~]$/.test(plain))) continue;
