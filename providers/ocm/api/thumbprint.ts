@@ -1,6 +1,7 @@
 import type { X509Certificate } from "node:crypto";
 import { TLSSocket } from "node:tls";
 import { openSocket } from "terrasmith/http";
+import { within } from "../../shared/net/signals.js";
 import type { RequestContext } from "./connection.js";
 
 const timeout = 10_000;
@@ -10,11 +11,9 @@ export async function fetchThumbprint(
   { client, signal }: RequestContext & { readonly signal: AbortSignal },
   issuer: string,
 ): Promise<string> {
-  const socket = await openSocket(new URL(issuer), {
-    // The issuer is public, even where OCM is reached through a private authority.
-    tls: { ca: client.tls.ca, systemRoots: true, insecure: client.tls.insecure },
-    signal: AbortSignal.any([signal, AbortSignal.timeout(timeout)]),
-  });
+  // The issuer is public, even where OCM is reached through a private authority.
+  const tls = { ca: client.tls.ca, systemRoots: true, insecure: client.tls.insecure };
+  const socket = await within(timeout, signal, (signal) => openSocket(new URL(issuer), { tls, signal }));
   try {
     // Unlike getPeerCertificate, this adds no root from the local store, which would change the answer.
     const chain = chainOf(socket instanceof TLSSocket ? socket.getPeerX509Certificate() : undefined);
