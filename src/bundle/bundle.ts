@@ -14,7 +14,7 @@ import { packageName } from "./packages.js";
 import { projectOf } from "./project.js";
 import type { Need } from "./scan/need.js";
 import { scanModules } from "./scan/plugin.js";
-import { readSettings } from "./settings.js";
+import { isUnneeded, readSettings } from "./settings.js";
 import { ship } from "./ship/index.js";
 import { isScript, type Selection, selectFor } from "./ship/select.js";
 import { split } from "./split.js";
@@ -22,7 +22,7 @@ import { hostTarget } from "./targets.js";
 
 /** What is loaded only on first use. */
 export interface Deferred {
-  /** Its source or its package, for messages. */
+  /** The place of its source or its package, for messages. */
   name: string;
   /** How it is named from the folder of the bundle's ES modules. */
   specifier: string;
@@ -97,15 +97,19 @@ export async function bundle(entry: string, options: BundleOptions = {}): Promis
   const code = commonJs ?? toEsModules(chunks);
   const loader = await compileLoader("loader", hash("sha256", [...code].join("\0")).slice(0, 32));
   const lazy = chunks.flatMap(({ name, eager, source }): Deferred[] => {
-    if (eager || !source) return [];
+    if (eager || !source || isUnneeded(settings, resolve(root, source))) return [];
     const specifier = commonJs ? `../../${name}.cjs` : `./${name}.js`;
     return [{ name: placeOf(root, resolve(root, source)), specifier, by: commonJs ? "require" : "import" }];
+  });
+  const lazyPackages = [...imported].flatMap(([specifier, by]): Deferred[] => {
+    const name = `node_modules/${specifier}`;
+    return isUnneeded(settings, resolve(root, name)) ? [] : [{ name, specifier, by }];
   });
   const inputs = Object.keys(metafile.inputs).map((input) => resolve(root, input));
   return {
     files: new Map([["main.cjs", loader], ...code, ...shipment.files]),
     sources: [...inputs, ...shipment.sources, join(root, "package.json")].filter(existsSync),
-    deferred: [...lazy, ...[...imported].map(([specifier, by]) => ({ name: specifier, specifier, by }))],
+    deferred: [...lazy, ...lazyPackages],
     absent: [...externals.absent],
     warnings: [...selection.warnings, ...shipment.warnings],
   };

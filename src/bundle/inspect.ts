@@ -5,13 +5,28 @@ import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import type { Bundle } from "./bundle.js";
+import type { Bundle, Deferred } from "./bundle.js";
 import { writeFiles } from "./files.js";
-import { modulesFolder } from "./layout.js";
+import { filesFolder, modulesFolder } from "./layout.js";
+import { isOptional } from "./scan/guards.js";
 
 const probe = `${modulesFolder}/probe.cjs`;
 /** As long as Terraform waits for a provider to start. */
 const limitSeconds = 60;
+
+/** Something that is loaded on first use, and what it threw. */
+interface Failure extends Deferred {
+  message: string;
+  code?: string;
+  path?: string;
+}
+
+interface Answer {
+  name?: string;
+  warnings?: string[];
+  failures?: Failure[];
+  problem?: string;
+}
 
 function script({ deferred, absent }: Bundle): string {
   return `
@@ -20,16 +35,17 @@ async function inspect() {
   const { plugin, checkPlugin } = await require("../../provider.cjs");
   if (typeof plugin?.name !== "string") throw new Error("Its default export is not a plugin. Export \`yourProvider.plugin([...])\`.");
   const warnings = checkPlugin(plugin);
+  const failures = [];
   for (const { name, specifier, by } of ${JSON.stringify(deferred)}) {
     try {
       await (by === "import" ? import(specifier) : require(specifier));
     } catch (error) {
       const lacking = /^Cannot find (?:module|package) '(.*?)'/.exec(error?.message)?.[1];
       if (absent.some((known) => known === lacking || known.startsWith(lacking + "/"))) continue;
-      throw new Error(name + " fails to load outside the project: " + (error?.message ?? error));
+      failures.push({ name, specifier, by, message: String(error?.message ?? error), code: error?.code, path: error?.path });
     }
   }
-  return { name: plugin.name, warnings };
+  return { name: plugin.name, warnings, failures };
 }
 inspect()
   .catch((error) => ({ problem: error?.message ?? String(error) }))
@@ -41,6 +57,16 @@ function whySilent({ killed, signalCode }: ChildProcess, stderr: string | null):
   if (signalCode)
     return `it crashed Node ${process.version} with ${signalCode}, as an addon for another version can.`;
   return `it ended the process, or awaits what never comes. ${stderr}`;
+}
+
+/**
+ * Whether the package lacks something that a handler needs. Any other failure may not happen under Terraform,
+ * which gives the provider other variables, another folder and perhaps another platform.
+ */
+function isCertain({ files }: Bundle, folder: string, { specifier, code = "", path = "" }: Failure): boolean {
+  const isOwnFile = path.startsWith(join(folder, filesFolder)) || path.includes("node_modules");
+  const isLacking = /MODULE_NOT_FOUND|DLOPEN_FAILED/.test(code) || (code === "ENOENT" && isOwnFile);
+  return isLacking && !isOptional(files, specifier);
 }
 
 /** Loads a bundle and each of its chunks in another process, checks its schemas, prints all warnings, and returns the provider's name. */
@@ -56,16 +82,22 @@ export async function inspectBundle(bundle: Bundle, entry: string): Promise<stri
       timeout: limitSeconds * 1000,
       killSignal: "SIGKILL",
     });
-    let answer: { name?: string; warnings?: string[]; problem?: string } = {};
-    child.on("message", (message: typeof answer) => {
+    let answer: Answer = {};
+    child.on("message", (message: Answer) => {
       answer = message;
     });
     const [stderr] = await Promise.all([child.stderr && text(child.stderr), once(child, "close")]);
     for (const warning of answer.warnings ?? []) console.warn(`warning: ${warning}`);
+    const inProject = (text: string): string => text.replaceAll(join(folder, filesFolder, "/"), "");
+    for (const failure of answer.failures ?? []) {
+      const text = inProject(`${failure.name} fails to load outside the project: ${failure.message}`);
+      if (isCertain(bundle, folder, failure)) throw new Error(`Cannot load ${entry}: ${text}`);
+      console.warn(
+        `warning: ${text}\nCheck that it loads under Terraform, or that its failure is caught. If it never runs, add "!${failure.name}" to "terrasmith.assets" in package.json.`,
+      );
+    }
     if (answer.name) return answer.name;
-    throw new Error(
-      `Cannot load ${entry}: ${answer.problem?.replaceAll(join(folder, "files", "/"), "") ?? whySilent(child, stderr)}`,
-    );
+    throw new Error(`Cannot load ${entry}: ${inProject(answer.problem ?? whySilent(child, stderr))}`);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -59,25 +59,33 @@ function fileWanted(node: AnyNode, parent: AnyNode, source: Source): Wanted | un
   return located && isUsed(text, parent, source) ? { kind: "path", target: knownPart(text) } : undefined;
 }
 
-/** Lists the needs of a JavaScript text, from its top down. `file` is where it lies. */
-export function findNeeds(text: string, file: string): Need[] {
-  const program = parse(text, {
+/** Parses JavaScript, whether it is an ES module or CommonJS. */
+export function parseModule(text: string): Program {
+  return parse(text, {
     ecmaVersion: "latest",
     locations: true,
     allowReturnOutsideFunction: true,
     allowImportExportEverywhere: true,
     allowAwaitOutsideFunction: true,
   });
+}
+
+/** Whether the last of these nodes, each inside the one before, is in a `try` block. */
+export function isInTry(ancestors: readonly AnyNode[]): boolean {
+  return ancestors.some(
+    (outer, index) => outer.type === "TryStatement" && outer.block === ancestors[index + 1],
+  );
+}
+
+/** Lists the needs of a JavaScript text, from its top down. `file` is where it lies. */
+export function findNeeds(text: string, file: string): Need[] {
+  const program = parseModule(text);
   const source = readSource(program, file);
   const needs: Need[] = [];
   fullAncestor(program, (node, _state, ancestors) => {
     const wanted =
       moduleWanted(node, ancestors, source) ?? fileWanted(node, ancestors.at(-2) ?? node, source);
-    if (!wanted || !node.loc) return;
-    const guarded = ancestors.some(
-      (outer, index) => outer.type === "TryStatement" && outer.block === ancestors[index + 1],
-    );
-    needs.push({ ...wanted, guarded, ...node.loc.start });
+    if (wanted && node.loc) needs.push({ ...wanted, guarded: isInTry(ancestors), ...node.loc.start });
   });
   return needs;
 }

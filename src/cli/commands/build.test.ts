@@ -84,6 +84,46 @@ it("accepts a chunk that needs a package which is left out on purpose", async ()
   expect(await terrasmith(["build"], { cwd })).toMatchObject({ code: 0, stderr: "" });
 });
 
+const lacking = 'require("fs").readFileSync("node_modules/shout/LICENSE.md");';
+const importing = (expression: string) =>
+  greeter()["src/index.ts"].replace('await import("shout")', expression);
+
+it.for([
+  ["needs a variable", { "node_modules/shout/index.js": "new URL(process.env.SHOUT_URL);" }],
+  [
+    "reads Terraform's folder",
+    { "node_modules/shout/index.js": 'require("fs").readFileSync("shout.conf");' },
+  ],
+  [
+    "is imported inside try, through another",
+    {
+      "node_modules/shout/index.js": lacking,
+      "src/loud.ts": 'export const load = () => import("shout");',
+      "src/index.ts": importing(
+        'await (async () => { try { return await (await import("./loud.js")).load(); } catch { return { shout: String }; } })()',
+      ),
+    },
+  ],
+  [
+    "is a shipped package, imported before catch()",
+    {
+      "package.json": '{ "terrasmith": { "external": ["shout"] } }',
+      "node_modules/shout/index.js": lacking,
+      "src/index.ts": importing('await import("shout").catch(() => ({ shout: String }))'),
+    },
+  ],
+])("only warns of a chunk that fails to load and %s", { tags: ["slow"] }, async ([, files]) => {
+  const cwd = await folderWith(greeter(files));
+  const { code, stderr } = await terrasmith(["build"], { cwd });
+  expect(stderr).toMatch(/^warning: node_modules\/shout\S* fails to load outside the project/);
+  expect(code).toBe(0);
+
+  const settings = JSON.parse(readFileSync(join(cwd, "package.json"), "utf8")).terrasmith;
+  const assets = [/add "(!.*?)"/.exec(stderr)[1]];
+  writeFileSync(join(cwd, "package.json"), JSON.stringify({ terrasmith: { ...settings, assets } }));
+  expect(await terrasmith(["build"], { cwd })).toMatchObject({ code: 0, stderr: "" });
+});
+
 it("warns that a write-only attribute can never force a replacement", async () => {
   const index = `import { provider, t } from "terrasmith";
     const acme = provider("acme");
