@@ -50,6 +50,38 @@ describeWith(["terraform"], "simulate", (cli) => {
       expect(stored()).toEqual(before);
     }
   });
+
+  it.for(["talos", "enos"])(
+    "refuses a real state of %s, given only its variables, and takes its own",
+    { tags: ["slow"] },
+    async (name) => {
+      const [cwd, scratch] = await Promise.all(
+        [1, 2].map(() => folderWith({ "main.tf": bundledExample(name) })),
+      );
+      const { mirror, env } = await createSandbox(await folderWith());
+      await terrasmith(["install", name, "--dir", mirror]);
+      for (const folder of [cwd, scratch]) await succeed(cli, ["init"], { cwd: folder, env });
+      const apply = ["apply", "-auto-approve", "-no-color"];
+      const stored = () => JSON.parse(readFileSync(join(cwd, "terraform.tfstate"), "utf8")).resources;
+
+      const real = await startSimulator(name);
+      onTestFinished(real.close);
+      const variables = Object.entries(real.variables).map(([key, value]) => [`TF_VAR_${key}`, value]);
+      await succeed(cli, apply, { cwd, env: { ...env, ...Object.fromEntries(variables) } });
+      const before = stored();
+
+      const [printed] = await startTerrasmith(["simulate", name]).next(/^[\s\S]*\n(?=# )/);
+      const script = `${printed.replace(/^export (?!TF_VAR_).*/gm, "")}"$0" "$@"`;
+      expect(await start("sh", ["-c", script, cli, ...apply], { cwd, env }).result).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining("this stand-in did not make"),
+      });
+      expect(stored()).toEqual(before);
+
+      await succeed("sh", ["-c", script, cli, ...apply], { cwd: scratch, env });
+      await succeed("sh", ["-c", script, cli, "plan", "-detailed-exitcode"], { cwd: scratch, env });
+    },
+  );
 });
 
 it("runs a command with the settings, and ends with its exit code", async () => {

@@ -46,7 +46,11 @@ async function simulate(
   const simulation = await startSimulator(name, options);
   const variables = Object.entries(simulation.variables).map(([name, value]) => [`TF_VAR_${name}`, value]);
   const folder = await mkdtemp(join(tmpdir(), "terrasmith-stand-in-"));
-  const links = standInLinks(Object.values(simulation.env));
+  // A variable may be JSON, with an address in each of its strings.
+  const texts = Object.values({ ...simulation.env, ...simulation.variables }).flatMap((text) =>
+    text.split('"'),
+  );
+  const links = standInLinks(name.toLowerCase(), texts);
   const settings: Record<string, string> = {
     [standInVariable(name)]: folder,
     ...simulation.env,

@@ -60,6 +60,7 @@ export async function planResource(
     call.watch(root, config, prior);
     if (prior === null) session.standIn.assertCreatable(resource);
     else session.standIn.assertOwn(resource, privateState);
+    if (prior !== null) session.standIn.assertNotRedirected(resource, config, prior);
     if (config === null) {
       noteClaim(call, resource, prior, "destroyed");
       if (prior === null || !resource.planDestroy) return declared;

@@ -5,7 +5,7 @@ import { existsSync, lstatSync, readlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import type { ResourceDefinition } from "../../define/definitions.js";
-import { isFields, type Value } from "../../values/value.js";
+import { Dynamic, isFields, isValues, type Value } from "../../values/value.js";
 import type { PrivateData } from "./private-state.js";
 import type { Environment } from "./settings.js";
 
@@ -15,19 +15,21 @@ export function standInVariable(provider: string): string {
 }
 
 /**
- * Where a running stand-in keeps a link to its folder, for each loopback address among these settings.
- * A provider that is given the address without the variable finds the folder there.
+ * Where a provider's running stand-in keeps a link to its folder, for each loopback address at any depth of
+ * these settings. A provider that is given the address without the variable finds the folder there.
  */
-export function standInLinks(settings: readonly unknown[]): string[] {
-  return settings.flatMap((setting) => {
-    const port =
-      typeof setting === "string" && /^(?:\w+:\/\/)?(?:127\.0\.0\.1|localhost):(\d+)/.exec(setting)?.[1];
-    return port ? join(tmpdir(), `terrasmith-stand-in-port-${port}`) : [];
-  });
+export function standInLinks(provider: string, settings: Value): string[] {
+  if (settings instanceof Dynamic) return standInLinks(provider, settings.value);
+  if (isValues(settings) || isFields(settings)) {
+    return Object.values(settings).flatMap((part) => standInLinks(provider, part));
+  }
+  const port =
+    typeof settings === "string" && /^(?:\w+:\/\/)?(?:127(?:\.\d+){3}|localhost):(\d+)/.exec(settings)?.[1];
+  return port ? [join(tmpdir(), `terrasmith-stand-in-${provider}-port-${port}`)] : [];
 }
 
-function linkedFolder(settings: Value): string | undefined {
-  const link = standInLinks(isFields(settings) ? Object.values(settings) : []).find((path) => {
+function linkedFolder(provider: string, settings: Value): string | undefined {
+  const link = standInLinks(provider, settings).find((path) => {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     return stats?.isSymbolicLink() && stats.uid === process.getuid?.();
   });
@@ -48,11 +50,15 @@ export class StandInGuard {
   /** The types of which Terraform has opened an object that the stand-in did not make. */
   private readonly foreignTypes = new Set<string>();
 
-  constructor(provider: string, env: Environment, settings: Value = null) {
+  constructor(
+    private readonly provider: string,
+    env: Environment,
+    settings: Value = null,
+  ) {
     this.variable = standInVariable(provider);
     const given = env[this.variable]?.trim();
     this.off = given === "off";
-    this.folder = this.off ? undefined : given || linkedFolder(settings);
+    this.folder = this.off ? undefined : given || linkedFolder(provider, settings);
     this.mark = this.folder && basename(this.folder);
   }
 
@@ -65,6 +71,13 @@ export class StandInGuard {
   assertOwn(resource: ResourceDefinition, privateState: PrivateData): void {
     if (this.off) privateState.standIn = undefined;
     if (privateState.standIn !== this.mark) throw this.refusal(resource, privateState.standIn);
+  }
+
+  /** Throws if an object's own settings turn it to a stand-in, as the address of a node or a host can. */
+  assertNotRedirected(resource: ResourceDefinition, config: Value, prior: Value): void {
+    const folder = this.off || this.folder ? undefined : linkedFolder(this.provider, config);
+    if (folder && folder !== linkedFolder(this.provider, prior))
+      throw this.refusal(resource, undefined, folder);
   }
 
   /** Throws if the object to be created may take the place of a tainted one that the stand-in did not make. */
@@ -96,8 +109,8 @@ export class StandInGuard {
     return this.folder !== undefined && existsSync(join(this.folder, fileName(resource, state)));
   }
 
-  private refusal({ name }: ResourceDefinition, mark: string | undefined): Error {
-    if (!this.folder) {
+  private refusal({ name }: ResourceDefinition, mark: string | undefined, folder = this.folder): Error {
+    if (!folder) {
       return new Error(
         `A stand-in made this ${name}, and the provider is now set for the real service\nIt was left as it is. Keep simulated objects in a state of their own, or forget this one with \`terraform state rm\`. If it is real after all, apply once with ${this.variable}=off.`,
       );
