@@ -4,6 +4,9 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Workspace, workspace } from "terrasmith/testing";
 import { expect, onTestFinished, test } from "vitest";
+import { stateForOrigin } from "../../src/cli/commands/migrate/hand-back.js";
+import { readModule } from "../../src/cli/commands/migrate/module.js";
+import { instancesOf, providersIn, readState } from "../../src/cli/commands/migrate/state.js";
 import { describeWith } from "./tools.js";
 
 export interface StoredStateService {
@@ -29,40 +32,75 @@ export interface StoredStates {
 export function testStoredStates({ folder, providers, start }: StoredStates): void {
   const names = readdirSync(folder).flatMap((file) => /^(.+)\.tf$/.exec(file)?.[1] ?? []);
 
+  const storedAs = (name: string): URL => new URL(`${name}.state.json`, folder);
+
+  async function open(
+    cli: string,
+    name: string,
+    recording: boolean,
+  ): Promise<[Workspace, [string, string][]]> {
+    const service = await start({ name, recording });
+    onTestFinished(async () => void (await service.close()));
+    const tf = await workspace({ cli, providers, env: service.env, variables: service.variables });
+    onTestFinished(() => tf.close());
+    await tf.write(await readFile(new URL(`${name}.tf`, folder), "utf8"));
+    const pairs = Object.entries(service.placeholders ?? {}).map(([key, value]): [string, string] => [
+      `{{${key}}}`,
+      JSON.stringify(value).slice(1, -1),
+    ]);
+    return [tf, pairs.sort(([, a], [, b]) => b.length - a.length)];
+  }
+
+  async function restore(cli: string, name: string): Promise<[Workspace, string]> {
+    const [tf, pairs] = await open(cli, name, false);
+    const state = pairs.reduce(
+      (text, [key, value]) => text.split(key).join(value),
+      await readFile(storedAs(name), "utf8"),
+    );
+    await writeFile(join(tf.dir, "terraform.tfstate"), state);
+    expect(JSON.parse(state).resources).not.toEqual([]);
+    return [tf, state];
+  }
+
   describeWith(["terraform"], "stored state", (cli) => {
     test.each(names)("%s opens and plans no change", async (name) => {
-      const stored = new URL(`${name}.state.json`, folder);
-      const hcl = await readFile(new URL(`${name}.tf`, folder), "utf8");
-
-      async function open(recording: boolean): Promise<[Workspace, [string, string][]]> {
-        const service = await start({ name, recording });
-        onTestFinished(async () => void (await service.close()));
-        const tf = await workspace({ cli, providers, env: service.env, variables: service.variables });
-        onTestFinished(() => tf.close());
-        await tf.write(hcl);
-        const pairs = Object.entries(service.placeholders ?? {}).map(([key, value]): [string, string] => [
-          `{{${key}}}`,
-          JSON.stringify(value).slice(1, -1),
-        ]);
-        return [tf, pairs.sort(([, a], [, b]) => b.length - a.length)];
-      }
-
-      if (process.env.RECORD_STATES && !existsSync(stored)) {
-        const [tf, pairs] = await open(true);
+      if (process.env.RECORD_STATES && !existsSync(storedAs(name))) {
+        const [tf, pairs] = await open(cli, name, true);
         await tf.apply();
         const written = await readFile(join(tf.dir, "terraform.tfstate"), "utf8");
         const general = pairs.reduce((text, [key, value]) => text.split(value).join(key), written);
-        await writeFile(stored, `${JSON.stringify(JSON.parse(general), null, 2)}\n`);
+        await writeFile(storedAs(name), `${JSON.stringify(JSON.parse(general), null, 2)}\n`);
       }
 
-      const [tf, pairs] = await open(false);
-      const state = pairs.reduce(
-        (text, [key, value]) => text.split(key).join(value),
-        await readFile(stored, "utf8"),
-      );
-      await writeFile(join(tf.dir, "terraform.tfstate"), state);
-      expect(JSON.parse(state).resources).not.toEqual([]);
+      const [tf] = await restore(cli, name);
       expect(await tf.plan()).toEqual({});
     });
+
+    const ofOrigins = names.filter((name) => !/^\d/.test(name));
+    test.for(ofOrigins)("%s can go back to its origin after an apply", { tags: ["slow"] }, async (name) => {
+      const [tf, before] = await restore(cli, name);
+      expect(await tf.run(["apply", "-auto-approve"])).toMatchObject({ code: 0 });
+      const applied = readState("default", await readFile(join(tf.dir, "terraform.tfstate"), "utf8"));
+      const context = { files: await readModule(tf.dir), backup: readState("default", before) };
+      const after = stateForOrigin(applied, providersIn(applied)[0], context) ?? applied.text;
+      expectSameOutline(before, after);
+    });
   });
+}
+
+/** A value with the type of each leaf in its place, since a refresh may find other facts. */
+const outline = (value: unknown): unknown =>
+  JSON.parse(JSON.stringify(value), (_key, part) => (typeof part === "object" ? part : typeof part));
+
+/** An origin passes over attributes that it does not have, but may fail on a value where it stored null. */
+function expectSameOutline(before: string, after: string): void {
+  const later = new Map(instancesOf(JSON.parse(after)).map(({ address, instance }) => [address, instance]));
+  for (const { address, resource, instance } of instancesOf(JSON.parse(before))) {
+    if (resource.mode !== "managed") continue;
+    const { schema_version, attributes } = later.get(address);
+    expect(schema_version, address).toBe(instance.schema_version);
+    for (const name of Object.keys(attributes).filter((name) => name in instance.attributes)) {
+      expect(outline(attributes[name]), `${address}.${name}`).toEqual(outline(instance.attributes[name]));
+    }
+  }
 }
