@@ -16,15 +16,18 @@ export interface Logger {
 export interface Context {
   /** Aborted when the operation times out or the user interrupts it. */
   readonly signal: AbortSignal;
+  /** Writes to Terraform's log, with secrets masked. */
   readonly log: Logger;
   /** Shows the user a warning. */
   readonly warn: (message: string, options?: { path?: AttributePath }) => void;
   /** Masks a secret that is not in the schema, such as a session token, from now on. */
   readonly redact: (secret: string) => void;
+  /** Looks again and again until something is ready, within the operation's timeout. */
   readonly waitFor: WaitFor;
 }
 
 export interface ClientContext<Client> extends Context {
+  /** What `configure` returned. */
   readonly client: Client;
   /** Stops the operation's timeout until a promise settles. It is for a wait that others cause, as in a queue. */
   readonly untimed: <T>(wait: Promise<T>) => Promise<T>;
@@ -46,6 +49,7 @@ export interface ValidateContext<Config> extends Context {
 
 /** JSON that Terraform keeps beside an object, in clear, and does not show. */
 export interface PrivateState {
+  /** Gives `undefined` for a key that is not set. `privateValue` gives a key a type. */
   get(key: string): unknown;
   /** `undefined` removes the key. */
   set(key: string, value: unknown): void;

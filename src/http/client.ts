@@ -14,12 +14,15 @@ type Unchecked = ReturnType<JSON["parse"]>;
  * the answer is a success. Within a handler, requests end with its signal and are written to its log.
  */
 export interface JsonClient {
+  /** Gives the parsed reply. A 404 is an error; see `find`. */
   get<T = Unchecked>(path: string, options?: RequestOptions<T>): Promise<T>;
   /** Like `get`, but gives `undefined` for the service's own "not found". A gateway's 404 is an error. */
   find<T = Unchecked>(path: string, options?: RequestOptions<T>): Promise<T | undefined>;
   /** Is never repeated once it may have had effect, and its reply is awaited for 20 s after an interrupt. */
   post<T = Unchecked>(path: string, body?: unknown, options?: PostOptions<T>): Promise<T>;
+  /** Gives the parsed reply, or `undefined` if it has no body. Is repeated after a failure that may pass. */
   put<T = Unchecked>(path: string, body?: unknown, options?: RequestOptions<T>): Promise<T>;
+  /** Like `put`, but a body that is an array is not repeated once it may have had effect. See `mergePatch`. */
   patch<T = Unchecked>(path: string, body?: unknown, options?: RequestOptions<T>): Promise<T>;
   /** Gives `undefined` for the service's own "not found", as for a reply without a body. */
   delete<T = Unchecked>(path: string, options?: RequestOptions<T>): Promise<T | undefined>;

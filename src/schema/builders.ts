@@ -5,19 +5,27 @@ import { attributeOf, type Field, toField } from "./field.js";
 import type { AnyField, LeafViews, ListViews, MapViews, ObjectViews, Schema, TupleViews } from "./views.js";
 
 interface Builders {
+  /** Text. Spellings that differ only in Unicode form mean the same. */
   string(): Field<LeafViews<string>>;
+  /** Any number that a JavaScript `number` holds. A fraction that passes through keeps all its digits. */
   number(): Field<LeafViews<number>>;
   /** A whole number that a JavaScript `number` holds exactly. */
   integer(): Field<LeafViews<number>>;
   /** A whole number of any size. */
   bigint(): Field<LeafViews<bigint>>;
+  /** True or false. */
   boolean(): Field<LeafViews<boolean>>;
+  /** One of these strings. */
   enum<const T extends string>(values: readonly T[]): Field<LeafViews<T>>;
+  /** An array whose order matters. A null element is refused unless `element` is `nullable()`. */
   list<E extends AnyField>(element: E): Field<ListViews<E>>;
+  /** An array without repeats, whose order means nothing. */
   set<E extends AnyField>(element: E): Field<ListViews<E>>;
+  /** A record with keys of the user's choice. */
   map<E extends AnyField>(element: E): Field<MapViews<E>>;
   /** A nested attribute, or with `block()` a block. */
   object<S extends Schema>(attributes: S): Field<ObjectViews<S>>;
+  /** An array of fixed length, with a type for each place. */
   tuple<const T extends readonly AnyField[]>(items: T): Field<TupleViews<T>>;
   /** A value of any type. */
   dynamic(): Field<LeafViews<unknown>>;
