@@ -29,7 +29,7 @@ export function checkAddons(owner: string, compiled: Files, targets: readonly st
   const lacking = targets.filter((target) => !served.includes(target));
   if (served.length > 0 && lacking.length > 0) {
     throw new Error(
-      `${owner} has native code for ${served.join(", ")}, and none for ${lacking.join(", ")}. Name the platforms that it has with --platform, or use a library that is published for them all.`,
+      `${owner} has native code for ${served.join(", ")}, and none for ${lacking.join(", ")}. Name the platforms that it has with --platform, or use a library that is published for them all. If it can do without its addons, add their folder after "!" to "terrasmith.assets" in package.json.`,
     );
   }
   const isTiedToNode = [...compiled].some(([path, contents]) => {

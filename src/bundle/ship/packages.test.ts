@@ -154,6 +154,14 @@ it("refuses a platform that a library has no addon for, whatever its files are c
   );
 });
 
+it("builds for every platform once a library's addons are said to be unneeded", async () => {
+  const addons = { "prebuilds/a.node": addon(62) };
+  await expect(bundleWithAddons(addons, ["darwin_arm64"])).rejects.toThrow('add their folder after "!"');
+  const unneeded = settings({ assets: ["!node_modules/native/prebuilds"] });
+  const { files, warnings } = await bundleWithAddons(addons, ["darwin_arm64"], unneeded);
+  expect([warnings, [...files.keys()].filter((path) => path.endsWith(".node"))]).toEqual([[], []]);
+});
+
 it("warns of an addon that only one version of Node can load", async () => {
   const { warnings } = await bundleWithAddons({ "a.node": addon(62, "node_module_register") }, [
     "linux_amd64",
