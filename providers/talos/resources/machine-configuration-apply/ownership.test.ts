@@ -173,6 +173,7 @@ describeSlowWith(["terraform"], "a reset that halts the node", (cli) => {
     expect(await tf.run(["apply", "-auto-approve", replace])).toMatchObject({ code: 0 });
     await expect(tf.plan(hcl("b"))).rejects.toThrow(/would\s+halt\s+node.*`moved`/s);
     expect(node.resets).toEqual([]);
+    await tf.write(hcl("a"));
     await tf.destroy();
     expect([node.resets.length, node.power]).toEqual([1, "off"]);
   });
