@@ -10,7 +10,13 @@ export type RebootKind = keyof typeof RebootMode;
 /** A node answers only once it has pulled the image. The operation's timeout usually comes first. */
 const PULL_TIMEOUT = 2 * 3_600_000;
 const NAMESPACES = { system: 1, pods: 2 };
-const SYSTEM_STORE = { driver: 1, namespace: NAMESPACES.system };
+/** Where a node can keep an installer: on its disk, through the container runtime of Kubernetes, or in its memory. */
+const STORES = {
+  disk: { driver: 1, namespace: NAMESPACES.system },
+  memory: { driver: 0, namespace: NAMESPACES.system },
+};
+
+export type Store = keyof typeof STORES;
 
 /** A node gives a wrong image the same codes as a passing fault, but has already retried what may pass. */
 async function once<T>(failure: string, call: () => Promise<T>): Promise<T> {
@@ -38,12 +44,12 @@ export function prePull(
 }
 
 /** From Talos 1.13. Gives the name under which the node keeps the installer. */
-export function pullInstaller(client: NodeClient, reference: string): Promise<string> {
+export function pullInstaller(client: NodeClient, reference: string, store: Store): Promise<string> {
   return once(`Node ${client.name} cannot pull ${reference}`, async () => {
     let pulled = reference;
     for await (const { name } of client.stream(
       methods.pull,
-      { store: SYSTEM_STORE, reference },
+      { store: STORES[store], reference },
       PULL_TIMEOUT,
     )) {
       pulled = name || pulled;
@@ -53,11 +59,11 @@ export function pullInstaller(client: NodeClient, reference: string): Promise<st
 }
 
 /** From Talos 1.13. Runs an installer that was pulled. The node goes on with the old Talos until it reboots. */
-export function install(client: NodeClient, image: string): Promise<void> {
+export function install(client: NodeClient, image: string, store: Store): Promise<void> {
   const failure = `Node ${client.name} cannot install ${image}`;
   return once(failure, async () => {
     let lastLines: string[] = [];
-    const request = { store: SYSTEM_STORE, source: { image } };
+    const request = { store: STORES[store], source: { image } };
     for await (const { progress } of client.stream(methods.install, request, PULL_TIMEOUT)) {
       if (progress?.message) lastLines = [...lastLines.slice(-4), progress.message.trim()];
       if (progress?.exitCode === 0) return;

@@ -70,7 +70,10 @@ function isUnknownKind(error: unknown): boolean {
 }
 
 /** The configuration that a node runs, and from Talos 1.10 the one that it will boot with, if that is another. */
-export async function readConfigs(client: Source): Promise<Record<"active" | "staged", string | undefined>> {
+export type Configs = Readonly<Record<"active" | "staged", string | undefined>>;
+
+/** Reads both, as their texts. */
+export async function readConfigs(client: Source): Promise<Configs> {
   const configs = await listResources(client, kinds.configs);
   const [active, persistent] = ["v1alpha1", "persistent"].map((id) => configs?.get(id)?.value);
   return { active, staged: persistent === active ? undefined : persistent };

@@ -68,6 +68,8 @@ export class Condition {
   isSilent = false;
   /** Whether the machine stays down once it reboots. */
   failsToBoot = false;
+  /** Whether it cannot leave etcd in a graceful reset. */
+  failsToLeave = false;
   /** Images that cannot be pulled. */
   missingImages: string[] = [];
   /** Images that do not start. After such an installer the machine falls back to the Talos that it had. */

@@ -2,13 +2,14 @@ import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { onTimeout } from "../../shared/net/signals.js";
 import { GrpcStatus } from "../../shared/simulator/grpc-server.js";
-import { ApplyMode, type ResetRequest, type Service } from "../api/generated/machine.js";
+import { ApplyMode, type ResetRequest } from "../api/generated/machine.js";
+import { judgeConfig } from "./apply-rules.js";
 import { Condition } from "./condition.js";
 import { EtcdCluster, type Host, type Member } from "./etcd.js";
 import type { Observer } from "./events.js";
 import { type Images, installationOf } from "./installation.js";
-import { type NodeConfig, readNodeConfig } from "./node-config.js";
-import { findDecodingProblem } from "./validation.js";
+import type { NodeConfig } from "./node-config.js";
+import { wipedBy } from "./volumes.js";
 
 /** How many real milliseconds things take. */
 export interface Timing {
@@ -38,7 +39,7 @@ export interface Surroundings {
   readonly timing: Timing;
 }
 
-/** The state and rules of one Talos node, apart from how it is reached. */
+/** One Talos node through its boots, apart from how it is reached. */
 export class Machine implements Host {
   config: NodeConfig | undefined;
   staged: NodeConfig | undefined;
@@ -196,44 +197,9 @@ export class Machine implements Host {
     this.registration = { uid: randomUUID(), annotations: new Map(), ...this.registration, config };
   }
 
-  services(): Service[] {
-    const service = (id: string, state: string, problem = ""): Service => ({
-      id,
-      state,
-      events: { events: [{ msg: problem || "Health check successful", state }] },
-      health: {
-        unknown: state !== "Running",
-        healthy: state === "Running" && !problem,
-        lastMessage: problem,
-      },
-    });
-    const waiting = this.criProblem
-      ? service("etcd", "Waiting", 'Waiting for service "cri" to be "up"')
-      : service("etcd", "Preparing", "Running pre state");
-    const problem = this.condition.etcdProblem ?? "context deadline exceeded";
-    const etcd = this.hasEtcd() ? service("etcd", "Running", this.servesEtcd() ? "" : problem) : waiting;
-    return [
-      service("apid", "Running"),
-      service("cri", "Running", this.criProblem),
-      service("kubelet", "Running", this.condition.kubeletProblem),
-      ...(this.config?.controlPlane ? [etcd] : []),
-    ];
-  }
-
   /** Returns the mode that was chosen. */
   apply(text: string, requested: ApplyMode, dryRun: boolean): ApplyMode {
-    const config = this.#load(text, requested);
-    // From 1.14 a node applies everything live, and leaves it to its user to reboot.
-    const needsReboot = !this.config || (this.minor < 14 && config.bootSettings !== this.config.bootSettings);
-    if (requested === ApplyMode.NO_REBOOT && needsReboot && this.config) {
-      throw new GrpcStatus(
-        "INVALID_ARGUMENT",
-        `this config change can't be applied in immediate mode\ndiff:\n${text}`,
-      );
-    }
-    const automatic = needsReboot ? ApplyMode.REBOOT : ApplyMode.NO_REBOOT;
-    // A blank node installs Talos, whatever it was asked.
-    const mode = requested === ApplyMode.AUTO || !this.config ? automatic : requested;
+    const { config, mode } = judgeConfig(this, text, requested);
     if (dryRun) {
       this.dryRuns++;
       return mode;
@@ -266,80 +232,27 @@ export class Machine implements Host {
     else this.#timers.add(setTimeout(run, milliseconds));
   }
 
-  #load(text: string, mode: ApplyMode): NodeConfig {
-    const { config, minor } = this;
-    // Up to 1.12 a blank node runs another server, with rules of its own.
-    const isOldMaintenance = !config && minor < 13;
-    if (isOldMaintenance && (mode === ApplyMode.NO_REBOOT || mode === ApplyMode.STAGED)) {
-      throw new GrpcStatus("UNIMPLEMENTED", "this apply mode is not supported in maintenance mode");
-    }
-    const problem = findDecodingProblem(text, minor);
-    if (problem) {
-      throw new GrpcStatus(
-        isOldMaintenance ? "UNKNOWN" : "INVALID_ARGUMENT",
-        `failed to parse config: ${problem}`,
-      );
-    }
-    if (config && minor >= 14 && mode === ApplyMode.REBOOT) {
-      throw new GrpcStatus("UNIMPLEMENTED", "the REBOOT mode is not supported");
-    }
-    return readNodeConfig(text, {
-      mustInstall: !config && minor < 14 && this.condition.platformMode === "metal",
-    });
-  }
-
-  /** Each system volume's block device. One that is a directory of EPHEMERAL has none. */
-  volumes(): Map<string, string | undefined> {
-    const movable = this.minor >= 10 ? ["ETCD", "CRI", "KUBELET", "LOG"] : [];
-    const partitions = [
-      "META",
-      "STATE",
-      "EPHEMERAL",
-      ...((this.minor >= 14 && this.config?.partitions) || []),
-    ];
-    return new Map([
-      ...movable.map((id): [string, undefined] => [id, undefined]),
-      ...partitions.map((id, index): [string, string] => [id, `/dev/sda${index + 2}`]),
-    ]);
-  }
-
-  /** Sets a key of META, or without a value deletes it. */
-  writeMeta(key: number, value?: string): void {
-    this.configured();
-    if (this.minor < 4) throw new GrpcStatus("UNIMPLEMENTED", "unknown method");
-    if (this.condition.platformMode === "container") {
-      throw new GrpcStatus("FAILED_PRECONDITION", "method is not supported in container mode");
-    }
-    if (value !== undefined) this.meta.set(key, value);
-    else if (!this.meta.delete(key)) throw new GrpcStatus("NOT_FOUND", "meta key not found");
-  }
-
   reset(request: ResetRequest): void {
-    const volumes = this.volumes();
-    const labels = request.systemPartitionsToWipe.map(({ label }) => label);
-    const goesWithEphemeral = (id: string): boolean =>
-      this.minor >= 14 && volumes.has(id) && labels.includes("EPHEMERAL");
-    const unlocated = labels.find((id) => !volumes.get(id) && !goesWithEphemeral(id));
-    if (unlocated) throw new GrpcStatus("UNKNOWN", `failed to reset: volume "${unlocated}" is not located`);
-
+    const wiped = wipedBy(this, request);
     this.record("reset");
     this.resets.push(request);
     this.register();
     const { member } = this;
     if (request.graceful && member?.cluster.members.includes(member)) {
-      // The sequence gives up, and the machine goes on as it was.
-      if (!member.cluster.canSpare(member)) return;
+      // The sequence fails, and the machine reboots as it was.
+      if (!member.cluster.canSpare(member) || this.condition.failsToLeave) {
+        this.reboot();
+        return;
+      }
       member.cluster.remove(member.id);
     }
-    // Without a list of partitions the whole system disk is wiped, and nothing is left to boot.
-    const wipes = (id: string): boolean => labels.length === 0 || labels.includes(id);
-    if (request.graceful || wipes(volumes.get("ETCD") ? "ETCD" : "EPHEMERAL")) this.founder = undefined;
-    if (wipes("META")) this.meta.clear();
-    if (wipes("STATE")) {
+    if (request.graceful || wiped.etcd) this.founder = undefined;
+    if (wiped.meta) this.meta.clear();
+    if (wiped.state) {
       this.config = this.staged = undefined;
       this.identity = randomUUID();
     }
-    if (request.reboot && labels.length > 0) this.#restart();
+    if (request.reboot && !wiped.system) this.#restart();
     else this.powerOff();
   }
 

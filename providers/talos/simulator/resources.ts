@@ -6,6 +6,7 @@ import * as wire from "../api/generated/resources.js";
 import { installationOf } from "./installation.js";
 import { proxyManifests, STATIC_PODS } from "./kubernetes-objects.js";
 import type { Machine } from "./machine.js";
+import { volumesOf } from "./volumes.js";
 
 export interface Kind {
   readonly namespace: string;
@@ -82,7 +83,7 @@ export const kinds: readonly Kind[] = [
     (machine) =>
       machine.config &&
       Object.fromEntries(
-        [...machine.volumes()].map(([id, location = ""]) => [
+        [...volumesOf(machine)].map(([id, location = ""]) => [
           id,
           { location, size: id === "EPHEMERAL" ? machine.condition.ephemeralSize : 0 },
         ]),

@@ -1,17 +1,30 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type GrpcRoute, serverStream } from "../../shared/simulator/grpc-server.js";
+import { type GrpcRoute, GrpcStatus, serverStream } from "../../shared/simulator/grpc-server.js";
 import * as wire from "../api/generated/machine.js";
 import { MemoryReply } from "../api/generated/memory.js";
 import { direct, type Endpoint } from "./director.js";
 import { etcdService } from "./etcd-service.js";
 import { issueKubeconfig, unfinishedArchive } from "./kubeconfig.js";
+import type { Machine } from "./machine.js";
 import { wallClock } from "./pki.js";
 import { resourceService } from "./resource-service.js";
 import { controlPlaneOf, MACHINE_SERVICE, routesOf } from "./route.js";
+import { servicesOf } from "./services.js";
 import { trackingService } from "./tracking.js";
 import { upgradeService } from "./upgrade-service.js";
 
 const RESET_TIME = 50;
+
+/** Sets a key of META, or without a value deletes it. */
+function writeMeta(machine: Machine, key: number, value?: string): void {
+  machine.configured();
+  if (machine.minor < 4) throw new GrpcStatus("UNIMPLEMENTED", "unknown method");
+  if (machine.condition.platformMode === "container") {
+    throw new GrpcStatus("FAILED_PRECONDITION", "method is not supported in container mode");
+  }
+  if (value !== undefined) machine.meta.set(key, value);
+  else if (!machine.meta.delete(key)) throw new GrpcStatus("NOT_FOUND", "meta key not found");
+}
 
 export function machineService(endpoint: Endpoint): GrpcRoute[] {
   const route = routesOf(endpoint);
@@ -39,11 +52,11 @@ export function machineService(endpoint: Endpoint): GrpcRoute[] {
       return {};
     }),
     route("MetaWrite", wire.MetaRequest, wire.Reply, {}, (machine, { key, value }) => {
-      machine.writeMeta(key, Buffer.from(value).toString());
+      writeMeta(machine, key, Buffer.from(value).toString());
       return {};
     }),
     route("MetaDelete", wire.MetaRequest, wire.Reply, {}, (machine, { key }) => {
-      machine.writeMeta(key);
+      writeMeta(machine, key);
       return {};
     }),
     route(
@@ -65,7 +78,7 @@ export function machineService(endpoint: Endpoint): GrpcRoute[] {
     }),
     route("ServiceList", wire.Empty, wire.ServicesReply, noServices, (machine) => {
       machine.configured();
-      return { services: machine.services() };
+      return { services: servicesOf(machine) };
     }),
     route(
       "ApplyConfiguration",

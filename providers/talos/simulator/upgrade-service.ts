@@ -14,8 +14,10 @@ import { routesOf } from "./route.js";
 
 const minorOf = (image: string): number => Number(/:v1\.(\d+)\./.exec(image)?.[1]);
 
-function pull(machine: Machine, image: string): void {
+function pull(machine: Machine, image: string, { throughCri = false } = {}): void {
   machine.configured();
+  if (throughCri && machine.criProblem)
+    throw new GrpcStatus("UNAVAILABLE", `error connecting to containerd: ${machine.criProblem}`);
   const isWithdrawn = image.startsWith("ghcr.io/siderolabs/installer:") && minorOf(image) >= 14;
   if (isWithdrawn || machine.condition.missingImages.includes(image)) {
     throw new GrpcStatus("UNKNOWN", `failed to pull image "${image}": not found`);
@@ -60,7 +62,7 @@ export function upgradeService(endpoint: Endpoint): GrpcRoute[] {
 
     route("ImagePull", wire.ImagePullRequest, Reply, {}, (machine, { reference }) => {
       if (machine.minor < 5) throw new GrpcStatus("UNIMPLEMENTED", "unknown method");
-      pull(machine, reference);
+      pull(machine, reference, { throughCri: true });
       return {};
     }),
 
@@ -77,9 +79,9 @@ export function upgradeService(endpoint: Endpoint): GrpcRoute[] {
 
     serverStream(
       { path: "/machine.ImageService/Pull", request: wire.PullRequest, response: wire.PullProgress },
-      async function* ({ reference }, call) {
+      async function* ({ reference, store }, call) {
         yield* await from13(call, (machine) => {
-          pull(machine, reference);
+          pull(machine, reference, { throughCri: store?.driver === 1 });
           return [{ name: "" }, { name: reference }];
         });
       },

@@ -13,6 +13,7 @@ import {
   REBOOTING,
 } from "./fixtures/fleet.js";
 
+const rare = { tags: ["slow"] };
 const one = { controlPlanes: 1 };
 
 async function wipe(node) {
@@ -26,6 +27,8 @@ async function wipe(node) {
 
 describe.each(Object.keys(kinds))("%s", (type) => {
   const { input } = kinds[type];
+  // The two share most of this, so the quick run tries one.
+  const options = type === "talos_machine" ? rare : {};
 
   it("says which settings change and whether the node reboots, and shows no value", async () => {
     const {
@@ -52,7 +55,7 @@ describe.each(Object.keys(kinds))("%s", (type) => {
     expect([(await plan(node)).action, said(), events]).toEqual(["none", "", []]);
   });
 
-  it("warns of another address for a control plane node, and of new secrets", async () => {
+  it("warns of another address for a control plane node, and of new secrets", options, async () => {
     const {
       nodes: [node],
       plan,
@@ -72,25 +75,36 @@ describe.each(Object.keys(kinds))("%s", (type) => {
       await plan(node, { client_configuration });
       expect(said()).toContain("will be locked out");
     }
+    newRun();
+    await plan(node, { client_configuration: undefined, client_configuration_wo: Unknown });
+    expect(said()).toContain("will be locked out");
   });
 
-  it.for(["refuses", "hangs"])("keeps a node whose connection %s, and plans nothing for it", async (how) => {
-    const {
-      nodes: [node],
-      plan,
-      said,
-    } = await managedFleet(type, one);
-    node.powerOff();
-    node.condition.isSilent = how === "hangs";
-    expect([(await plan(node)).action, said()]).toEqual([
-      "none",
-      expect.stringContaining("could not be checked for drift"),
-    ]);
-  });
+  it.for(["refuses", "hangs"])(
+    "keeps a node whose connection %s, and plans nothing for it",
+    type === "talos_machine" ? {} : rare,
+    async (how) => {
+      const {
+        nodes: [node],
+        plan,
+        said,
+      } = await managedFleet(type, one);
+      node.powerOff();
+      node.condition.isSilent = how === "hangs";
+      expect([(await plan(node)).action, said()]).toEqual([
+        "none",
+        expect.stringContaining("could not be checked for drift"),
+      ]);
+    },
+  );
 
   describe.each(["stored", "write-only"])("with %s values", (form) => {
-    async function managed(options = one) {
-      const fleet = await managedFleet(type, options);
+    // The quick run tries one form with each resource.
+    const options = (form === "stored") === (type === "talos_machine") ? rare : {};
+    const once = form === "stored" ? options : rare;
+
+    async function managed(size = one) {
+      const fleet = await managedFleet(type, size);
       const [node] = fleet.nodes.slice(-1);
       const { client_configuration } = fleet;
       const change = (more = {}) =>
@@ -112,7 +126,7 @@ describe.each(Object.keys(kinds))("%s", (type) => {
       };
     }
 
-    it("puts back what was edited or staged elsewhere", async () => {
+    it("puts back what was edited or staged elsewhere", options, async () => {
       const { node, config, plan, apply, said } = await managed();
       node.apply(`# Only a comment.\n${config("controlplane")}`, ApplyMode.NO_REBOOT, false);
       expect((await plan()).action).toBe("none");
@@ -126,7 +140,7 @@ describe.each(Object.keys(kinds))("%s", (type) => {
       );
     });
 
-    it("configures a wiped node again after a warning, and it joins again", async () => {
+    it("configures a wiped node again after a warning, and it joins again", once, async () => {
       const { node, plan, apply, said, members } = await managed({ controlPlanes: 3 });
       await wipe(node);
       expect([(await plan()).action, said()]).toEqual([
@@ -138,7 +152,7 @@ describe.each(Object.keys(kinds))("%s", (type) => {
       expect(members()).toHaveLength(3);
     });
 
-    it("leaves Kubernetes at the version that something else upgraded it to", async () => {
+    it("leaves Kubernetes at the version that something else upgraded it to", once, async () => {
       const { node, config, plan, apply, said } = await managed();
       node.apply(config("controlplane", {}, "v1.35.0"), ApplyMode.NO_REBOOT, false);
       expect([(await plan()).action, said()]).toEqual([
@@ -156,7 +170,30 @@ describe.each(Object.keys(kinds))("%s", (type) => {
     });
   });
 
-  it("sends nothing to a node that was wiped after the plan", async () => {
+  it("warns of a downgrade of Kubernetes", rare, async () => {
+    const { nodes, plan, said } = await managedFleet(type, one);
+    await plan(nodes[0], { kubernetes: "v1.33.4" });
+    expect(said()).toContain("Kubernetes on node 192.0.2.1 will be downgraded from v1.34.1 to v1.33.4.");
+  });
+
+  it("gives a wiped node the Kubernetes that its cluster was upgraded to since", rare, async () => {
+    const { nodes, config, apply } = await managedFleet(type);
+    for (const node of nodes) node.apply(config("controlplane", {}, "v1.35.0"), ApplyMode.NO_REBOOT, false);
+    await wipe(nodes[2]);
+    await apply(nodes[2]);
+    expect(nodes[2].images).toEqual(nodes[0].images);
+    expect(nodes[2].config.text).not.toContain("v1.34");
+  });
+
+  it("says that drift will reboot a node whose endpoint is not known yet", rare, async () => {
+    const { nodes, config, plan, said } = await managedFleet(type, one);
+    nodes[0].apply(config("controlplane", REBOOTING), ApplyMode.STAGED, false);
+    nodes[0].config = nodes[0].staged;
+    await plan(nodes[0], { endpoint: Unknown });
+    expect(said()).toContain("Node 192.0.2.1 will reboot.");
+  });
+
+  it("sends nothing to a node that was wiped after the plan", options, async () => {
     const {
       nodes: [node],
       apply,
@@ -189,6 +226,19 @@ describe("talos_machine_configuration_apply", () => {
     await eventually(() => node.config.text.includes("env") && node.servesEtcd());
     newRun();
     expect([(await plan(node, staged)).action, said()]).toEqual(["none", ""]);
+  });
+
+  it("keeps a staged upgrade of Kubernetes when a further change is staged", rare, async () => {
+    const { nodes, apply, plan, said, newRun } = await managedFleet("talos_machine_configuration_apply", one);
+    const staged = { kubernetes: "v1.35.0", apply_mode: "staged" };
+    await apply(nodes[0], staged);
+    newRun();
+    expect([(await plan(nodes[0], staged)).action, said()]).toEqual([
+      "none",
+      expect.stringMatching(/^Node 192.0.2.1 has a staged change.*cluster.apiServer.image/s),
+    ]);
+    await apply(nodes[0], { ...staged, ...LIVE });
+    expect(nodes[0].staged.text).toMatch(/zone.*kube-apiserver:v1.35.0/s);
   });
 
   it("warns of another version of Talos", async () => {

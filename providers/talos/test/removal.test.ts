@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { eventually, kinds, managedFleet } from "./fixtures/fleet.js";
 
 const done = (count: number) => Array(count).fill("done");
+const rare = { tags: ["slow"] };
 const addresses = (nodes) => nodes.map(({ address }) => address);
 
 describe.each(Object.keys(kinds))("%s", (type) => {
@@ -34,14 +35,14 @@ describe.each(Object.keys(kinds))("%s", (type) => {
     expect([members(), registered()]).toEqual([staying, staying]);
   });
 
-  it("does not take a node that answers for dead", options, async () => {
+  it("does not take a node that answers for dead", rare, async () => {
     const { nodes, destroyAll, members, newRun, said, events } = await fleet({}, { reset: false });
     newRun({ deadNodes: [nodes[2].address] });
     expect([await destroyAll([nodes[2]]), members().length, events]).toEqual([done(1), 3, []]);
     expect(said()).toMatch(/stays a member of etcd.*is in dead_nodes but answers/s);
   });
 
-  it("keeps a dead member's resource while no living node can be reached", options, async () => {
+  it("keeps a dead member's resource while no living node can be reached", rare, async () => {
     const { nodes, destroyAll, newRun, resourceOf, site } = await fleet();
     nodes[2].powerOff();
     newRun({ deadNodes: [nodes[2].address] });
@@ -52,7 +53,7 @@ describe.each(Object.keys(kinds))("%s", (type) => {
 
   it(
     "refuses a reset that would lose the quorum, until the dead node goes in the same apply",
-    options,
+    rare,
     async () => {
       const { nodes, destroyAll, members, newRun } = await fleet();
       const [first, second, dead] = nodes;
@@ -64,10 +65,57 @@ describe.each(Object.keys(kinds))("%s", (type) => {
     },
   );
 
-  it.for(["side by side", "one by one", "through one endpoint", "with a member's etcd broken"])(
-    "destroys a whole cluster %s",
-    options,
-    async (how) => {
+  it("does not wipe the rest of etcd while the member that is to stay is down", options, async () => {
+    const { nodes, destroyAll } = await fleet({ workers: 0 });
+    nodes[2].powerOff();
+    expect(await destroyAll(nodes.slice(0, 2))).toEqual(
+      Array(2).fill(expect.stringMatching(/would lose its quorum.*node-3.*dead_nodes/s)),
+    );
+    expect(nodes.flatMap(({ resets }) => resets)).toEqual([]);
+  });
+
+  it("destroys a whole cluster beside a member that is down and asks for no reset", rare, async () => {
+    const { nodes, destroyAll, apply, newRun } = await fleet({ workers: 0 });
+    await apply(nodes[2], { on_destroy: undefined });
+    nodes[2].powerOff();
+    newRun();
+    expect([await destroyAll(nodes), nodes.map(({ resets }) => resets.length)]).toEqual([done(3), [1, 1, 0]]);
+  });
+
+  it("destroys a whole cluster one by one, with its dead member last", rare, async () => {
+    const { nodes, destroyAll, newRun, said } = await fleet({ workers: 0 });
+    nodes[2].powerOff();
+    newRun({ deadNodes: [nodes[2].address] });
+    for (const node of nodes) expect(await destroyAll([node])).toEqual(done(1));
+    expect(nodes.map(({ resets }) => resets.map(({ graceful }) => graceful))).toEqual([[true], [false], []]);
+    expect(said()).toContain("Every member of etcd will be reset");
+  });
+
+  it("keeps the last member until a new control plane node has joined", options, async () => {
+    const { nodes, destroyAll, site, h, settings, members } = await fleet({ controlPlanes: 1, workers: 0 });
+    const [old] = nodes;
+    const heir = Object.assign(await site.addNode(), { type: "controlplane", joins: false });
+    await h.resource(kinds[type].resource).apply(settings(heir));
+    const asked = () => site.faults.requests.filter((request) => request.endsWith("/EtcdMemberList")).length;
+    const before = asked();
+    const outcome = destroyAll([old]);
+    await eventually(() => asked() > before + 4 || old.resets.length > 0);
+    heir.joins = true;
+    await eventually(() => heir.hasEtcd() || old.resets.length > 0);
+    nodes.push(heir);
+    expect([await outcome, members(), heir.founder]).toEqual([done(1), [heir.address], old]);
+  });
+
+  it("keeps the resource of a node that reboots because it could not leave etcd", rare, async () => {
+    const { nodes, destroyAll, resourceOf, registered, site } = await fleet({ workers: 0 });
+    site.timing = { ...site.timing, boot: 3_600_000 };
+    nodes[2].condition.failsToLeave = true;
+    expect(await destroyAll([nodes[2]])).toEqual([expect.stringContaining("it has not been wiped")]);
+    expect([resourceOf(nodes[2]).state.node, registered().length]).toEqual([nodes[2].address, 3]);
+  });
+
+  for (const how of ["side by side", "one by one", "through one endpoint", "with a member's etcd broken"]) {
+    it(`destroys a whole cluster ${how}`, how === "side by side" ? options : rare, async () => {
       const { nodes, destroyAll, applyAll, newRun, said } = await fleet();
       if (how === "through one endpoint") await applyAll(nodes, { endpoint: nodes[0].endpoint });
       if (how.includes("broken")) nodes[2].condition.etcdProblem = "corrupt";
@@ -78,10 +126,10 @@ describe.each(Object.keys(kinds))("%s", (type) => {
       expect(outcomes).toEqual(done(4));
       expect(nodes.map(({ power, config }) => [power, config])).toEqual(Array(4).fill(["off", undefined]));
       if (how === "one by one") expect(said()).not.toContain("may still list");
-    },
-  );
+    });
+  }
 
-  it("clears away a node that was wiped by hand", options, async () => {
+  it("clears away a node that was wiped by hand", rare, async () => {
     const { nodes, destroyAll, members, registered } = await fleet();
     const wiped = nodes[2];
     wiped.reset({

@@ -2,13 +2,14 @@
 import { describe, expect, it, onTestFinished } from "vitest";
 import { eventually, kinds, LIVE, managedFleet, openFleet, REBOOTING } from "./fixtures/fleet.js";
 
+const rare = { tags: ["slow"] };
 const done = (count: number) => Array(count).fill("done");
 
 describe.each(Object.keys(kinds))("%s", (type) => {
   // The two share all of this, so the quick run tries one.
   const options = { tags: type === "talos_machine" ? ["slow"] : [] };
 
-  it("reboots one control plane node at a time, and workers up to their limit", async () => {
+  it("reboots one control plane node at a time, and workers up to their limit", options, async () => {
     const { nodes, applyAll, newRun, mostDown, story, site } = await managedFleet(type, { workers: 3 });
     site.timing = { shutdown: 30, boot: 200, start: 50 };
     newRun({ maxUnavailableWorkers: 2 });
@@ -18,7 +19,7 @@ describe.each(Object.keys(kinds))("%s", (type) => {
     expect(mostDown(nodes.slice(3))).toBeLessThanOrEqual(2);
   });
 
-  it("reboots all at once without rolling updates", options, async () => {
+  it("reboots all at once without rolling updates", rare, async () => {
     const { nodes, applyAll, newRun, mostDown, site } = await managedFleet(type);
     site.timing = { shutdown: 0, boot: 3_600_000, start: 0 };
     newRun({ isOn: false });
@@ -80,7 +81,7 @@ describe.each(Object.keys(kinds))("%s", (type) => {
     expect([await applyAll(nodes, REBOOTING), story(nodes[0])]).toEqual([done(1), ["apply", "down", "up"]]);
   });
 
-  it("stops at a change without a reboot that breaks a control plane node", options, async () => {
+  it("stops at a change without a reboot that breaks a control plane node", rare, async () => {
     const { nodes, applyAll, clock, events, site } = await managedFleet(type);
     site.faults.inject({
       kind: "none",
@@ -100,7 +101,7 @@ describe.each(Object.keys(kinds))("%s", (type) => {
     expect(events.filter(({ event }) => event === "apply")).toHaveLength(1);
   });
 
-  it("does not make one cluster wait for another", options, async () => {
+  it("does not make one cluster wait for another", rare, async () => {
     const { nodes, applyAll, h } = await managedFleet(type, { controlPlanes: 1 });
     nodes[0].condition.failsToBoot = true;
     void applyAll(nodes, REBOOTING);
@@ -115,7 +116,7 @@ describe.each(Object.keys(kinds))("%s", (type) => {
     expect(other.story(other.nodes[0])).toEqual(["apply", "down", "up"]);
   });
 
-  it("reboots the node that is everybody's endpoint in its turn", options, async () => {
+  it("reboots the node that is everybody's endpoint in its turn", rare, async () => {
     const { nodes, applyAll, newRun, mostDown } = await managedFleet(type, { workers: 1 });
     const endpoint = nodes[0].endpoint;
     expect(await applyAll(nodes, { endpoint })).toEqual(done(4));

@@ -69,6 +69,51 @@ describeEachCli("the example of upgrades", (cli, name) => {
   }, 400_000);
 });
 
+describeEachCli("a replacement", (cli) => {
+  it("shows in its plan that the node is wiped, locked out or upgraded", async () => {
+    const simulation = await simulate({ nodes: 1 });
+    onTestFinished(() => simulation.close());
+    const tf = await open(cli, simulation.variables);
+    const [{ address, endpoint }] = JSON.parse(simulation.variables.talos_nodes);
+    const hcl = (trigger: number) => `
+      resource "terraform_data" "trigger" { input = ${trigger} }
+      resource "talos_machine_secrets" "it" { talos_version = "v1.12" }
+      data "talos_machine_configuration" "it" {
+        cluster_name     = "demo"
+        cluster_endpoint = "${simulation.variables.talos_cluster_endpoint}"
+        machine_type     = "controlplane"
+        talos_version    = "v1.12"
+        machine_secrets  = talos_machine_secrets.it.machine_secrets
+      }
+      resource "talos_machine" "it" {
+        node                  = "${address}"
+        endpoint              = "${endpoint}"
+        client_configuration  = talos_machine_secrets.it.client_configuration
+        machine_configuration = data.talos_machine_configuration.it.machine_configuration
+        on_destroy            = { reset = true, reboot = true }
+        lifecycle { replace_triggered_by = [terraform_data.trigger] }
+      }`;
+    const plan = async (...options: string[]) => (await tf.run(["plan", "-no-color", ...options])).stdout;
+    const wipes = /destroy_warning += ".* WIPES the node and reboots it." -> \(known after apply\)/;
+    await tf.apply(hcl(1));
+    expect(await plan("-replace=talos_machine.it")).toMatch(wipes);
+    expect(await plan("-replace=talos_machine_secrets.it")).toContain("will be locked out");
+    await tf.write(hcl(2));
+    expect(await plan()).toMatch(wipes);
+    await tf.apply();
+    expect(simulation.blank.machines[0].resets).toHaveLength(1);
+
+    // Without a reset, the create finds a running node.
+    const running = hcl(2).replace(/on_destroy .*/, "");
+    await tf.apply(running);
+    await tf.run(["taint", "talos_machine.it"]);
+    const [node] = simulation.blank.machines;
+    node.schematic = "a".repeat(64);
+    await tf.write(running.replace("lifecycle", `image = "${installer(node.version, "b")}"\nlifecycle`));
+    expect(await plan()).toContain(`Node ${address} will be upgraded to`);
+  }, 300_000);
+});
+
 describeWith(["terraform"], "under Terraform", (cli) => {
   async function fleetWithVariables(options = {}) {
     const fleet = await openFleet(options);
@@ -124,6 +169,32 @@ describeWith(["terraform"], "under Terraform", (cli) => {
     await tf.run(["taint", 'talos_machine.node["192.0.2.2"]']);
     await tf.plan();
     expect(tf.warnings.at(-1)).toContain("Node 192.0.2.2 will be reset");
+  }, 300_000);
+
+  it("says what the removal of nodes that were never refreshed means for etcd", async () => {
+    const { variables, nodes } = await fleetWithVariables();
+    const [founder] = nodes;
+    for (const node of nodes.slice(1)) Object.assign(node, { joins: false, founder: undefined });
+    founder.member.cluster.members = [founder.member];
+    const tf = await open(cli, variables);
+    const hcl = (nodes: string) => `
+      variable "nodes" { type = map(string) }
+      variable "client" { type = map(string) }
+      variable "config" {}
+      resource "talos_machine_configuration_apply" "node" {
+        for_each                    = ${nodes}
+        node                        = each.key
+        endpoint                    = each.value
+        client_configuration        = var.client
+        machine_configuration_input = var.config
+        on_destroy                  = { reset = true }
+      }`;
+    await tf.apply(hcl("var.nodes"));
+    for (const node of nodes) Object.assign(node, { joins: true }).hasEtcd();
+    await tf.plan(hcl('{ "192.0.2.2" = var.nodes["192.0.2.2"] }'));
+    expect(tf.warnings.join()).not.toContain("Every member");
+    await tf.plan(hcl("tomap({})"));
+    expect(tf.warnings.join()).toContain("Every member of etcd will be reset");
   }, 300_000);
 
   it("shows no secret of an upgrade in a log, a plan or the state, even when a node quotes one", async () => {

@@ -33,7 +33,7 @@ it("drains and reboots one node after another, and tells how far it is", async (
   expect([mostDown(), progress.at(-1)]).toEqual([1, `${nodes[0].endpoint} (4 of 4): back and healthy.`]);
 });
 
-it("stops at a node that does not come back, and says which were done", async () => {
+it("stops at a node that does not come back, and says which were done", { tags: ["slow"] }, async () => {
   const { nodes, invoke, story, clock } = await setUp();
   nodes[1].condition.failsToBoot = true;
   const failing = invoke({ drain: false }).catch((error) => error.message);
@@ -43,7 +43,7 @@ it("stops at a node that does not come back, and says which were done", async ()
   expect(nodes.slice(2).flatMap((node) => story(node))).toEqual([]);
 });
 
-it("refuses to reboot a member while another is down", async () => {
+it("refuses to reboot a member while another is down", { tags: ["slow"] }, async () => {
   const { nodes, invoke, events } = await setUp();
   nodes[2].powerOff();
   await expect(invoke()).rejects.toThrow(/192.0.2.1.*left as it is.*node-3/s);

@@ -4,7 +4,7 @@ import { GrpcError } from "../../../shared/net/transport.js";
 import { isBlank, isTransient } from "../../api/failures.js";
 import { ApplyMode, type ApplyReply_Item } from "../../api/generated/machine.js";
 import { Ownership } from "../../api/ownership.js";
-import { readConfigs } from "../../api/resources.js";
+import { type Configs, readConfigs } from "../../api/resources.js";
 import { minorOf } from "../../api/versions.js";
 import type { Vitals } from "../../api/vitals.js";
 import { awaitReboot, awaitSettled, endTurn, look, quorumGate, takeTurn } from "../rollout/turn.js";
@@ -16,8 +16,8 @@ const WIRE_MODES = { auto: "AUTO", reboot: "REBOOT", no_reboot: "NO_REBOOT", sta
 export type Mode = keyof typeof WIRE_MODES;
 
 export interface Delivery {
-  /** The text to send, given the one that the node has. */
-  compose(active: string | undefined): string;
+  /** The text to send, given those that the node has, unless it is blank. */
+  compose(configs: Configs | undefined): string;
   readonly mode: Mode | "staged_if_needing_reboot";
   /** The resource's mark, if it is new to this node and so takes it over. */
   readonly newOwner: string | undefined;
@@ -38,13 +38,14 @@ export function configureIfBlank(
   { compose }: Delivery,
   beforeSending: () => Promise<void>,
 ): Promise<boolean> {
-  const { client, until } = work;
+  const { client, until, rollout, task } = work;
   let mayBeSent = false;
   return until(`node ${client.name} to take its configuration`, async () => {
     const vitals = await look(work).catch((error: unknown) => {
       if (!isBlank(error)) throw error;
     });
-    work.rollout.update(work.task, { isMissing: false });
+    rollout.update(task, { isMissing: false });
+    if (vitals && !mayBeSent) rollout.newcomers.delete(task.name);
     if (vitals) return false;
     if (!mayBeSent) await beforeSending();
     mayBeSent = true;
@@ -80,9 +81,9 @@ export async function reconfigure(
       previous ??= { owner: ownership.owner };
       await ownership.mark(newOwner);
     }
-    const { active } = await readConfigs(client);
-    const text = delivery.compose(active);
-    differs ||= text !== active;
+    const configs = await readConfigs(client);
+    const text = delivery.compose(configs);
+    differs ||= text !== configs.active;
     const isAsked = delivery.mode === "staged_if_needing_reboot" && mode === "auto";
     const wasTouched = task.isTouched;
     task.isTouched = true;
@@ -124,7 +125,7 @@ async function chooseMode(
   { mode, compose }: Delivery,
 ): Promise<{ mode: Mode; reboots: boolean }> {
   if (mode !== "auto" && mode !== "staged_if_needing_reboot") return { mode, reboots: mode === "reboot" };
-  const trial = await client.apply(compose((await readConfigs(client)).active), "AUTO", true);
+  const trial = await client.apply(compose(await readConfigs(client)), "AUTO", true);
   const reboots = trial.mode === ApplyMode.REBOOT;
   return mode === "auto" ? { mode, reboots } : { mode: reboots ? "staged" : "auto", reboots: false };
 }

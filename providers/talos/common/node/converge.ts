@@ -1,16 +1,13 @@
 // The create and the update of a resource that holds a node's configuration.
 import type { PrivateState } from "terrasmith";
 import type { ChangeContext } from "../client.js";
-import { type Images, imagesOf, versionOf, withImages } from "../machine-config/kubernetes-images.js";
+import { imagesOf } from "../machine-config/kubernetes-images.js";
 import { parseConfig } from "../machine-config/patch.js";
-import { printYaml } from "../machine-config/print-yaml.js";
 import { isControlPlane } from "../machine-config/settings.js";
-import type { Mapping } from "../machine-config/tree.js";
 import type { Access } from "../node-session.js";
-import { redactSecrets } from "../patches.js";
 import { Wiped, type Work, workOnNode } from "../rollout/work.js";
-import { configureIfBlank, type Delivery, type Mode, reconfigure } from "./configure.js";
-import { assertNoSkippedMinor, imagesToKeep } from "./kubernetes-version.js";
+import { Composer, type Wanted } from "./composer.js";
+import { configureIfBlank, type Delivered, type Delivery, type Mode, reconfigure } from "./configure.js";
 import {
   askedImages,
   lastSeen,
@@ -24,12 +21,9 @@ import {
 } from "./memory.js";
 import { removeDeadMember } from "./remains.js";
 
-export interface Goal extends Pick<Delivery, "mode" | "newOwner"> {
-  readonly text: string;
-  readonly documents: readonly Mapping[];
+export interface Goal extends Wanted, Pick<Delivery, "mode" | "newOwner"> {
   /** The configuration that this resource applied last, unless that is write-only. */
   readonly previous: string | undefined;
-  readonly ignoresKubernetes?: boolean;
   /** Whether the resource has configured the node at this address before. */
   readonly stays: boolean;
   /** Whether a node that is not blank has this configuration already. */
@@ -47,70 +41,21 @@ export async function converge(
   goal: Goal,
   context: ChangeContext & { privateState: PrivateState },
 ): Promise<Mode> {
-  const { privateState, warn, redact } = context;
-  const { stays, documents, upgrade } = goal;
+  const { privateState } = context;
+  const { stays, documents } = goal;
   // A replacement is given the old object's private state, and another address may be another machine.
   if (!stays) for (const value of [lastSeen, runningImages, sighting]) value.set(privateState, undefined);
   const remembered = stays ? askedImages.get(privateState) : undefined;
   const asked = goal.previous === undefined ? remembered : imagesOf(parseConfig(goal.previous));
+  const lastRun = stays ? (runningImages.get(privateState) ?? asked) : undefined;
   const role = isControlPlane(documents) ? "controlplane" : "worker";
   if (role === "controlplane") noteControlPlane(access, access.endpoint);
 
   return workOnNode(access, { role, isMissing: stays }, context, async (work) => {
-    let sent: Images | undefined;
-    let finish: (() => Promise<void>) | undefined;
-    const delivery: Delivery = {
-      ...goal,
-      compose(active) {
-        const current = active === undefined ? undefined : parseConfig(active);
-        if (current) redactSecrets(current, redact);
-        const running = current
-          ? imagesOf(current)
-          : (runningImages.get(privateState) ?? (stays ? asked : undefined) ?? {});
-        const wanted = imagesOf(documents);
-        const kept = imagesToKeep({ wanted, asked, running, isIgnored: goal.ignoresKubernetes ?? false });
-        sent = { ...wanted, ...kept };
-        const [from, to] = [running, sent].map((images) => versionOf(images["kube-apiserver"]));
-        if (work.vitals?.members) assertNoSkippedMinor(from, to);
-        return Object.keys(kept).length > 0 ? printYaml(withImages(documents, kept)) : goal.text;
-      },
-    };
-
-    async function beforeFirst(): Promise<void> {
-      if (!stays) return;
-      if (!sighting.get(privateState)?.isBlank) {
-        throw new Error(
-          `Node ${work.client.name} is in maintenance mode, which the plan did not know, so it was sent nothing.\n` +
-            "It cannot prove who it is, and its configuration holds secrets. If it is your machine, plan again with a refresh.",
-        );
-      }
-      // Under a new host name it could not join while its old self is a member.
-      await removeDeadMember(work, lastSeen.get(privateState)?.memberId);
-    }
-
-    async function deliver(): Promise<{ mode: Mode; identity?: string | undefined; wasBlank: boolean }> {
-      const usual = goal.mode === "staged_if_needing_reboot" ? "auto" : goal.mode;
-      const isNew = await configureIfBlank(work, delivery, beforeFirst);
-      if (isNew && stays)
-        warn(`Node ${work.client.name} was in maintenance mode, and was configured over unverified TLS.`);
-      finish = await upgrade?.(work, { isNew });
-      if (isNew || goal.isThere) return { mode: usual, wasBlank: isNew };
-      try {
-        return {
-          ...(await reconfigure(work, delivery, { alwaysWaits: upgrade !== undefined })),
-          wasBlank: false,
-        };
-      } catch (error) {
-        if (!(error instanceof Wiped)) throw error;
-        work.rollout.update(work.task, { hasTurn: false, isTouched: false });
-        work.vitals = undefined;
-        return deliver();
-      }
-    }
-
-    const { mode, identity, wasBlank } = await deliver();
-    await finish?.();
-    if (sent) runningImages.set(privateState, sent);
+    if (role === "controlplane" && !stays) work.rollout.newcomers.add(work.task.name);
+    const composer = new Composer(work, goal, asked, lastRun ?? {});
+    const { mode, identity, wasBlank } = await deliver(work, goal, composer, privateState);
+    if (composer.sent) runningImages.set(privateState, composer.sent);
     if (wasBlank || !stays) nodeIdentity.set(privateState, identity);
     if (!stays) tookOver.set(privateState, identity !== undefined || undefined);
     if (work.vitals) rememberVitals(work.vitals, privateState);
@@ -119,4 +64,50 @@ export async function converge(
     sighting.set(privateState, undefined);
     return mode;
   });
+}
+
+/** Configures a blank node, upgrades, and changes a configured one. A node that is wiped meanwhile starts over. */
+async function deliver(
+  work: Work,
+  goal: Goal,
+  composer: Composer,
+  privateState: PrivateState,
+): Promise<Delivered & { wasBlank: boolean }> {
+  const { stays, upgrade } = goal;
+  const delivery: Delivery = { ...goal, compose: (configs) => composer.compose(configs) };
+  const wasBlank = await configureIfBlank(work, delivery, async () => {
+    if (stays) await prepareWiped(work, composer, privateState);
+  });
+  if (wasBlank && stays)
+    work.context.warn(
+      `Node ${work.client.name} was in maintenance mode, and was configured over unverified TLS.`,
+    );
+  const finish = await upgrade?.(work, { isNew: wasBlank });
+
+  const mode = goal.mode === "staged_if_needing_reboot" ? "auto" : goal.mode;
+  let delivered: Delivered = { mode, identity: undefined };
+  try {
+    if (!wasBlank && !goal.isThere)
+      delivered = await reconfigure(work, delivery, { alwaysWaits: upgrade !== undefined });
+  } catch (error) {
+    if (!(error instanceof Wiped)) throw error;
+    work.rollout.update(work.task, { hasTurn: false, isTouched: false });
+    work.vitals = undefined;
+    return deliver(work, goal, composer, privateState);
+  }
+  await finish?.();
+  return { ...delivered, wasBlank };
+}
+
+/** Runs before a node that was configured once is sent its secrets over unverified TLS. */
+async function prepareWiped(work: Work, composer: Composer, privateState: PrivateState): Promise<void> {
+  if (!sighting.get(privateState)?.isBlank) {
+    throw new Error(
+      `Node ${work.client.name} is in maintenance mode, which the plan did not know, so it was sent nothing.\n` +
+        "It cannot prove who it is, and its configuration holds secrets. If it is your machine, plan again with a refresh.",
+    );
+  }
+  // Under a new host name it could not join while its old self is a member.
+  await removeDeadMember(work, lastSeen.get(privateState)?.memberId);
+  await composer.catchUp();
 }

@@ -1,5 +1,6 @@
 // The destroy of a resource that holds a node's configuration.
 import { type PrivateState, ProviderError, retry } from "terrasmith";
+import { clusterKey } from "../../api/credentials.js";
 import { parseEndpoint } from "../../api/endpoint.js";
 import { describeMember, hexId, hostsOf } from "../../api/etcd.js";
 import { NotYet } from "../../api/failures.js";
@@ -22,8 +23,8 @@ export async function destroyNode(
 ): Promise<void> {
   const { privateState, warn } = context;
   const { on_destroy, ownership_mark: owner, client_configuration, kubeconfig } = state;
-  const { deadNodes } = (await context.client()).rollouts.settings;
-  const isListed = deadNodes.some((dead) => sameAddress(dead, state.node));
+  const { rollouts } = await context.client();
+  const isListed = rollouts.settings.deadNodes.some((dead) => sameAddress(dead, state.node));
   if (!client_configuration) {
     if (isListed)
       warn(
@@ -35,6 +36,12 @@ export async function destroyNode(
   }
 
   const access = accessOf(state);
+  const memberId = lastSeen.get(privateState)?.memberId;
+  const { released, newcomers } = rollouts.of(clusterKey(access.credentials.ca));
+  newcomers.delete(nameOf(access));
+  if (memberId) released.ids.add(memberId);
+  else released.addresses.push(state.node);
+
   const isDead =
     isListed &&
     !(await glanceAtNode(
@@ -51,7 +58,7 @@ export async function destroyNode(
     return;
   }
 
-  const role = lastSeen.get(privateState)?.memberId ? "controlplane" : "worker";
+  const role = memberId ? "controlplane" : "worker";
   await workOnNode(access, { role }, context, async (work) => {
     try {
       if (!isDead && on_destroy)

@@ -1,7 +1,7 @@
 // Keeps a machine configuration from changing the version of Kubernetes by accident.
 import { ProviderError } from "terrasmith";
 import { isOlder, minorOf } from "../../api/versions.js";
-import { atVersion, type Images, PARTS, versionOf } from "../machine-config/kubernetes-images.js";
+import { atVersion, type Images, PARTS, type Part, versionOf } from "../machine-config/kubernetes-images.js";
 
 export interface Versions {
   /** In the configuration that is to be applied. */
@@ -9,6 +9,8 @@ export interface Versions {
   /** In the one that was applied last, if that is known. */
   readonly asked: Images | undefined;
   readonly running: Images;
+  /** In a configuration that waits for the node's reboot. */
+  readonly staged: Images | undefined;
   /** Whether the version is another resource's business. */
   readonly isIgnored: boolean;
 }
@@ -17,16 +19,26 @@ export interface Versions {
  * The images to send in place of the wanted ones. A part that was upgraded by other means stays at its version,
  * unless the user has changed that very image: putting the old one back would be a downgrade that nobody asked for.
  */
-export function imagesToKeep({ wanted, asked, running, isIgnored }: Versions): Images {
+export function imagesToKeep({ wanted, asked, running, staged, isIgnored }: Versions): Images {
   return Object.fromEntries(
     PARTS.flatMap((part) => {
       const [to, from, was] = [wanted, running, asked].map((images) => versionOf(images?.[part]));
       if (from === undefined || from === to) return [];
-      const stays = isIgnored || (asked ? was === to : to === undefined || isOlder(to, from));
+      const isUnderWay = to !== undefined && versionOf(staged?.[part]) === to && isOlder(from, to);
+      const isUnchanged = asked ? was === to : to === undefined || isOlder(to, from);
+      const stays = isIgnored || (isUnchanged && !isUnderWay);
       const image = wanted[part] ? atVersion(part, wanted[part], from) : running[part];
       return stays && image ? [[part, image]] : [];
     }),
   );
+}
+
+/** The parts whose version is older in `images` than in `than`. */
+export function olderParts(images: Images, than: Images): Part[] {
+  return PARTS.filter((part) => {
+    const [version, other] = [images, than].map((one) => versionOf(one[part]));
+    return version && other && isOlder(version, other);
+  });
 }
 
 /** Kubernetes migrates its data one minor version at a time, and never back. */

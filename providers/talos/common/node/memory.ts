@@ -1,9 +1,12 @@
 // What a resource remembers of its node, in private state. None of it is secret.
-import { type PrivateState, privateValue, t } from "terrasmith";
+import { type Context, type PrivateState, privateValue, t } from "terrasmith";
 import { clusterKey } from "../../api/credentials.js";
 import { canonicalEndpoint } from "../../api/endpoint.js";
 import type { Vitals } from "../../api/vitals.js";
 import type { Access } from "../node-session.js";
+
+/** What a refresh or a plan is given. */
+export type Remembering = Context & { readonly privateState: PrivateState };
 
 const text = t.string().optional();
 const images = t.map(t.string());
@@ -33,6 +36,7 @@ export const sighting = privateValue(
     active: text,
     /** The fingerprint of one that waits for a reboot. */
     staged: text,
+    stagedImages: images.optional(),
     schematic: text,
     isUpgrading: t.boolean().optional(),
   }),

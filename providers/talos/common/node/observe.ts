@@ -1,5 +1,5 @@
 // A refresh's look at a node. It never fails, and never takes long.
-import { type Context, messageOf, type PrivateState } from "terrasmith";
+import { type Context, messageOf } from "terrasmith";
 import { canonicalEndpoint, parseEndpoint } from "../../api/endpoint.js";
 import { hostsOf } from "../../api/etcd.js";
 import { isBlank } from "../../api/failures.js";
@@ -17,13 +17,12 @@ import { redactSecrets } from "../patches.js";
 import {
   nodeIdentity,
   noteControlPlane,
+  type Remembering,
   rememberEndpoints,
   rememberVitals,
   runningImages,
   sighting,
 } from "./memory.js";
-
-type Observing = Context & { readonly privateState: PrivateState };
 
 export interface Expected {
   /** The configuration that was applied, unless it is write-only. */
@@ -49,7 +48,7 @@ function warnOfSilence(address: Address, cause: unknown, { warn }: Context): voi
 }
 
 /** Finds out whether a node has been wiped, which takes no credentials. */
-export async function observeBlankness(address: Address, context: Observing): Promise<void> {
+export async function observeBlankness(address: Address, context: Remembering): Promise<void> {
   const endpoint = parseEndpoint(address.endpoint);
   const node = address.node && parseEndpoint(address.node)?.host;
   const blank = await glance(
@@ -63,7 +62,7 @@ export async function observeBlankness(address: Address, context: Observing): Pr
 export async function observe(
   access: Access,
   expected: Expected,
-  context: Observing,
+  context: Remembering,
 ): Promise<Vitals | undefined> {
   const { privateState, redact } = context;
   sighting.set(privateState, undefined);
@@ -105,6 +104,7 @@ export async function observe(
     sighting.set(privateState, {
       active: active && fingerprint(active),
       staged: staged && fingerprint(staged),
+      stagedImages: staged && imagesOf(staged),
       schematic,
       isUpgrading: notes.get("upgrade") !== undefined || undefined,
     });

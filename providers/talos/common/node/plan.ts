@@ -1,25 +1,18 @@
 // The refresh and the plan of a resource that holds a node's configuration.
-import { type Context, known, type PrivateState } from "terrasmith";
+import { isUnknown, known, type PrivateState } from "terrasmith";
 import { canonicalEndpoint } from "../../api/endpoint.js";
 import type { Vitals } from "../../api/vitals.js";
 import { imagesOf } from "../machine-config/kubernetes-images.js";
 import { parseConfig } from "../machine-config/patch.js";
 import { isControlPlane } from "../machine-config/settings.js";
 import type { Mapping } from "../machine-config/tree.js";
-import { accessOf, isSameNode } from "../node-address.js";
-import { askedImages, lastSeen, sighting } from "./memory.js";
+import { accessOf, isSameNode, sameAddress } from "../node-address.js";
+import { askedImages, lastSeen, type Remembering, sighting } from "./memory.js";
 import { observe, observeBlankness, takeActiveConfig } from "./observe.js";
-import {
-  type Change,
-  previewAccess,
-  previewChange,
-  previewWiped,
-  type Standing,
-  standingOf,
-} from "./preview.js";
+import { type Change, previewChange } from "./preview.js";
+import { previewAddress, previewCredentials, previewWiped } from "./preview-access.js";
 import type { Configured, Managed } from "./schema.js";
-
-type Refreshing = Context & { readonly privateState: PrivateState };
+import { type Standing, standingOf } from "./standing.js";
 
 /** A stored resource, with the configuration that it applied, unless that is write-only. */
 type Stored = Managed & { readonly machine_configuration?: string | undefined };
@@ -32,7 +25,7 @@ const keyOf = ({ node, endpoint = node }: Pick<Managed, "node" | "endpoint">): s
 /** Looks at the node. A resource never leaves the state for what this finds, or fails to find. */
 export async function refreshNode(
   state: Stored,
-  context: Refreshing,
+  context: Remembering,
   { withSchematic = false } = {},
 ): Promise<Vitals | undefined> {
   if (state.on_destroy?.reset) resetting.add(keyOf(state));
@@ -51,43 +44,21 @@ export interface Subject extends Pick<Change, "isChanged" | "mode" | "ignoresKub
   readonly isImported?: boolean;
 }
 
-type Planning = Refreshing & { readonly config: Configured; readonly refreshed: boolean };
+type Planning = Remembering & { readonly config: Configured; readonly refreshed: boolean };
 
 /** Says what will happen to a stored resource's node, and gives how it stands to its configuration. */
 export async function planNode(state: Stored, subject: Subject, context: Planning): Promise<Standing> {
   const { config, privateState, warn } = context;
-  const { documents } = subject;
-  const stays = isSameNode(state, config);
+  const { documents, isChanged, isStaging = false } = subject;
   const isWiped = sighting.get(privateState)?.isBlank ?? false;
-  // A refresh is given no write-only credentials, but a plan is.
-  if (
-    !state.client_configuration &&
-    stays &&
-    !isWiped &&
-    known(config, "client_configuration", "client_configuration_wo")
-  ) {
-    const owner = subject.isImported ? null : state.ownership_mark;
-    const expected = {
-      text: state.machine_configuration,
-      owner,
-      withSchematic: subject.managesImage ?? false,
-    };
-    await observe(accessOf({ ...config, node: state.node, endpoint: state.endpoint }), expected, context);
-    // This runs again at apply, when nobody reads a warning in time.
-    if (sighting.get(privateState)?.isBlank) sighting.set(privateState, undefined);
-  }
+  if (!state.client_configuration && !isWiped) await observeInPlan(state, subject, context);
 
   const active = takeActiveConfig(accessOf(state));
   const text = state.machine_configuration;
-  const stored =
-    text !== undefined && (!stays || subject.isChanged)
-      ? parseConfig(text)
-      : text === undefined
-        ? undefined
-        : documents;
-  const wasControlPlane =
-    lastSeen.get(privateState)?.memberId !== undefined || isControlPlane(stored ?? documents ?? []);
-  previewAccess(config, state, wasControlPlane, context);
+  const stored = text === undefined ? undefined : isChanged ? parseConfig(text) : documents;
+  const isMember = lastSeen.get(privateState)?.memberId !== undefined;
+  previewAddress(config, state, isMember || isControlPlane(stored ?? documents ?? []), context);
+  previewCredentials(config, state, context);
   if (isWiped) {
     previewWiped(state.node, context);
     return "wiped";
@@ -98,45 +69,54 @@ export async function planNode(state: Stored, subject: Subject, context: Plannin
     );
     return "same";
   }
-  const standing = standingOf(documents, subject.isStaging ?? false, privateState);
+  const standing = standingOf(documents, isStaging, privateState);
   const asked = stored ? imagesOf(stored) : askedImages.get(privateState);
-  if (stays || subject.isChanged) {
-    previewChange(
-      { ...subject, node: state.node, standing, documents, current: active ?? stored, asked },
-      context,
-    );
+  // The drift of a machine that is left behind is of no account.
+  if (isChanged || isUnknown(config.node) || sameAddress(config.node, state.node)) {
+    const current = active ?? stored;
+    previewChange({ ...subject, node: state.node, standing, documents, current, asked }, context);
   }
   return standing;
 }
 
-/** Says what a create will do to a node that is running: in a replacement, or after a lost state. */
-export async function planNewNode(subject: Subject, context: Planning): Promise<Vitals | undefined> {
-  const { config, refreshed } = context;
-  const { documents } = subject;
+/** A refresh is given no write-only credentials, but a plan is. */
+async function observeInPlan(state: Stored, subject: Subject, context: Planning): Promise<void> {
+  const { config, privateState } = context;
+  if (!isSameNode(state, config) || !known(config, "client_configuration", "client_configuration_wo")) return;
+  const expected = {
+    text: state.machine_configuration,
+    owner: subject.isImported ? null : state.ownership_mark,
+    withSchematic: subject.managesImage ?? false,
+  };
+  await observe(accessOf({ ...config, node: state.node, endpoint: state.endpoint }), expected, context);
+  // This runs again at apply, when nobody reads a warning in time.
+  if (sighting.get(privateState)?.isBlank) sighting.set(privateState, undefined);
+}
+
+/**
+ * Says what a create will do to a node that is running: in a replacement, or after a lost state. Gives what it
+ * found of such a node, in the form of a resource's memory.
+ */
+export async function planNewNode(subject: Subject, context: Planning): Promise<PrivateState | undefined> {
+  const { config, refreshed, warn } = context;
+  const { documents, managesImage: withSchematic = false } = subject;
   if (!refreshed || !known(config, "node", "endpoint")) return undefined;
   if (resetting.has(keyOf(config))) {
-    context.warn(
+    warn(
       `Node ${config.node} will be reset, which wipes its configuration and data, and then configured again.`,
     );
     return undefined;
   }
   if (!documents || !known(config, "client_configuration", "client_configuration_wo")) return undefined;
   const access = accessOf(config);
-  const scratch = new Map<string, unknown>();
-  const privateState = {
-    get: (key: string) => scratch.get(key),
-    set: (key: string, value: unknown) => void scratch.set(key, value),
-  };
+  const privateState = new Map<string, unknown>();
   // A machine that does not answer yet is the usual case.
-  const vitals = await observe(
-    access,
-    { text: undefined, owner: null },
-    { ...context, privateState, warn: () => {} },
-  );
+  const quiet = { ...context, privateState, warn: (): void => {} };
+  const vitals = await observe(access, { text: undefined, owner: null, withSchematic }, quiet);
   const current = takeActiveConfig(access);
   if (current) {
     const change = { ...subject, node: config.node, documents, current, asked: undefined };
     previewChange({ ...change, standing: "same", isChanged: true }, { ...context, privateState });
   }
-  return vitals;
+  return vitals && privateState;
 }

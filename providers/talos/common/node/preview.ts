@@ -1,19 +1,14 @@
-// What a plan says will happen to a node. It names settings by their paths, and shows no value.
-import { type Context, isUnknown, type PrivateState, type Unknown } from "terrasmith";
-import { shareCertificate } from "../../api/credentials.js";
+// What a plan says of a change to a node's configuration. It names settings by their paths, and shows no value.
+import type { PrivateState, Unknown } from "terrasmith";
 import { minorOf } from "../../api/versions.js";
-import { decodePem } from "../client-configuration.js";
 import { installerOf } from "../machine-config/check/versions.js";
 import { type Images, imagesOf, versionOf, withImages } from "../machine-config/kubernetes-images.js";
-import { changedSettings, fingerprint, isControlPlane, needsReboot } from "../machine-config/settings.js";
+import { changedSettings, isControlPlane, needsReboot } from "../machine-config/settings.js";
 import type { Mapping } from "../machine-config/tree.js";
-import { accessOf, sameAddress } from "../node-address.js";
 import type { Delivery } from "./configure.js";
-import { assertNoSkippedMinor, imagesToKeep } from "./kubernetes-version.js";
-import { lastSeen, rememberEndpoints, runningImages, sighting } from "./memory.js";
-import type { Configured, Managed } from "./schema.js";
-
-type Planning = Pick<Context, "warn"> & { readonly privateState: PrivateState };
+import { assertNoSkippedMinor, imagesToKeep, olderParts } from "./kubernetes-version.js";
+import { lastSeen, type Remembering, runningImages, sighting } from "./memory.js";
+import type { Standing } from "./standing.js";
 
 const MOST_PATHS = 30;
 
@@ -22,25 +17,6 @@ const listed = (paths: readonly string[]): string =>
     ...paths.slice(0, MOST_PATHS),
     ...(paths.length > MOST_PATHS ? [`${paths.length - MOST_PATHS} more`] : []),
   ].join(", ");
-
-/** How a node stands to the configuration that it should have. */
-export type Standing = "same" | "wiped" | "edited" | "staged";
-
-/** By the latest refresh. A node that did not answer counts as the same. */
-export function standingOf(
-  documents: readonly Mapping[],
-  isStaging: boolean,
-  privateState: PrivateState,
-): Standing {
-  const { isBlank, active, staged } = sighting.get(privateState) ?? {};
-  if (isBlank) return "wiped";
-  if (active === undefined) return "same";
-  const wanted = fingerprint(documents);
-  if (active === wanted && (staged ?? wanted) === wanted) return "same";
-  // Before Talos 1.10 a node does not show what it has staged.
-  const isHidden = minorOf(lastSeen.get(privateState)?.version) < 10;
-  return isStaging && (staged === wanted || isHidden) ? "staged" : "edited";
-}
 
 export interface Change {
   readonly node: string;
@@ -58,12 +34,12 @@ export interface Change {
 }
 
 /** Warns of what an apply will do to a node's configuration, and refuses to skip a version of Kubernetes. */
-export function previewChange(change: Change, context: Planning): void {
+export function previewChange(change: Change, context: Remembering): void {
   const { warn, privateState } = context;
   const { node, standing, isChanged, current } = change;
   const documents = asSent(change, context);
   const paths = current && changedSettings(current, documents);
-  if (standing === "staged" && !isChanged) {
+  if (standing === "staged" && !isChanged && paths?.length !== 0) {
     warn(
       `Node ${node} has a staged change that still waits for its reboot.\nIt changes: ${listed(paths ?? [])}. The action talos_reboot applies it.`,
     );
@@ -71,9 +47,8 @@ export function previewChange(change: Change, context: Planning): void {
   if (!isChanged && standing !== "edited") return;
   if (paths?.length === 0 && isChanged && change.mode !== "reboot") return;
 
-  const reasons = paths?.filter(
-    (path) => needsReboot(path) && !(minorOf(lastSeen.get(privateState)?.version) >= 14),
-  );
+  const isAlwaysLive = minorOf(lastSeen.get(privateState)?.version) >= 14;
+  const reasons = paths?.filter((path) => needsReboot(path) && !isAlwaysLive);
   const { outcome, reboots } = outcomeOf(change.mode, reasons);
   warn(
     [
@@ -93,30 +68,32 @@ export function previewChange(change: Change, context: Planning): void {
   }
 }
 
-export function previewWiped(node: string, { warn }: Planning): void {
-  warn(
-    `Node ${node} is in maintenance mode, as after a wipe, and will be configured again.\n` +
-      "It cannot prove who it is, so its configuration and the secrets in it go over unverified TLS. Apply only if you know that this is your machine.",
-  );
-}
-
 /** The documents with the images of Kubernetes that the node will get. */
 function asSent(
   { node, documents, asked, isChanged, ignoresKubernetes = false }: Change,
-  { warn, privateState }: Planning,
+  { warn, privateState }: Remembering,
 ): readonly Mapping[] {
   const wanted = imagesOf(documents);
   const running = runningImages.get(privateState) ?? asked ?? {};
-  const kept = imagesToKeep({ wanted, asked, running, isIgnored: ignoresKubernetes });
+  const seen = sighting.get(privateState);
+  const staged = seen?.stagedImages;
+  const kept = imagesToKeep({ wanted, asked, running, staged, isIgnored: ignoresKubernetes });
   const [stays] = Object.values(kept);
   if (stays && !ignoresKubernetes) {
     warn(
       `Node ${node} runs Kubernetes ${versionOf(stays)}, which its configuration here does not say.\nIt stays at that version. Set kubernetes_version to match.`,
     );
   }
-  const [from, to] = [running, { ...wanted, ...kept }].map((images) => versionOf(images["kube-apiserver"]));
-  if (isChanged && sighting.get(privateState) && lastSeen.get(privateState)?.memberCount)
-    assertNoSkippedMinor(from, to);
+  const sent = { ...wanted, ...kept };
+  const [from, to] = [running, sent].map((images) => versionOf(images["kube-apiserver"]));
+  if (isChanged && seen && lastSeen.get(privateState)?.memberCount) assertNoSkippedMinor(from, to);
+  const [older] = olderParts(sent, running);
+  if (older) {
+    warn(
+      `Kubernetes on node ${node} will be downgraded from ${versionOf(running[older])} to ${versionOf(sent[older])}.\n` +
+        "Unless that is to undo an upgrade that failed, set the version that the cluster runs.",
+    );
+  }
   return withImages(documents, kept);
 }
 
@@ -147,59 +124,4 @@ export function orderOf(controlPlane: boolean, privateState: PrivateState): stri
   return count === 2
     ? "etcd has two members and would lose its quorum, so this is refused unless rolling_updates is false."
     : "Control plane nodes go one at a time, unless rolling_updates is false.";
-}
-
-/** Warns of what a new address or new credentials mean for a node that the resource has configured. */
-export function previewAccess(
-  config: Configured,
-  state: Managed,
-  wasControlPlane: boolean,
-  { warn }: Planning,
-): void {
-  const { node, endpoint = node, client_configuration: credentials } = config;
-  const moves = isUnknown(node) || !sameAddress(node, state.node);
-  if (moves || isUnknown(endpoint) || !sameAddress(endpoint, state.endpoint ?? state.node)) {
-    const target = isUnknown(node) ? "an address that is not known yet" : node;
-    const kept = wasControlPlane
-      ? "still holds the cluster's keys, and stays a member of etcd"
-      : "keeps its configuration and the cluster's tokens";
-    warn(
-      (moves
-        ? `The configuration of node ${state.node} will go to ${target}.\nIf that is another machine, the old one is not reset: it ${kept}. To retire it, replace this resource with on_destroy.reset. `
-        : `Node ${state.node} will be sent its configuration through another endpoint.\n`) +
-        "A machine there that is in maintenance mode gets the configuration over unverified TLS.",
-    );
-  }
-
-  const before = state.client_configuration?.ca_certificate;
-  const now = isUnknown(credentials) ? credentials : credentials?.ca_certificate;
-  if (before === undefined || now === undefined) return;
-  if (isUnknown(now) || !shareCertificate(decodePem(before), decodePem(now))) {
-    warn(
-      `Node ${state.node} will be locked out if its cluster's secrets are being replaced.\n` +
-        `Its certificate authority is ${isUnknown(now) ? "not known until the apply" : "now another"}. A node trusts only the one that it was configured with, and refuses all other credentials until it is wiped.`,
-      { path: "client_configuration" },
-    );
-  }
-}
-
-/** The `planDestroy` of both resources. */
-export function previewDestroy(
-  state: Managed,
-  context: Planning & { refuseRecreation(reason: string): void },
-): void {
-  const { warn, privateState } = context;
-  if (state.client_configuration) rememberEndpoints(accessOf(state), privateState);
-  if (state.on_destroy?.reset) {
-    warn(`Node ${state.node} will be reset, which wipes its configuration and data.`);
-    if (!state.on_destroy.reboot)
-      context.refuseRecreation(
-        `The reset would halt node ${state.node}, and nothing could configure it again.`,
-      );
-  } else if ((lastSeen.get(privateState)?.memberCount ?? 0) > 1) {
-    warn(
-      `Node ${state.node} is not reset, and stays a member of etcd with the cluster's keys.\n` +
-        "To take it out of a cluster that lives on, first apply on_destroy = { reset = true }, or list it in dead_nodes in the provider block if the machine is gone.",
-    );
-  }
 }

@@ -5,6 +5,7 @@ import { isTransient } from "../../api/failures.js";
 import { deleteNode } from "../../api/kubernetes/drain.js";
 import { readIdentity } from "../../api/meta.js";
 import type { NodeClient } from "../../api/node-client.js";
+import type { Vitals } from "../../api/vitals.js";
 import { type ControlPlane, findControlPlane, openKubernetes } from "../rollout/control-plane.js";
 import type { Work } from "../rollout/work.js";
 
@@ -90,4 +91,26 @@ export async function findNodeObject(
   return async () => {
     if (found && !isMoot()) await attempt(6, () => deleteNode(found.kubernetes, found.node));
   };
+}
+
+/** The same for a node that still runs, unless its whole cluster goes. */
+export async function findOwnNodeObject(
+  work: Work,
+  { nodename, members }: Vitals,
+  leaver: Pick<Leaver, "identity" | "kubeconfig">,
+): Promise<() => Promise<void>> {
+  const { rollout, client, context, task } = work;
+  const isMoot = (): boolean =>
+    rollout.hasEnded || (members?.every(({ id }) => rollout.leaving.has(id)) ?? false);
+  const nothing = async (): Promise<void> => {};
+  if (nodename === undefined || isMoot()) return nothing;
+  const other = members ? { client, members } : await findControlPlane(work);
+  if (other?.members || (!other && leaver.kubeconfig))
+    return findNodeObject(work, { ...leaver, nodename, via: other?.client ?? client }, isMoot);
+  if (!other && !isMoot()) {
+    context.warn(
+      `Kubernetes may still list node ${task.name}, since no control plane node answered.\nIf its cluster lives on, run kubectl delete node ${nodename}.`,
+    );
+  }
+  return nothing;
 }

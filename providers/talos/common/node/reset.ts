@@ -1,18 +1,17 @@
 // Wipes a node, and takes it out of its cluster on the way.
 import { messageOf, type PrivateState, sleep } from "terrasmith";
-import { describeDown, hostsOf, removeMember, type Surveyed, survey } from "../../api/etcd.js";
+import { hostsOf, removeMember } from "../../api/etcd.js";
 import { isConnectionFailure, mayHaveArrived, NotYet } from "../../api/failures.js";
 import { readIdentity } from "../../api/meta.js";
 import type { NodeClient } from "../../api/node-client.js";
 import { Ownership } from "../../api/ownership.js";
 import { kinds, listResources } from "../../api/resources.js";
-import { etcdOf } from "../../api/services.js";
-import type { Vitals } from "../../api/vitals.js";
 import { findControlPlane } from "../rollout/control-plane.js";
-import { look, takeTurn } from "../rollout/turn.js";
+import { look } from "../rollout/turn.js";
 import { unlessWiped, Wiped, type Work } from "../rollout/work.js";
+import { awaitExit } from "./exit.js";
 import { nodeIdentity, rememberVitals } from "./memory.js";
-import { findNodeObject } from "./remains.js";
+import { findOwnNodeObject } from "./remains.js";
 
 /** Directories of EPHEMERAL that Talos 1.14 can give partitions of their own. */
 const MOVABLE_VOLUMES = ["ETCD", "CRI", "KUBELET", "LOG"];
@@ -70,22 +69,18 @@ export async function resetNode(work: Work, reset: Reset, privateState: PrivateS
     if (first.memberId) rollout.leaving.add(first.memberId);
     await letOthersGoFirst(work, identity);
 
-    const exit = await awaitExit(work);
-    const { vitals, staying } = exit;
-    const isMoot = (): boolean =>
-      rollout.hasEnded || (vitals.members?.every(({ id }) => rollout.leaving.has(id)) ?? false);
-    const removeNodeObject = await prepareNodeObject(
-      work,
-      { vitals, identity, kubeconfig: reset.kubeconfig },
-      isMoot,
-    );
+    const { vitals, staying, isFinal } = await awaitExit(work);
+    const removeNodeObject = await findOwnNodeObject(work, vitals, {
+      identity,
+      kubeconfig: reset.kubeconfig,
+    });
     if (!(await until(isOurs))) return;
     // Talos would wait in vain to leave an etcd that cannot go on without it.
-    const graceful = reset.graceful && !exit.isFinal;
+    const graceful = reset.graceful && !isFinal;
     const [peer] = staying.flatMap(hostsOf);
     const { memberId } = vitals;
     if (!graceful && memberId && peer) await until(() => removeMember(client.to(peer), memberId));
-    rollout.hasEnded ||= exit.isFinal && staying.length === 0 && vitals.members !== undefined;
+    rollout.hasEnded ||= isFinal && !peer && vitals.members !== undefined;
 
     await until(async () =>
       client
@@ -96,6 +91,7 @@ export async function resetNode(work: Work, reset: Reset, privateState: PrivateS
         }),
     );
     await work.until(`node ${client.name} to go down for its reset`, () => assertGone(client, identity));
+    if (graceful && memberId) await assertLeft(work, memberId);
     await removeNodeObject();
   } finally {
     ownership.release();
@@ -129,90 +125,6 @@ async function letOthersGoFirst(
   }
 }
 
-interface Exit {
-  readonly vitals: Vitals;
-  /** The healthy members that keep the quorum without this node. */
-  readonly staying: readonly Surveyed[];
-  /** Whether it has etcd's data and cannot leave in an orderly way. */
-  readonly isFinal: boolean;
-}
-
-/** Waits for a turn in which etcd keeps its quorum without the node, or in which all that is left of it goes. */
-async function awaitExit(work: Work): Promise<Exit> {
-  const { client, rollout, context } = work;
-  let staying: Surveyed[] | undefined;
-
-  async function whoStays({
-    members = [],
-    memberId,
-  }: Vitals): Promise<{ up: Surveyed[]; down: string | undefined }> {
-    const voting = members.filter(({ id, isLearner }) => id !== memberId && !isLearner);
-    const others = await survey(client, members.length > 1 ? voting : [], context.signal);
-    const up = others.filter(({ problem }) => !problem);
-    if (2 * up.length > others.length) return { up, down: undefined };
-    // The node has a quorum, so a survey that finds none has missed a member that is up.
-    const living = 2 * (up.length + 1) > others.length + 1 ? up : others;
-    return {
-      up: [],
-      down: living.every(({ id }) => rollout.leaving.has(id)) ? undefined : describeDown(others),
-    };
-  }
-
-  const vitals = await takeTurn(
-    work,
-    async (now) => {
-      const { up, down } = await whoStays(now);
-      staying = up;
-      return down === undefined
-        ? undefined
-        : { cause: `Without it, etcd would lose its quorum.\n${down}\nRepair or remove that one first.` };
-    },
-    { evenAfterFailure: true },
-  );
-  if (!vitals.members)
-    return {
-      vitals,
-      staying: await othersOfBroken(work, vitals),
-      isFinal: etcdOf(vitals.services)?.state === "Running" || vitals.memberId !== undefined,
-    };
-  staying ??= (await work.until(`etcd's members to answer`, () => whoStays(vitals))).up;
-  return { vitals, staying, isFinal: staying.length === 0 };
-}
-
-/** The members that go on without a node whose own etcd is broken, if they have a quorum. */
-async function othersOfBroken(work: Work, { memberId }: Vitals): Promise<Surveyed[]> {
-  if (memberId === undefined || work.rollout.hasEnded) return [];
-  const members = await work.client.etcdMembers({ queryLocal: false }).catch(() => []);
-  const others = await survey(
-    work.client,
-    members.filter(({ id }) => id !== memberId),
-    work.context.signal,
-  );
-  return others.filter(({ problem }) => !problem);
-}
-
-async function prepareNodeObject(
-  work: Work,
-  {
-    vitals: { nodename, members },
-    ...leaver
-  }: { vitals: Vitals; identity: string | undefined; kubeconfig: string | undefined },
-  isMoot: () => boolean,
-): Promise<() => Promise<void>> {
-  const nothing = async (): Promise<void> => {};
-  if (nodename === undefined || isMoot()) return nothing;
-  const other = members ? { client: work.client, members } : await findControlPlane(work);
-  if (other?.members || (!other && leaver.kubeconfig)) {
-    return findNodeObject(work, { ...leaver, nodename, via: other?.client ?? work.client }, isMoot);
-  }
-  if (!other && !isMoot()) {
-    work.context.warn(
-      `Kubernetes may still list node ${work.task.name}, since no control plane node answered.\nIf its cluster lives on, run kubectl delete node ${nodename}.`,
-    );
-  }
-  return nothing;
-}
-
 /** The configuration and the data. Earlier versions refuse a request that names a directory. */
 async function volumesToWipe(client: NodeClient): Promise<string[]> {
   const volumes = await listResources(client, kinds.volumes);
@@ -229,4 +141,15 @@ async function assertGone(client: NodeClient, identity: string | undefined): Pro
     throw error;
   }
   throw new NotYet("It is still running. talosctl dmesg shows whether it could drain and leave etcd.");
+}
+
+/** A node that cannot leave etcd gives up its reset and reboots, which from outside looks the same. */
+async function assertLeft(work: Work, memberId: string): Promise<void> {
+  const other = await findControlPlane(work, memberId);
+  if (!other?.members?.some(({ id }) => id === memberId)) return;
+  work.rollout.leaving.delete(memberId);
+  throw new Error(
+    `Node ${work.task.name} went down, but is still a member of etcd, so it has not been wiped.\n` +
+      "Talos reboots when a reset fails. Apply again when the node is back, or first set on_destroy.graceful = false.",
+  );
 }

@@ -28,6 +28,13 @@ export const removalSchema = {
     .describe(
       "What destroying or replacing this resource does to the node. By default, nothing. A change counts once it is applied.",
     ),
+  destroy_warning: t
+    .string()
+    .computed()
+    .nullable()
+    .describe(
+      "With `on_destroy.reset`, a sentence that says so. It shows in the plan of a replacement, from which Terraform drops warnings.",
+    ),
   ownership_mark: t
     .string()
     .computed()
@@ -43,6 +50,7 @@ export interface Managed {
   readonly endpoint?: string | undefined;
   readonly client_configuration?: ClientConfiguration | undefined;
   readonly on_destroy?: Readonly<Record<"reset" | "graceful" | "reboot", boolean>> | undefined;
+  readonly destroy_warning?: string | undefined;
   readonly ownership_mark?: string | undefined;
   readonly kubeconfig?: string | undefined;
 }

@@ -36,6 +36,10 @@ export class Rollout {
   failed: string | undefined;
   /** The IDs of the etcd members that this run is to remove. */
   readonly leaving: Set<string> = new Set();
+  /** The nodes whose resources this run destroys, with or without a reset. One that is down is not counted on. */
+  readonly released: { ids: Set<string>; addresses: string[] } = { ids: new Set(), addresses: [] };
+  /** The control plane nodes that this run gives their first configuration. */
+  readonly newcomers: Set<string> = new Set();
   /** Whether this run has set a control plane node on its way to etcd, which may take minutes. */
   isSettling = false;
   /** Whether this run has reset the member that etcd could not do without. */

@@ -54,8 +54,9 @@ export function quorumGate({ client, context }: Work, { isNew = false } = {}): G
 /**
  * Waits for the node's turn and for its gate to open, and gives its vitals at that time. A closed gate gives the turn
  * back, so that a repair can go first. Time counts against the timeout only while nothing else is at work.
+ * A removal goes on after another node's failure, and its gate is asked about a broken node too.
  */
-export async function takeTurn(work: Work, gate?: Gate, { evenAfterFailure = false } = {}): Promise<Vitals> {
+export async function takeTurn(work: Work, gate?: Gate, { isRemoval = false } = {}): Promise<Vitals> {
   const { rollout, task, client, context } = work;
   const { untimed, signal } = context;
   if (!rollout.settings.isOn || (work.vitals && task.role === "worker" && isBroken(work, work.vitals))) {
@@ -67,8 +68,10 @@ export async function takeTurn(work: Work, gate?: Gate, { evenAfterFailure = fal
 
   async function tryGate(): Promise<Vitals | Obstacle> {
     const vitals = await look(work);
-    if (isBroken(work, vitals)) return vitals;
-    if (!evenAfterFailure) assertNoFailure(work);
+    if (!isRemoval) {
+      if (isBroken(work, vitals)) return vitals;
+      assertNoFailure(work);
+    }
     return (await gate?.(vitals)) ?? vitals;
   }
 
@@ -86,7 +89,8 @@ export async function takeTurn(work: Work, gate?: Gate, { evenAfterFailure = fal
       `Node ${client.name} was left as it is, to keep its cluster up.\n${outcome.cause}\n${rollout.progress()} ` +
         "To go on at the cluster's risk, set rolling_updates = false in the provider block.",
     );
-    const isBusy = rollout.others(task).some(({ role, isBlocked }) => role === "controlplane" && !isBlocked);
+    // Workers count too: the step that opens the gate may be in Terraform's queue behind them.
+    const isBusy = rollout.others(task).some(({ isBlocked }) => !isBlocked);
     const patience = rollout.isSettling ? PATIENCE.settling : outcome.lasts ? 0 : PATIENCE.usual;
     waited = isBusy ? 0 : waited + PAUSE;
     if (waited > patience) throw refusal;

@@ -98,7 +98,9 @@ it("stops at a part that does not start, says what was done, and goes on from th
 });
 
 it("refuses at plan to skip a minor version or to go back, even if the node does not answer", async () => {
-  const { resource, at, nodes } = await managed({ controlPlanes: 1 });
+  const { resource, at, nodes, said } = await managed({ controlPlanes: 1 });
+  await resource.plan(at("1.34.0"));
+  expect(said()).toContain("Kubernetes will be downgraded from v1.34.1 to v1.34.0");
   for (const _ of ["answers", "does not"]) {
     await expect(resource.plan(at("1.36.0"))).rejects.toThrow(/from v1.34.1 to v1.36.0.*Go to 1.35 first/s);
     await expect(resource.plan(at("1.33.5"))).rejects.toThrow("cannot go back");
@@ -109,7 +111,7 @@ it("refuses at plan to skip a minor version or to go back, even if the node does
   );
 });
 
-it("changes nothing if a node's Talos is too old, or an image is missing", async () => {
+it("changes nothing if a node's Talos is too old, or an image is missing", { tags: ["slow"] }, async () => {
   const { resource, at, nodes, events } = await managed({ controlPlanes: 1 });
   nodes[1].version = "v1.11.5";
   await expect(resource.apply(at("v1.35.2"))).rejects.toThrow(

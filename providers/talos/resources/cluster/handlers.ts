@@ -106,8 +106,10 @@ export async function previewUpgrade(state: Stored, context: PlanContext<Schema>
   const running = found ?? [state.kubernetes_version].filter(Boolean);
   assertUpgradePath(running, version);
   if (!state.kubernetes_version && found?.every((one) => one === version)) return;
+  const newer = running.findLast((one) => isOlder(version, one));
+  const from = newer ?? running.find((one) => one !== version);
   warn(
-    `Kubernetes will be upgraded ${running[0] && running[0] !== version ? `from ${running[0]} ` : ""}to ${version} on the cluster of node ${state.node}.\n` +
+    `Kubernetes will be ${newer ? "downgraded" : "upgraded"} ${from ? `from ${from} ` : ""}to ${version} on the cluster of node ${state.node}.\n` +
       "The API server, the controller manager, the scheduler and each kubelet restart one node at a time, and Talos's manifests are applied again. No node reboots.",
     { path },
   );

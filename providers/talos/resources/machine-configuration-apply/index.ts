@@ -10,6 +10,7 @@ import {
 } from "terrasmith";
 import type { LazyClient } from "../../common/client.js";
 import { claimOf } from "../../common/node/claim.js";
+import { destroyWarning, plannedDestroyWarning } from "../../common/node/destroy-warning.js";
 import type { Subject } from "../../common/node/plan.js";
 import { validateNode } from "../../common/node/schema.js";
 import { accessOf, checkKnownCredentials, isSameNode } from "../../common/node-address.js";
@@ -24,6 +25,7 @@ type Computed =
   | "machine_configuration"
   | "machine_configuration_hash"
   | "resolved_apply_mode"
+  | "destroy_warning"
   | "ownership_mark";
 
 const ID = "machine_configuration_apply";
@@ -58,14 +60,14 @@ export const machineConfigurationApply = talos.resource("machine_configuration_a
   validate: validateNode,
   plan,
   planDestroy: async (context) =>
-    (await import("../../common/node/preview.js")).previewDestroy(context.state, context),
+    (await import("../../common/node/preview-destroy.js")).previewDestroy(context.state, context),
 
   create: (context) => apply(context, undefined),
   update: (context) => apply(context, context.state),
 
   async read(context) {
     await (await import("./refresh.js")).refresh(context.state, context);
-    return context.state;
+    return { ...context.state, destroy_warning: destroyWarning(context.state.on_destroy) };
   },
 
   delete: async (context) =>
@@ -86,6 +88,7 @@ async function plan(context: PlanContext<Schema>): Promise<Record<Computed, stri
   const planned = {
     id: ID,
     endpoint,
+    destroy_warning: plannedDestroyWarning(plan, state),
     ownership_mark: state?.ownership_mark ?? (stays ? null : Unknown),
     resolved_apply_mode: apply_mode === "staged_if_needing_reboot" ? Unknown : apply_mode,
   };
@@ -140,7 +143,7 @@ async function apply(
 ): Promise<Pick<Stored, Computed>> {
   const { plan, privateState } = context;
   const { renderConfiguration } = await import("./render.js");
-  const { standingOf } = await import("../../common/node/preview.js");
+  const { standingOf } = await import("../../common/node/standing.js");
   const { text, hash, documents, isStored } = await renderConfiguration(plan, state, context);
   const { node, endpoint = node } = plan;
   const stays = state !== undefined && isSameNode(state, plan);
@@ -148,6 +151,7 @@ async function apply(
     id: ID,
     endpoint,
     machine_configuration: plan.machine_configuration_input_wo === undefined ? text : undefined,
+    destroy_warning: destroyWarning(plan.on_destroy, state),
     ownership_mark: state?.ownership_mark ?? (stays ? undefined : randomUUID()),
   };
   const isIdle = stays && isStored && state.apply_mode === plan.apply_mode;

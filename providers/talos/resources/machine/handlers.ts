@@ -13,9 +13,11 @@ import { shape } from "terrasmith/http";
 import { parseImage, releaseOf } from "../../api/versions.js";
 import type { LazyClient } from "../../common/client.js";
 import { isControlPlane } from "../../common/machine-config/settings.js";
+import { destroyWarning, plannedDestroyWarning } from "../../common/node/destroy-warning.js";
 import { lastSeen, sighting } from "../../common/node/memory.js";
 import { planNewNode, planNode, refreshNode } from "../../common/node/plan.js";
-import { orderOf, standingOf } from "../../common/node/preview.js";
+import { orderOf } from "../../common/node/preview.js";
+import { standingOf } from "../../common/node/standing.js";
 import { accessOf, checkKnownCredentials, isSameNode, sameAddress } from "../../common/node-address.js";
 import { type Configuration, readConfiguration } from "./configuration.js";
 import { needsUpgrade, previewImage, type Running } from "./image.js";
@@ -23,11 +25,12 @@ import type { schema } from "./schema.js";
 
 type Schema = typeof schema;
 type Stored = State<Schema>;
-type Computed = "id" | "endpoint" | "image" | "machine_configuration_hash" | "ownership_mark";
+type Computed =
+  "id" | "endpoint" | "image" | "machine_configuration_hash" | "destroy_warning" | "ownership_mark";
 
 /** As in siderolabs/talos, `image` takes the version that the node runs, so another one shows as a change. */
 export async function read(context: ReadContext<Schema, unknown, never>): Promise<Stored> {
-  const { state } = context;
+  const state = { ...context.state, destroy_warning: destroyWarning(context.state.on_destroy) };
   const { version } = (await refreshNode(state, context, { withSchematic: true })) ?? {};
   const { image = "" } = state;
   const isOther = version && (releaseOf(image) ?? version) !== version;
@@ -35,9 +38,9 @@ export async function read(context: ReadContext<Schema, unknown, never>): Promis
 }
 
 /** By the latest refresh, or else by the state. */
-function runningOf(state: Stored, privateState: PrivateState): Running {
+function runningOf(state: Stored | undefined, privateState: PrivateState): Running {
   const seen = sighting.get(privateState);
-  const version = seen && !seen.isBlank ? lastSeen.get(privateState)?.version : releaseOf(state.image);
+  const version = seen && !seen.isBlank ? lastSeen.get(privateState)?.version : releaseOf(state?.image);
   return { version, schematic: seen?.schematic };
 }
 
@@ -72,22 +75,20 @@ export async function plan(
     mode: "auto",
     managesImage: image !== undefined,
   } as const;
-  const order = (): string => orderOf(isControlPlane(documents ?? []), privateState);
-  const planned = { id: node, endpoint: config.endpoint ?? node, image: image ?? state?.image ?? null };
+  const planned = {
+    id: node,
+    endpoint: config.endpoint ?? node,
+    image: image ?? state?.image ?? null,
+    destroy_warning: plannedDestroyWarning(plan, state),
+  };
+  function previewUpgrade(name: string, memory: PrivateState): boolean {
+    if (typeof image !== "string") return false;
+    const [running, order] = [runningOf(state, memory), orderOf(isControlPlane(documents ?? []), memory)];
+    return previewImage({ node: name, image, previous: state?.image, running, order }, context);
+  }
   if (!state) {
-    const vitals = await planNewNode(subject, context);
-    if (vitals && typeof image === "string" && !isUnknown(node)) {
-      previewImage(
-        {
-          node,
-          image,
-          previous: undefined,
-          running: { version: vitals.version, schematic: undefined },
-          order: order(),
-        },
-        context,
-      );
-    }
+    const found = await planNewNode(subject, context);
+    if (found && !isUnknown(node)) previewUpgrade(node, found);
     return { ...planned, machine_configuration_hash: Unknown, ownership_mark: Unknown };
   }
 
@@ -96,10 +97,7 @@ export async function plan(
     warn(`Node ${state.node} may be upgraded, and may reboot.\nIts image is not known until the apply.`, {
       path: "image",
     });
-  const running = runningOf(state, privateState);
-  const upgrades =
-    typeof image === "string" &&
-    previewImage({ node: state.node, image, previous: state.image, running, order: order() }, context);
+  const upgrades = previewUpgrade(state.node, privateState);
   const isUpgrading = sighting.get(privateState)?.isUpgrading;
   if (isUpgrading && !upgrades)
     warn(`An upgrade of node ${state.node} was interrupted, and will be finished.`);
@@ -138,6 +136,7 @@ export async function apply(
     id: plan.id ?? node,
     endpoint,
     image: plan.image,
+    destroy_warning: destroyWarning(plan.on_destroy, state),
     machine_configuration_hash: plan.machine_configuration_hash ?? configuration.hash,
     ownership_mark: state?.ownership_mark ?? (isOwned ? undefined : randomUUID()),
   };
@@ -150,8 +149,10 @@ export async function apply(
 
   const { converge } = await import("../../common/node/converge.js");
   const { upgradeTalos } = await import("./upgrade.js");
+  // A node may turn out to run a Talos that the plan did not see. Putting the image back then needs a plan of its own.
+  const mayUpgrade = upgrades || !isOwned || sighting.get(privateState)?.isBlank;
   const target = {
-    image,
+    image: mayUpgrade ? image : undefined,
     previous: stays ? state.image : undefined,
     mode: plan.reboot_mode,
     drains: plan.drain_on_upgrade,

@@ -38,7 +38,7 @@ export const machine = talos.resource("machine", {
   validate: validateNode,
   plan: async (context) => (await handlers()).plan(context),
   planDestroy: async (context) =>
-    (await import("../../common/node/preview.js")).previewDestroy(context.state, context),
+    (await import("../../common/node/preview-destroy.js")).previewDestroy(context.state, context),
   create: async (context) => (await handlers()).apply(context, undefined),
   read: async (context) => (await handlers()).read(context),
   update: async (context) => (await handlers()).apply(context, context.state),

@@ -3,27 +3,30 @@ import { eventually, installer, LIVE, managedFleet } from "../../test/fixtures/f
 import { machine } from "./index.js";
 
 const UPGRADE = ["cordon", "evict", "upgrade", "install", "reboot", "down", "up", "uncordon"];
+const rare = { tags: ["slow"] };
 const at = (version: string, more = {}) =>
   managedFleet("talos_machine", { version, controlPlanes: 1, each: { image: installer(version) }, ...more });
 
-it.for([
-  ["v1.12.6", "v1.13.2", ["upgrade"]],
-  ["v1.13.2", "v1.14.0", ["install", "reboot"]],
-])("upgrades from %s to %s, one control plane node at a time and drained", async ([from, to, calls]) => {
-  const { nodes, applyAll, story, mostDown, said } = await at(from, { controlPlanes: 3, workers: 1 });
-  for (const node of nodes) node.condition.workloads = [{ name: `app-${node.hostname}` }];
-  expect(await applyAll(nodes, { image: installer(to), reboot_mode: "POWERCYCLE" })).toEqual(
-    Array(4).fill("done"),
-  );
-  for (const node of nodes) {
-    expect([node.version, story(node, ...UPGRADE)]).toEqual([
-      to,
-      ["cordon", "evict", ...calls, "down", "up", "uncordon"],
-    ]);
-    expect([node.history.join(), node.meta.size]).toEqual([expect.stringContaining("POWERCYCLE"), 1]);
-  }
-  expect(mostDown(nodes.slice(0, 3))).toBe(1);
-  expect(said()).toContain(`Node 192.0.2.4 will be upgraded from Talos ${from} to ${to}, and will reboot.`);
+describe.each([
+  ["v1.12.6", "v1.13.2", ["upgrade"], {}],
+  ["v1.13.2", "v1.14.0", ["install", "reboot"], rare],
+])("from %s to %s", (from, to, calls, options) => {
+  it("upgrades one control plane node at a time, and drained", options, async () => {
+    const { nodes, applyAll, story, mostDown, said } = await at(from, { controlPlanes: 3, workers: 1 });
+    for (const node of nodes) node.condition.workloads = [{ name: `app-${node.hostname}` }];
+    expect(await applyAll(nodes, { image: installer(to), reboot_mode: "POWERCYCLE" })).toEqual(
+      Array(4).fill("done"),
+    );
+    for (const node of nodes) {
+      expect([node.version, story(node, ...UPGRADE)]).toEqual([
+        to,
+        ["cordon", "evict", ...calls, "down", "up", "uncordon"],
+      ]);
+      expect([node.history.join(), node.meta.size]).toEqual([expect.stringContaining("POWERCYCLE"), 1]);
+    }
+    expect(mostDown(nodes.slice(0, 3))).toBe(1);
+    expect(said()).toContain(`Node 192.0.2.4 will be upgraded from Talos ${from} to ${to}, and will reboot.`);
+  });
 });
 
 it("takes a blank node to its configuration and its image, before there is a cluster", async () => {
@@ -40,7 +43,7 @@ it("takes a blank node to its configuration and its image, before there is a clu
   ]);
 });
 
-it("keeps the data of a node from before Talos 1.8, and upgrades before it reconfigures", async () => {
+it("keeps the data of a node from before Talos 1.8, and upgrades before it reconfigures", rare, async () => {
   const {
     nodes: [node],
     apply,
@@ -53,7 +56,7 @@ it("keeps the data of a node from before Talos 1.8, and upgrades before it recon
 describe("an upgrade that cannot go on", () => {
   const image = installer("v1.13.3");
 
-  it.for(["v1.12.6", "v1.13.2"])("changes nothing if %s cannot pull the image", async (version) => {
+  it.for(["v1.12.6", "v1.13.2"])("changes nothing if %s cannot pull the image", rare, async (version) => {
     const {
       nodes: [node],
       apply,
@@ -84,7 +87,7 @@ describe("an upgrade that cannot go on", () => {
     expect(story(node, ...UPGRADE)).toEqual(["cordon", "uncordon"]);
   });
 
-  it("stops the rest when a node falls back to its old Talos", async () => {
+  it("stops the rest when a node falls back to its old Talos", rare, async () => {
     const { nodes, applyAll, events } = await at("v1.13.2", { controlPlanes: 3 });
     for (const node of nodes) node.condition.brokenImages = [image];
     const outcomes = await applyAll(nodes, { image });
@@ -93,7 +96,7 @@ describe("an upgrade that cannot go on", () => {
     expect(events.filter(({ event }) => event === "down")).toHaveLength(1);
   });
 
-  it("quotes an installer that refuses, and does not reboot", async () => {
+  it("quotes an installer that refuses, and does not reboot", rare, async () => {
     const {
       nodes: [node],
       apply,
@@ -129,7 +132,7 @@ it("finishes an upgrade that was interrupted during the reboot, and leaves a use
   expect([cordoned.version, cordoned.condition.cordoned]).toEqual(["v1.13.3", true]);
 });
 
-it("upgrades a node whose etcd is broken, which Talos by itself would refuse", async () => {
+it("upgrades a node whose etcd is broken, which Talos by itself would refuse", rare, async () => {
   const {
     nodes: [, , broken],
     apply,
@@ -137,6 +140,38 @@ it("upgrades a node whose etcd is broken, which Talos by itself would refuse", a
   broken.condition.etcdProblem = "corrupt";
   await apply(broken, { image: installer("v1.12.6") });
   expect(broken.version).toBe("v1.12.6");
+});
+
+it.for(["v1.12.6", "v1.13.2"])(
+  "upgrades %s although its container runtime is down",
+  rare,
+  async (version) => {
+    const { nodes, apply } = await at(version);
+    nodes[0].criProblem = "connection refused";
+    await apply(nodes[0], { image: installer("v1.13.3") });
+    expect(nodes[0].version).toBe("v1.13.3");
+  },
+);
+
+it(
+  "upgrades one of two members without rolling updates, which Talos by itself would refuse",
+  rare,
+  async () => {
+    const { nodes, apply, newRun } = await at("v1.12.5", { controlPlanes: 2 });
+    newRun({ isOn: false });
+    await apply(nodes[0], { image: installer("v1.12.6") });
+    expect(nodes[0].version).toBe("v1.12.6");
+  },
+);
+
+it("does not downgrade a node whose newer Talos the plan did not see", async () => {
+  const { nodes, apply, site, story } = await at("v1.12.6");
+  const [node] = nodes;
+  // The refresh makes the first call, and the apply the second.
+  const onHit = () => Object.assign(node, { version: "v1.13.2" });
+  site.faults.inject({ kind: "none", match: /\/Read$/, at: 2, onHit });
+  await expect(apply(node, LIVE)).rejects.toThrow(/plan after apply is not empty.*changing image/);
+  expect([node.version, story(node)]).toEqual(["v1.13.2", ["apply"]]);
 });
 
 it("upgrades for another schematic, and warns of an image that changes nothing", async () => {
@@ -169,7 +204,7 @@ it("shows another version of Talos as a change of image, unless it has no image"
   expect((await plan(node, { image: undefined })).action).toBe("none");
 });
 
-it("leaves the images of Kubernetes alone when it is told to", async () => {
+it("leaves the images of Kubernetes alone when it is told to", rare, async () => {
   const {
     nodes: [node],
     apply,

@@ -11,6 +11,7 @@ import {
 } from "../../api/installer.js";
 import { Notes } from "../../api/meta.js";
 import { readSchematic } from "../../api/resources.js";
+import { isHealthy } from "../../api/services.js";
 import { minorOf, releaseOf, schematicOf } from "../../api/versions.js";
 import { hasHealthyKubelet, type Vitals } from "../../api/vitals.js";
 import { Drainer } from "../../common/rollout/drainer.js";
@@ -79,7 +80,7 @@ export async function upgradeTalos(
   const drainer = new Drainer(work, target.kubeconfig, NO_DRAIN);
 
   if (image !== undefined && needsUpgrade(image, previous, { version: vitals.version, schematic })) {
-    await upgrade(work, { ...target, image }, drainer, { isNew, version: vitals.version });
+    await upgrade(work, { ...target, image }, drainer, { isNew, vitals });
     return undefined;
   }
   if (note === undefined) return undefined;
@@ -112,14 +113,16 @@ async function upgrade(
   work: Work,
   target: Target & { image: string },
   drainer: Drainer,
-  { isNew, version }: { isNew: boolean; version: string },
+  { isNew, vitals }: { isNew: boolean; vitals: Vitals },
 ): Promise<void> {
-  const { client, until, task } = work;
+  const { client, until, rollout, task } = work;
   const { image, mode } = target;
-  const hasLifecycle = minorOf(version) >= 13;
+  const hasLifecycle = minorOf(vitals.version) >= 13;
+  // The upgrade may be the repair of the container runtime.
+  const store = isHealthy(vitals.services.find(({ id }) => id === "cri")) ? "disk" : "memory";
   const pulled = await until(`node ${client.name} to pull ${image}`, async () => {
-    if (hasLifecycle) return pullInstaller(client, image);
-    await prePull(client, image, "system");
+    if (hasLifecycle) return pullInstaller(client, image, store);
+    if (store === "disk") await prePull(client, image, "system");
     return image;
   });
 
@@ -128,8 +131,10 @@ async function upgrade(
   let isRebooting = false;
   async function order(): Promise<void> {
     isRebooting = true;
-    // Talos's own check would refuse a broken node its repair, and a new one its first upgrade.
-    const force = task.role === "controlplane" && (!before.members || (isNew && before.members.length === 2));
+    // Talos's own check would refuse a broken node its repair, a new one its first upgrade, and the user the risk.
+    const force =
+      task.role === "controlplane" &&
+      (!before.members || (isNew && before.members.length === 2) || !rollout.settings.isOn);
     await (hasLifecycle ? reboot(client, mode) : installAndReboot(client, image, mode, force)).catch(
       (error: unknown) => {
         isRebooting = isTransient(error);
@@ -142,7 +147,8 @@ async function upgrade(
     await until(`node ${client.name} to answer`, () => setNote(work, `${before.bootId}:${shortName(image)}`));
     // A new node has no pods worth moving, and perhaps no Kubernetes yet.
     if (target.drains && !isNew) await drainer.drain(before);
-    if (hasLifecycle) await until(`node ${client.name} to install ${image}`, () => install(client, pulled));
+    if (hasLifecycle)
+      await until(`node ${client.name} to install ${image}`, () => install(client, pulled, store));
     await passGate(work, gate);
     await orderReboot(work, before, order);
     await awaitReboot(work, before, (now) => {
