@@ -3,6 +3,7 @@ import { cpus } from "node:os";
 import { benchMany, benchMemory, benchOne } from "./commands.js";
 import { benchEnos } from "./enos.js";
 import { benchFirstRequest } from "./first-request/index.js";
+import { benchGenerate } from "./generate.js";
 import { benchScaling } from "./scaling.js";
 import { Stage } from "./stage.js";
 import { benchStart } from "./start.js";
@@ -20,6 +21,7 @@ const benchmarks: Record<string, () => AsyncIterable<string> | Promise<string[]>
   memory: () => benchMemory(stage),
   enos: benchEnos,
   talos: benchTalos,
+  generate: () => benchGenerate(stage),
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);

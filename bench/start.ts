@@ -8,14 +8,14 @@ import { magicCookie } from "../src/plugin/serve.js";
 import { compare, type Work } from "./pairs.js";
 import type { Stage } from "./stage.js";
 
-export async function* benchStart(stage: Stage, nullLauncher: string): AsyncGenerator<string> {
+/** Gives the work of starting a program as Terraform starts a provider. */
+export function starter(stage: Stage): (command: string, ...args: string[]) => Work {
   const env = {
     ...stage.env,
     TF_PLUGIN_MAGIC_COOKIE: magicCookie,
     PLUGIN_CLIENT_CERT: createServerIdentity().cert,
   };
-  const start =
-    (command: string, ...args: string[]): Work =>
+  return (command, ...args) =>
     async (stopClock) => {
       const child = spawn(command, args, { env, stdio: ["ignore", "pipe", "inherit"] });
       const exited = once(child, "exit");
@@ -24,7 +24,10 @@ export async function* benchStart(stage: Stage, nullLauncher: string): AsyncGene
       child.kill();
       await exited;
     };
+}
 
+export async function* benchStart(stage: Stage, nullLauncher: string): AsyncGenerator<string> {
+  const start = starter(stage);
   const bare = join(stage.root, "bare.cjs");
   writeFileSync(bare, 'require("fs").writeSync(1, "ready");');
   yield `start of the null provider, against bare Node: ${await compare(41, start(nullLauncher), start(process.execPath, bare))}`;

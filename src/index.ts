@@ -31,7 +31,7 @@ export {
   url,
 } from "./schema/checks.js";
 export { parseDuration } from "./schema/duration.js";
-export { sameIgnoringCase, sameInstant, sameJson } from "./schema/equalities.js";
+export { sameIgnoring, sameIgnoringCase, sameInstant, sameJson } from "./schema/equalities.js";
 export type { Field } from "./schema/field.js";
 export { known } from "./schema/known.js";
 export { alsoRequires, atLeastOneOf, conflictsWith, exactlyOneOf, type Rule } from "./schema/rules.js";

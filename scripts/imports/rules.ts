@@ -13,6 +13,7 @@ const sdkLayers = [
   "src/cli/main.ts",
   "src/cli/commands/",
   "src/cli/support/",
+  "src/openapi/",
   "src/testing/",
   "src/distribute/",
   "src/bundle/",

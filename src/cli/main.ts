@@ -5,9 +5,10 @@ import { buildCommand } from "./commands/build.js";
 import { demoCommand } from "./commands/demo.js";
 import { devCommand } from "./commands/dev/index.js";
 import { docsCommand } from "./commands/docs/index.js";
+import { generateCommand } from "./commands/generate.js";
 import { installCommand } from "./commands/install.js";
 import { migrateCommand } from "./commands/migrate/index.js";
-import { newCommand } from "./commands/new/index.js";
+import { newCommand } from "./commands/new.js";
 import { releaseCommand } from "./commands/release/index.js";
 import { simulateCommand } from "./commands/simulate.js";
 import { ownPackage } from "./support/own-package.js";
@@ -18,6 +19,7 @@ const commands = [
   migrateCommand,
   simulateCommand,
   newCommand,
+  generateCommand,
   devCommand,
   buildCommand,
   docsCommand,

@@ -1,4 +1,4 @@
-import { HttpError } from "./error.js";
+import { assertNotFound } from "./not-found.js";
 import type { ClientOptions, ItemsOptions, PollOptions, PostOptions, RequestOptions } from "./options.js";
 import { readItems } from "./paging.js";
 import type { Reply } from "./reply.js";
@@ -54,12 +54,18 @@ export function jsonClient(settings: ClientOptions): JsonClient {
     options: RequestOptions<T> = {},
   ): Promise<T> =>
     sender.send({ ...options, method, path, body, read: (reply) => resultOf(method, reply, options.shape) });
+  const unlessNotFound = <T>(
+    request: Promise<T>,
+    { signal }: RequestOptions<T> = {},
+  ): Promise<T | undefined> =>
+    request.catch((error: unknown) => assertNotFound(error, sender, { ...settings.notFound, signal }));
 
   return {
     get: (path, options) => send("GET", path, undefined, options),
     find: (path, options = {}) =>
       unlessNotFound(
         sender.send({ ...options, method: "GET", path, read: (reply) => objectOf(reply, options.shape) }),
+        options,
       ),
     post(path, body, options = {}) {
       const { findCreated, signal } = options;
@@ -68,7 +74,7 @@ export function jsonClient(settings: ClientOptions): JsonClient {
     },
     put: (path, body, options) => send("PUT", path, body, options),
     patch: (path, body, options) => send("PATCH", path, body, options),
-    delete: (path, options) => unlessNotFound(send("DELETE", path, undefined, options)),
+    delete: (path, options) => unlessNotFound(send("DELETE", path, undefined, options), options),
     items: (path, options = {}) =>
       readItems(sender, path, { ...options, paging: options.paging ?? settings.paging ?? { style: "link" } }),
     async poll<T>(target: string | Reply, options: PollOptions<T> = {}) {
@@ -117,10 +123,4 @@ function objectOf<T>(reply: Reply, shape: Reader<T> | undefined): T {
 
 function raise(problem: string): never {
   throw new Error(problem);
-}
-
-function unlessNotFound<T>(request: Promise<T>): Promise<T | undefined> {
-  return request.catch((error: unknown) =>
-    error instanceof HttpError && error.notFound ? undefined : Promise.reject(error),
-  );
 }

@@ -37,6 +37,16 @@ export interface ClientOptions extends SharedOptions, NetworkOptions {
   readonly requestsPerSecond?: number | undefined;
   /** How `items` finds the next page. By default, in the `Link` header. */
   readonly paging?: Paging | undefined;
+  /** When `find` and `delete` believe a 404. */
+  readonly notFound?: NotFoundRule | undefined;
+}
+
+/** What tells a service's own "not found" from that of a gateway or a wrong URL. */
+export interface NotFoundRule {
+  /** A path that always exists. It is asked for after each 404, which is not believed if this gives one too. */
+  readonly probe?: string | undefined;
+  /** The service's 404 may have no body. */
+  readonly empty?: boolean | undefined;
 }
 
 /** What every request takes. */

@@ -51,9 +51,15 @@ export function maxLength(maximum: number): Check<Sized> {
   return must(`have a length of at most ${maximum}`, (value) => lengthOf(value) <= maximum);
 }
 
-/** Refuses text that the pattern does not match. `meaning` says what it accepts, such as "lower-case letters". */
-export function matches(pattern: RegExp, meaning?: string): Check<string> {
-  return must(meaning ? `be ${meaning}` : `match ${pattern}`, (value) => value.search(pattern) >= 0);
+/**
+ * Refuses text that the pattern does not match. `meaning` says what it accepts, such as "lower-case letters".
+ * A pattern that is a string is read as JSON Schema reads it, with the flag `u`.
+ */
+export function matches(pattern: RegExp | string, meaning?: string): Check<string> {
+  return must(
+    meaning ? `be ${meaning}` : `match ${pattern}`,
+    (value) => value.search(typeof pattern === "string" ? new RegExp(pattern, "u") : pattern) >= 0,
+  );
 }
 
 /** Refuses any value but these. `t.enum` does the same, and also narrows the type. */

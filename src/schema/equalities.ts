@@ -38,6 +38,25 @@ export const sameText: SameText = sameAfter((text) => text);
 /** Texts that differ only in letter case. */
 export const sameIgnoringCase: SameText = sameAfter((text) => text.toLowerCase());
 
+/** What `sameIgnoring` overlooks. */
+export interface Ignored {
+  readonly case?: boolean;
+  /** White space at either end. */
+  readonly space?: boolean;
+  readonly prefix?: string;
+  readonly suffix?: string;
+}
+
+/** Texts that differ only in the ways named, as in `sameIgnoring({ case: true, prefix: "#" })`. */
+export function sameIgnoring({ prefix = "", suffix = "", ...ignored }: Ignored): SameText {
+  return sameAfter((given) => {
+    let text = ignored.space ? given.trim() : given;
+    if (text.startsWith(prefix)) text = text.slice(prefix.length);
+    if (text.endsWith(suffix)) text = text.slice(0, text.length - suffix.length);
+    return ignored.case ? text.toLowerCase() : text;
+  });
+}
+
 /** RFC 3339 timestamps of one instant, whatever their offset and precision. */
 export const sameInstant: SameText = sameAfter((text) => {
   const [, day, time, fraction = "", zone] =

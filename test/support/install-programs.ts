@@ -26,6 +26,12 @@ export function installPrograms(
   for (const name of names) if (!found.get(name)) want(prefixOf(programs[name]), programs[name].conda);
   if (goProvider && !existsSync(goProviderMirror)) want(prefixOf({}), "terraform-provider-null");
   for (const [prefix, packages] of wanted) install(prefix, [...packages]);
+  for (const name of names) {
+    const { pypi } = programs[name];
+    if (!pypi || found.get(name)) continue;
+    const python = join(prefixOf(programs[name]), "bin/python");
+    spawnSync(python, ["-m", "pip", "install", "--quiet", "--no-compile", pypi], { stdio: "inherit" });
+  }
 
   return Object.fromEntries(names.map((name) => [name, found.get(name) ?? locate(name)]));
 }

@@ -7,6 +7,8 @@ import { fileURLToPath } from "node:url";
 interface Program {
   /** Its package on conda-forge. */
   conda: string;
+  /** For a program that is on PyPI, and is installed with the `pip` that `conda` brings. */
+  pypi?: string;
   /** The file's name, if it differs from the key. */
   command?: string;
   /** The folder in .tools, for a program that cannot share the main one. */
@@ -39,6 +41,8 @@ const catalog = {
   talosctl: { conda: "talosctl" },
   gpg: { conda: "gnupg", prefix: "gnupg", slow: true },
   postgres: { conda: "postgresql", prefix: "postgres", slow: true },
+  gitea: { conda: "gitea=1.25", prefix: "gitea", slow: true },
+  prefect: { conda: "python=3.12", pypi: "prefect==3.9.8", prefix: "prefect", slow: true },
   actionlint: { conda: "actionlint", prefix: "release-tools", slow: true },
   shellcheck: { conda: "shellcheck", prefix: "release-tools", slow: true },
   sigtool: { conda: "sigtool", prefix: "release-tools", slow: true },

@@ -1,7 +1,8 @@
 import type { Flatten, Plan, Schema, Whole } from "../../schema/views.js";
 import { mapRecord } from "../../values/record.js";
+import { parseJson, toJson } from "../json.js";
 import { type Mapping, type Naming, schemaNode } from "./from-schema.js";
-import { enumNode, leaves, listNode, mapNode, objectNode } from "./nodes.js";
+import { enumNode, leaves, listNode, mapNode, objectNode, withinNode } from "./nodes.js";
 import { type Infer, Node, nodeOf, type Reader, type Shape } from "./shape.js";
 
 /** The shape of an object. What it writes can be spread into a larger body. */
@@ -29,6 +30,12 @@ interface ShapeBuilders {
   enum<const T extends string>(values: readonly T[]): Shape<T>;
   /** Any value but null, as it is. */
   unknown(): Shape<unknown>;
+  /** Any value but null, as its JSON text. For free-form data where Terraform allows no dynamic value. */
+  jsonText(): Shape<string>;
+  /** A value that the service wraps in an object, as in `{ "data": ... }`. */
+  within<T, In>(name: string, inner: Shape<T, In>): Shape<T, In>;
+  /** An object's shape without some members, for a request that does not take them. */
+  omit<In>(whole: ObjectShape<unknown, In>, ...names: (keyof In & string)[]): ObjectShape<unknown, In>;
   list<T, In>(element: Shape<T, In>): Shape<T[], readonly In[]>;
   map<T, In>(element: Shape<T, In>): Shape<Record<string, T>, Readonly<Record<string, In>>>;
   object<M extends Members>(members: M): ObjectShape<Read<M>, { readonly [K in keyof M]?: Written<M[K]> }>;
@@ -51,6 +58,12 @@ const builders: Record<keyof ShapeBuilders, (...parts: never[]) => Node> = {
   boolean: () => leaves.boolean,
   enum: enumNode,
   unknown: () => leaves.dynamic,
+  jsonText: () => nodeOf(leaves.dynamic.transform(toJson, parseJson)),
+  within: (name: string, inner: unknown) => withinNode(name, nodeOf(inner)),
+  omit(whole: unknown, ...names: string[]) {
+    const members = Object.entries(nodeOf(whole).parts.fields ?? {});
+    return objectNode(Object.fromEntries(members.filter(([name]) => !names.includes(name))));
+  },
   list: (element: unknown) => listNode(nodeOf(element)),
   map: (element: unknown) => mapNode(nodeOf(element)),
   object: (members: Members) => objectNode(mapRecord(members, nodeOf)),

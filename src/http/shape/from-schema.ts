@@ -8,7 +8,8 @@ import { type Node, nodeOf, type Reader } from "./shape.js";
 
 /**
  * How an attribute differs in the service's JSON: it has another name, is at the end of several, has a shape of
- * its own, or with `false` is not there, like a parent that is only in the path.
+ * its own, or with `false` is not there, like a parent that is only in the path. An attribute inside an
+ * object, or a collection of objects, is named with dots, as in "rules.max_age".
  */
 export type Mapping<S extends Schema> = {
   readonly [K in keyof S]?:
@@ -16,6 +17,8 @@ export type Mapping<S extends Schema> = {
     | readonly string[]
     | false
     | Reader<K extends keyof Whole<S> ? Whole<S>[K] : unknown>;
+} & {
+  readonly [nested: `${string}.${string}`]: string | readonly string[] | false | Reader<unknown> | undefined;
 };
 
 /** The service's way of naming members, at every depth: "camelCase", or a function of the attribute's name. */
@@ -26,7 +29,7 @@ const camelCase = (name: string): string =>
 
 /** The node behind `shape.of`. */
 export function schemaNode(schema: Schema, mapping: Mapping<Schema> = {}, naming?: Naming): Node {
-  const stranger = Object.keys(mapping).find((name) => !Object.hasOwn(schema, name));
+  const stranger = Object.keys(mapping).find((name) => !Object.hasOwn(schema, name.replace(/\..*/, "")));
   if (stranger) throw new TypeError(`shape.of() was told about "${stranger}", which is not in the schema.`);
   return membersNode(objectOf(schema), mapping, naming === "camelCase" ? camelCase : (naming ?? String));
 }
@@ -40,12 +43,18 @@ function membersNode(
     const given = getOwn(mapping, name) ?? rename(name);
     if (given === false || attribute.local) return [];
     if (typeof given === "string" || Array.isArray(given)) {
-      return [[name, asMember(valueNode(attribute, rename), attribute).at(...[given].flat())]];
+      const value = valueNode(attribute, mappingInside(mapping, name), rename);
+      return [[name, asMember(value, attribute).at(...[given].flat())]];
     }
     const own = nodeOf(given);
     return [[name, asMember(own, attribute).at(...(own.parts.place ?? [rename(name)]))]];
   });
   return objectNode(Object.fromEntries(fields));
+}
+
+function mappingInside(mapping: Mapping<Schema>, name: string): Mapping<Schema> {
+  const inside = Object.entries(mapping).filter(([path]) => path.startsWith(`${name}.`));
+  return Object.fromEntries(inside.map(([path, given]) => [path.slice(name.length + 1), given]));
 }
 
 /** A reply may lack what `read` may omit. What only one side knows travels in one direction only. */
@@ -63,15 +72,15 @@ function asMember(node: Node, attribute: Attribute): Node {
   });
 }
 
-function valueNode(attribute: Attribute, rename: (name: string) => string): Node {
+function valueNode(attribute: Attribute, mapping: Mapping<Schema>, rename: (name: string) => string): Node {
   const { kind, element, shape } = attribute;
-  if (shape) return valueNode(shape, rename);
+  if (shape) return valueNode(shape, mapping, rename);
   if (element) {
-    const item = valueNode(element, rename);
+    const item = valueNode(element, mapping, rename);
     return (kind === "map" ? mapNode : listNode)(
       element.nullable || element.optional ? item.optional() : item,
     );
   }
-  if (kind === "object") return membersNode(attribute, {}, rename);
+  if (kind === "object") return membersNode(attribute, mapping, rename);
   return getOwn(leaves, kind) ?? listNode(leaves.dynamic.optional());
 }

@@ -67,6 +67,15 @@ export function mapNode(element: Node): Node {
   });
 }
 
+/** A value that is the one member of interest in an object. */
+export function withinNode(name: string, inner: Node): Node {
+  return new Node({
+    expected: "an object",
+    decode: (json, path) => inner.readAt(getOwn(record(json, path), name), [...path, name]),
+    encode: (value) => ({ [name]: inner.write(value) }),
+  });
+}
+
 /** An object with declared members, each of which has a place in the JSON. */
 export function objectNode(fields: Readonly<Record<string, Node>>): Node {
   const decode = (json: unknown, path: Path): unknown => {

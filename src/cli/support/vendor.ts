@@ -3,7 +3,7 @@ import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { ownPackage } from "../../support/own-package.js";
+import { ownPackage } from "./own-package.js";
 
 /**
  * Packs the running copy of Terrasmith into a folder, and returns the tarball's name. A link to the

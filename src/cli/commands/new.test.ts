@@ -2,10 +2,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
-import { describeWith } from "../../../../test/support/tools.js";
-import { folderWith } from "../../../bundle/fixtures/folders.js";
-import { npmInstall } from "../../fixtures/npm.js";
-import { start, succeed, terrasmith } from "../../fixtures/run.js";
+import { describeWith } from "../../../test/support/tools.js";
+import { folderWith } from "../../bundle/fixtures/folders.js";
+import { npmInstall } from "../fixtures/npm.js";
+import { start, succeed, terrasmith } from "../fixtures/run.js";
 
 describeWith(["terraform"], "new", (cli) => {
   it("goes from an empty folder to an applied resource and a passing test", async () => {
