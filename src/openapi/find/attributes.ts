@@ -5,7 +5,7 @@ import { descriptionOf, propertyOf } from "../read/schema.js";
 import { behaviourOf, type Updating } from "./behaviour.js";
 import { isDeprecated } from "./key.js";
 import { attributeName, claim, isSecretName } from "./names.js";
-import { isAlike, type Place, typeOfValue, type Views, viewsOf } from "./values.js";
+import { isAlike, type Place, typeOfValue, type Views, viewsOf, wiresOf } from "./values.js";
 
 /** What is the same for all attributes of a type. */
 export interface Setting {
@@ -65,10 +65,7 @@ const bookkeeping =
 
 function membersOf(views: Views, place: Place, setting: Setting): Attribute[] {
   const isTop = place.path.length === 0;
-  const all = [views.create, views.update, views.read].flatMap((view) => [
-    ...(view?.properties.keys() ?? []),
-  ]);
-  const wires = [...new Set(all)].filter((wire) => !(isTop && setting.without?.includes(wire)));
+  const wires = wiresOf(views).filter((wire) => !(isTop && setting.without?.includes(wire)));
   const marksOf = new Map(wires.map((wire) => [wire, marksAt(viewsOf(views, wire), wire, place, setting)]));
   const aliases = [...marksOf.values()].map(({ readAs }) => readAs);
   const taken = new Set(isTop ? setting.taken : []);
@@ -89,7 +86,8 @@ function membersOf(views: Views, place: Place, setting: Setting): Attribute[] {
     const isRequired = marks.required ?? (views.create ?? views.update)?.required.has(wire) ?? false;
     const isBookkeeping =
       isTop &&
-      !isRequired &&
+      (!isRequired ||
+        (marks.required === undefined && views.create?.properties === views.read?.properties)) &&
       bookkeeping.test(name) &&
       views.read?.properties.get(wire) ===
         (views.create?.properties.get(wire) ?? views.update?.properties.get(wire));

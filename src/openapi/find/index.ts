@@ -1,13 +1,6 @@
 // Finds the types of a provider in a description, and accounts for every operation that none of them uses.
-import {
-  type DataSource,
-  type Model,
-  type Note,
-  type Remark,
-  type Resource,
-  type Route,
-  Unmappable,
-} from "../model.js";
+import { messageOf } from "../../async/message.js";
+import type { DataSource, Model, Note, Remark, Resource, Route } from "../model.js";
 import { MarkError, roles, rootMarks } from "../read/marks.js";
 import { type Operation, operationsOf } from "../read/operations.js";
 import type { Json } from "../read/parse.js";
@@ -45,9 +38,9 @@ export function modelOf(description: Json): Model {
       notes.push(...own);
       return made;
     } catch (error) {
-      if (!(error instanceof Unmappable)) throw error;
+      if (error instanceof MarkError) throw error;
       for (const operation of uses)
-        if (!reasons.has(operation)) reasons.set(operation, `no ${title}: ${error.message}`);
+        if (!reasons.has(operation)) reasons.set(operation, `no ${title}: ${messageOf(error)}`);
       return undefined;
     }
   }

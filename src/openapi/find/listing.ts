@@ -36,12 +36,15 @@ function placeOf(
   return undefined;
 }
 
-/** `isWhole` is false if the list has pages that cannot be followed for certain. */
-export function listingOf(
-  operation: Operation,
-  routes: Routes,
-  note: Note,
-): Listing & { item: Schema; isWhole: boolean } {
+/** A listing, with the schema of its items. */
+export interface FoundListing extends Listing {
+  readonly item: Schema;
+  /** False if it has pages that cannot be followed for certain. */
+  readonly isWhole: boolean;
+}
+
+/** Throws `Unmappable` if the operation gives no list, or needs a body that no handler can write. */
+export function listingOf(operation: Operation, routes: Routes, note: Note): FoundListing {
   const { label, method, reply, body } = operation;
   const found = itemsOf(reply);
   if (!found) throw new Unmappable(`${label} is not described as giving a list of objects`);

@@ -31,6 +31,11 @@ export const viewsOf = ({ create, update, read }: Views, name: string): Views =>
   read: propertyOf(read, name),
 });
 
+/** The names of the properties in any of the views. */
+export const wiresOf = ({ create, update, read }: Views): string[] => [
+  ...new Set([create, update, read].flatMap((view) => [...(view?.properties.keys() ?? [])])),
+];
+
 const elementOf = (schema: Schema | undefined): Schema | undefined => schema && schemaOf(schema.element);
 
 /** Whether what is read can be compared with what was sent. A list of IDs may come back as a list of objects. */

@@ -126,3 +126,6 @@ export function overlayLines(path: string, findings: readonly Finding[]): string
     ...[...marks].map(([name, own]) => `          ${name}: ${JSON.stringify(own)}`),
   ].join("\n");
 }
+
+/** The action for a service whose "not found" has no body. */
+export const emptyNotFoundLines = "  - target: $\n    update:\n      x-terrasmith: { emptyNotFound: true }";

@@ -7,7 +7,7 @@ import type { Schema } from "../../schema/views.js";
 import type { HarnessOptions } from "../harness/harness.js";
 import { Runner, violation } from "../harness/run.js";
 import { verifyDestroy, verifyImport } from "../harness/verify.js";
-import { overlayLines } from "./findings.js";
+import { emptyNotFoundLines, overlayLines } from "./findings.js";
 import type { Life, LifeReport } from "./life.js";
 import { Specimen } from "./specimen.js";
 
@@ -49,6 +49,11 @@ export async function testLife<Settings extends Schema>(
       }
       return `${lines.join("\n")}\nAdd this to the actions of the overlay, and generate again:\n\n${overlayLines(path, findings)}\n`;
     });
+  if (problems.some((problem) => problem.includes("answered 404 Not Found, with an empty body"))) {
+    problems.push(
+      `If that 404 is the service's own, add this to the actions of the overlay:\n\n${emptyNotFoundLines}\n`,
+    );
+  }
   return report && disputes.length + problems.length === 0
     ? report
     : violation([...disputes, ...problems].join("\n"));
