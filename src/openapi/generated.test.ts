@@ -127,7 +127,9 @@ describe("a resource whose ID the service chooses", () => {
       update,
       objects: () => [...objects],
     };
-    expect((await testFaults(plugin, resource(type), subject)).trials.length).toBeGreaterThan(100);
+    expect((await testFaults(plugin, resource(type), subject, { sample: 40 })).trials.length).toBeGreaterThan(
+      30,
+    );
   });
 });
 

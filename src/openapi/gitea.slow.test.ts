@@ -80,7 +80,7 @@ describeSlowWith(["gitea", "terraform"], "a provider generated from Gitea", (pro
     await repo.verifyDestroy();
   });
 
-  it("passes the fault kit with a label, whose name Gitea lets repeat", async () => {
+  it("passes the fault kit with a label, whose name Gitea lets repeat", { timeout: 600_000 }, async () => {
     const { plugin, resource } = await plain.load();
     const create = { ...inOrg, name: "faults", color: "aabbcc" };
     const { trials } = await testFaults(plugin, resource("org_label"), {

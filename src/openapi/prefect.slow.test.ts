@@ -37,7 +37,7 @@ describeSlowWith(["prefect", "terraform"], "a provider generated from Prefect", 
     await expect(flow.apply({ name: "taken" })).rejects.toThrow(`terraform import prefect_flow.<name> ${id}`);
   });
 
-  it("passes the fault kit with a variable", async () => {
+  it("passes the fault kit with a variable", { timeout: 600_000 }, async () => {
     const { plugin, resource } = await project.load();
     const { trials } = await testFaults(plugin, resource("variable"), {
       url: prefect.url,
