@@ -79,7 +79,9 @@ function frame(message: Uint8Array): Buffer {
 }
 
 function finish(response: Http2ServerResponse, { kind }: Fault, frames: Buffer, status: GrpcStatus): unknown {
-  const cut = (): void => response.stream.session?.destroy();
+  const { session } = response.stream;
+  // Not at once: Node 20 can corrupt its heap when a session is destroyed while it serves a call.
+  const cut = (): unknown => setImmediate(() => session?.destroy());
   const end = ({ code, message }: GrpcStatus): unknown => {
     response.addTrailers({
       "grpc-status": grpcCodes.indexOf(code),
