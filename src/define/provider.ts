@@ -1,4 +1,4 @@
-import { entriesOf } from "../schema/attribute.js";
+import { type Attribute, entriesOf } from "../schema/attribute.js";
 import { objectOf } from "../schema/builders.js";
 import { attributeOf } from "../schema/field.js";
 import type { Rule } from "../schema/rules.js";
@@ -125,8 +125,17 @@ function define<K extends MemberKind | "provider">(
   const attributes = timeouts
     ? { ...schema, timeouts: timeoutsField(timeouts, options.timeoutsBlock) }
     : schema;
-  const root = objectOf(attributes, { description, deprecated, rules: checks });
-  return { ...options, ...extra, ...{ root }, kind, name };
+  let root: Attribute | undefined;
+  const definition = {
+    kind,
+    name,
+    // Most starts of a provider need few of its types.
+    get root() {
+      root ??= objectOf(attributes, { description, deprecated, rules: checks });
+      return root;
+    },
+  };
+  return Object.assign(definition, options, extra, { kind, name });
 }
 
 /**

@@ -37,18 +37,28 @@ export function objectOf(schema: Schema, parts: Partial<Attribute> = {}): Attrib
   return attribute("object", { attributes: mapRecord(schema, attributeOf), ...parts });
 }
 
+/** A field never changes, so all of one kind can start from the same. */
+const [string, number, integer, bigint, boolean] = [
+  toField<LeafViews<string>>(attribute("string")),
+  toField<LeafViews<number>>(attribute("number")),
+  toField<LeafViews<number>>(attribute("integer")),
+  toField<LeafViews<bigint>>(attribute("bigint")),
+  toField<LeafViews<boolean>>(attribute("boolean")),
+] as const;
+const [list, set, map, object] = [attribute("list"), attribute("set"), attribute("map"), attribute("object")];
+
 /** The builders of schemas. An attribute is required unless it says otherwise. */
 export const t: Builders = {
-  string: () => toField(attribute("string")),
-  number: () => toField(attribute("number")),
-  integer: () => toField(attribute("integer")),
-  bigint: () => toField(attribute("bigint")),
-  boolean: () => toField(attribute("boolean")),
-  enum: (values) => toField(attribute("string", { checks: [oneOf(values)] })),
-  list: (element) => toField(attribute("list", { element: attributeOf(element) })),
-  set: (element) => toField(attribute("set", { element: attributeOf(element) })),
-  map: (element) => toField(attribute("map", { element: attributeOf(element) })),
-  object: (attributes) => toField(objectOf(attributes)),
+  string: () => string,
+  number: () => number,
+  integer: () => integer,
+  bigint: () => bigint,
+  boolean: () => boolean,
+  enum: (values) => toField(attributeOf(string), () => ({ checks: [oneOf(values)] })),
+  list: (element) => toField(list, () => ({ element: attributeOf(element) })),
+  set: (element) => toField(set, () => ({ element: attributeOf(element) })),
+  map: (element) => toField(map, () => ({ element: attributeOf(element) })),
+  object: (attributes) => toField(object, () => objectOf(attributes)),
   tuple: (items) => toField(objectOf(Object.fromEntries(items.entries()), { kind: "tuple" })),
   dynamic: (shape?: AnyField) =>
     toField<LeafViews<unknown>>(attribute("dynamic", { shape: shape && attributeOf(shape) })),

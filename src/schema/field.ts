@@ -65,18 +65,37 @@ export interface Field<V extends Views, F extends Flag = never> extends AnyField
   describe(text: string): Field<V, F>;
 }
 
-class Builder {
-  constructor(readonly attribute: Attribute) {}
+/** A change to an attribute, which may depend on what it has been told before. */
+type Change = Partial<Attribute> | ((before: Attribute) => Partial<Attribute>);
 
-  private with(change: Partial<Attribute>): Builder {
-    return new Builder({ ...this.attribute, ...change });
+/**
+ * Only notes each call, and works the attribute out when it is asked for. A large provider declares tens of
+ * thousands of them at each start, and most starts need few.
+ */
+class Builder {
+  constructor(
+    private base: Attribute | Builder,
+    private change?: Change,
+  ) {}
+
+  get attribute(): Attribute {
+    const { base, change } = this;
+    const before = base instanceof Builder ? base.attribute : base;
+    if (change === undefined) return before;
+    this.change = undefined;
+    this.base = { ...before, ...(typeof change === "function" ? change(before) : change) };
+    return this.base;
+  }
+
+  private with(change: Change): Builder {
+    return new Builder(this, change);
   }
 
   optional(): Builder {
     return this.with({ optional: true });
   }
   computed(): Builder {
-    return this.with({ computed: this.attribute.default === undefined });
+    return this.with((before) => ({ computed: before.default === undefined }));
   }
   nullable(): Builder {
     return this.with({ nullable: true });
@@ -112,8 +131,10 @@ class Builder {
     return this.with({ writeOnly: true });
   }
   normalize(normalize: Attribute["normalize"]): Builder {
-    const { kind, equals = kind === "string" ? sameText : isDeepStrictEqual } = this.attribute;
-    return this.with({ normalize, equals });
+    return this.with(({ kind, equals = kind === "string" ? sameText : isDeepStrictEqual }) => ({
+      normalize,
+      equals,
+    }));
   }
   equals(equals: Attribute["equals"]): Builder {
     return this.with({ equals });
@@ -132,19 +153,22 @@ class Builder {
   }
 
   check(...added: (Check<never> | Rule<string> | Check<never>["test"])[]): Builder {
-    const checks = [...this.attribute.checks];
-    const rules = [...this.attribute.rules];
-    for (const check of added) {
-      if (typeof check === "function") checks.push({ test: check });
-      else if ("names" in check) rules.push(check);
-      else checks.push(check);
-    }
-    return this.with({ checks, rules });
+    return this.with((before) => {
+      const checks = [...before.checks];
+      const rules = [...before.rules];
+      for (const check of added) {
+        if (typeof check === "function") checks.push({ test: check });
+        else if ("names" in check) rules.push(check);
+        else checks.push(check);
+      }
+      return { checks, rules };
+    });
   }
 }
 
-export function toField<V extends Views>(attribute: Attribute): Field<V> {
-  return new Builder(attribute) as unknown as Field<V>;
+/** `change` is worked out only when the attribute is needed. */
+export function toField<V extends Views>(attribute: Attribute, change?: () => Partial<Attribute>): Field<V> {
+  return new Builder(attribute, change) as unknown as Field<V>;
 }
 
 export function attributeOf(field: AnyField, name?: string): Attribute {

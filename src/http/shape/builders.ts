@@ -60,10 +60,11 @@ const builders: Record<keyof ShapeBuilders, (...parts: never[]) => Node> = {
   unknown: () => leaves.dynamic,
   jsonText: () => nodeOf(leaves.dynamic.transform(toJson, parseJson)),
   within: (name: string, inner: unknown) => withinNode(name, nodeOf(inner)),
-  omit(whole: unknown, ...names: string[]) {
-    const members = Object.entries(nodeOf(whole).parts.fields ?? {});
-    return objectNode(Object.fromEntries(members.filter(([name]) => !names.includes(name))));
-  },
+  omit: (whole: unknown, ...names: string[]) =>
+    new Node(() => {
+      const members = Object.entries(nodeOf(whole).parts.fields ?? {});
+      return objectNode(Object.fromEntries(members.filter(([name]) => !names.includes(name)))).parts;
+    }),
   list: (element: unknown) => listNode(nodeOf(element)),
   map: (element: unknown) => mapNode(nodeOf(element)),
   object: (members: Members) => objectNode(mapRecord(members, nodeOf)),

@@ -4,7 +4,7 @@ import { objectOf } from "../../schema/builders.js";
 import type { Schema, Whole } from "../../schema/views.js";
 import { getOwn } from "../../values/record.js";
 import { leaves, listNode, mapNode, objectNode } from "./nodes.js";
-import { type Node, nodeOf, type Reader } from "./shape.js";
+import { Node, nodeOf, type Reader } from "./shape.js";
 
 /**
  * How an attribute differs in the service's JSON: it has another name, is at the end of several, has a shape of
@@ -31,7 +31,8 @@ const camelCase = (name: string): string =>
 export function schemaNode(schema: Schema, mapping: Mapping<Schema> = {}, naming?: Naming): Node {
   const stranger = Object.keys(mapping).find((name) => !Object.hasOwn(schema, name.replace(/\..*/, "")));
   if (stranger) throw new TypeError(`shape.of() was told about "${stranger}", which is not in the schema.`);
-  return membersNode(objectOf(schema), mapping, naming === "camelCase" ? camelCase : (naming ?? String));
+  const rename = naming === "camelCase" ? camelCase : (naming ?? String);
+  return new Node(() => membersNode(objectOf(schema), mapping, rename).parts);
 }
 
 function membersNode(

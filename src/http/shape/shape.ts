@@ -41,7 +41,13 @@ export interface Parts {
 
 /** Every shape is one of these. The types of `Shape` exist only for the compiler. */
 export class Node implements Shape<unknown> {
-  constructor(readonly parts: Parts) {}
+  /** A function is called on first use, which spares each start of a provider the shapes that it does not need. */
+  constructor(private given: Parts | (() => Parts)) {}
+
+  get parts(): Parts {
+    if (typeof this.given === "function") this.given = this.given();
+    return this.given;
+  }
 
   with(change: Partial<Parts>): Node {
     return new Node({ ...this.parts, ...change });
