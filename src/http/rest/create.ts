@@ -91,7 +91,7 @@ export async function createOnce<Key extends object>(
     throw namesake || (!before && cause.status === 409) ? taken(ids.read(namesake), cause) : cause;
   }
 
-  const job = reply.status === 202 && finish ? { result: await finish(reply) } : undefined;
+  const job = reply.status === 202 && finish ? { result: await finish(reply).catch(unfinished) } : undefined;
   const created = job
     ? ((await gained()) ?? ids.ofJob(job.result, match))
     : (ids.read(within && isRecord(reply.json) ? getOwn(reply.json, within) : reply.json) ??
@@ -108,6 +108,12 @@ export async function createOnce<Key extends object>(
     when: (error: unknown) => error === unknown,
   };
   return { created: created ?? (await retry(look, options)), reply };
+}
+
+function unfinished(cause: unknown): never {
+  const advice =
+    "The object may exist all the same: look for it, and import or remove it before applying again.";
+  throw new Error(`The service accepted the object, but was not seen to finish it.\n${advice}`, { cause });
 }
 
 /** Undefined if there is no list, or these credentials may create but not list. */

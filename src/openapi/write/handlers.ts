@@ -1,54 +1,9 @@
-// Writes a resource's handlers.
-import type { Attribute, Resource, Route } from "../model.js";
-import { array, block, body, call, key, object, type Part, pathOf, quote } from "./code.js";
-import { bodyOf, itemsOf, optionsOf, request } from "./requests.js";
+// Writes how a resource is read, updated and deleted.
+import type { Attribute, Resource } from "../model.js";
+import { body, call, object, type Part, pathOf, quote } from "./code.js";
+import { bodyOf, itemsOf, optionsOf } from "./requests.js";
 import { wrapped } from "./schema.js";
-
-/** The variables that hold the shapes of each body. */
-export interface Shapes {
-  readonly create: string;
-  readonly update: string;
-  readonly reply: string;
-}
-
-const keyOf = ({ attributes, identity }: Resource): Attribute | undefined =>
-  attributes.find(({ name }) => name === identity.at(-1));
-
-/** A handler, with the parts of its context that its statements use. */
-function handler(name: string, statements: Part[]): string {
-  const code = body(statements);
-  const outsideText = code
-    .replace(/"(?:[^"\\\n]|\\.)*"|\/\/.*/g, "")
-    .replace(/`(?:[^`\\]|\\.)*`/g, (path) => path.match(/\$\{\w+/g)?.join() ?? "");
-  const uses = (word: string): boolean =>
-    new RegExp(`(?<![\\w.])(\\.\\.\\.)?${word}\\b(?!:)`).test(outsideText);
-  const parts = ["plan", "state", "changed", "client", "checkpoint", "waitFor"].filter(uses);
-  const names = `{ ${parts.join(", ")} }`;
-  const start = uses("await") || uses("throw") ? `async ${name}` : name;
-  return uses("context")
-    ? `${start}(context) ${body([parts.length > 0 && `const ${names} = context;`, ...statements])}`
-    : `${start}(${names}) ${code}`;
-}
-
-/** A request that changes something, and the wait for it if it may be answered with a 202. */
-function change(route: Route, subject: string, members: Part, watch?: string): Part[] {
-  const sent = members && (members === "body" ? members : `body: ${members}`);
-  if (route.operation.accepted) {
-    const where = route.job === undefined ? watch : quote(route.job);
-    return [
-      `const accepted = await ${request(route, subject, sent)};`,
-      `await ${call("awaitOperation", "client", "accepted", where)};`,
-    ];
-  }
-  return [`await ${request(route, subject, sent)};`];
-}
-
-/** Reads what was just written, which a service may take a moment to show. */
-const readBack = (what: string, subject: string, isSlow: boolean): string =>
-  call("waitFor", quote(what), `() => find(client, ${subject})`, !isSlow && "{ timeout: 30_000 }");
-
-const ownPath = ({ read }: Resource, subject: string): string | undefined =>
-  "parts" in read ? pathOf(read, subject) : undefined;
+import { change, handler, keyOf, ownPath, readBack, type Shapes } from "./steps.js";
 
 /** The function `find`, which gives the object or `undefined`. */
 export function finder(resource: Resource, shapes: Shapes): string {
@@ -72,85 +27,6 @@ export function finder(resource: Resource, shapes: Shapes): string {
       : call("findItem", list && itemsOf(list, "key"), quote(read.listedBy), `key.${identity.at(-1)}`, shape);
   const type = `{ ${identity.map((name) => `${name}: ${typeOf(name)}`).join("; ")} }`;
   return `function find(client: JsonClient, key: ${type}) ${body([`return ${lookup};`])}`;
-}
-
-function creation(resource: Resource, shapes: Shapes, send: string): { start: string; learned: string } {
-  const { attributes, create, list, unique, identity } = resource;
-  const reply = create.operation.accepted || (resource.isNamed && attributes.some(isToldOnce));
-  const told = attributes
-    .filter(isToldOnce)
-    .map(
-      ({ name, wire = name }) =>
-        `${name}: shape.string().optional()${wire === name ? "" : `.at(${quote(wire)})`}`,
-    );
-  if (resource.isNamed) {
-    const importId = resource.renames && `importId: ${array(identity.map((name) => `plan.${name}`))}.join()`;
-    const start = `${reply ? "const reply = " : ""}await createNamed(${block(["find: () => find(client, plan)", `send: () => ${send}`, importId])});`;
-    const secrets = `const created = reply?.json ? ${wrapped(call("shape.object", object(told)), create.replyWithin)}.read(reply.json) : {};`;
-    return told.length > 0 ? { start: `${start}\n${secrets}`, learned: "created" } : { start, learned: "{}" };
-  }
-  const { name = "", wire = name, kind } = keyOf(resource) ?? {};
-  const id = `${name}: shape.${kind}()${wire === name ? "" : `.at(${quote(wire)})`}`;
-  const marks = unique?.flatMap((one) => attributes.filter((attribute) => attribute.name === one));
-  const inBody = create.bodyWithin === undefined ? "body" : `${shapes.create}.write(plan)`;
-  const named =
-    marks && object(marks.map((one) => `${key(one.marks?.readAs ?? one.wire ?? "")}: plan.${one.name}`));
-  const [first] = marks ?? [];
-  const mayLackName = first && first.mode !== "required" && first.default === undefined;
-  const match = mayLackName ? `plan.${first.name} === undefined ? ${inBody} : ${named}` : (named ?? inBody);
-  const options = block([
-    `send: () => ${send}`,
-    `key: ${call("shape.object", object([id, ...told]))}`,
-    create.replyWithin !== undefined && `within: ${quote(create.replyWithin)}`,
-    list && `list: () => ${itemsOf(list, "plan")}`,
-    (create.operation.body || undefined) && `match: ${match}`,
-    resource.startsJob &&
-      `finish: (reply) => ${call("awaitOperation", "client", "reply", create.job && quote(create.job))}`,
-  ]);
-  return {
-    start: `const { created${reply && !resource.startsJob ? ", reply" : ""} } = await createOnce(${options});`,
-    learned: "created",
-  };
-}
-
-const isToldOnce = ({ mode, unreadable }: Attribute): boolean => mode === "computed" && unreadable === true;
-
-/** The handler `create`. */
-export function createHandler(resource: Resource, shapes: Shapes): string {
-  const { create, update, attributes, isNamed, name } = resource;
-  const hasBody = create.operation.body !== undefined;
-  const { start, learned } = creation(resource, shapes, request(create, "plan", hasBody && "body"));
-  const subject = isNamed ? "plan" : "key";
-  const isSlow = create.operation.accepted !== undefined;
-  const watch = create.job === undefined ? ownPath(resource, subject) : quote(create.job);
-  const found = readBack(`the new ${name} to appear`, subject, isSlow);
-  const result = (value: string): string =>
-    attributes.some(isToldOnce) ? `return { ...(await ${value}), ...created };` : `return ${value};`;
-  const later = update
-    ? attributes.filter((one) => one.inUpdate && !one.inCreate && one.wire !== undefined)
-    : [];
-  return handler("create", [
-    hasBody && `const body = ${bodyOf(create, `${shapes.create}.write(plan)`, "plan")};`,
-    start,
-    `checkpoint(${learned});`,
-    !isNamed && "const key = { ...plan, ...created };",
-    isSlow &&
-      (isNamed || !resource.startsJob) &&
-      `await ${call("awaitOperation", "client", "reply", watch)};`,
-    update && later.length > 0 && "// Only an update takes these.",
-    update &&
-      later.length > 0 &&
-      `if (${array(later.map((one) => `plan.${one.name}`))}.some((value) => value !== undefined)) ${body([
-        `const made = await ${found};`,
-        ...change(
-          update,
-          subject,
-          bodyOf(update, `updateBody({ plan, state: made }, ${shapes.update})`, subject),
-          ownPath(resource, subject),
-        ),
-      ])}`,
-    result(found),
-  ]);
 }
 
 /** The attributes that the service may fill in, and that are cleared when they leave a configuration. */

@@ -1,7 +1,8 @@
 // Writes the file of one resource.
 import type { Attribute, Resource } from "../model.js";
 import { array, block, body, call, camelCase, file, object, type Part, quote } from "./code.js";
-import { createHandler, deleteHandler, finder, remembered, updateHandler } from "./handlers.js";
+import { createHandler } from "./create.js";
+import { deleteHandler, finder, remembered, updateHandler } from "./handlers.js";
 import { pagingOf } from "./requests.js";
 import { schemaOf, shapeOf } from "./schema.js";
 
