@@ -61,7 +61,9 @@ describeWith(["sshd"], "a .bashrc", () => {
       Array.from({ length: 11 }, () => h.resource(hostInfo).apply({})),
     );
     const causes = results.map(({ reason }) => /start-up file|opened no session/.exec(reason.message)?.[0]);
-    expect(causes.sort()).toEqual(["opened no session", ...Array(10).fill("start-up file")]);
+    // The eleventh gets a session only if the others give theirs up before its own wait ends.
+    const eleventh = expect.toBeOneOf(["opened no session", "start-up file"]);
+    expect(causes.sort()).toEqual([eleventh, ...Array(10).fill("start-up file")]);
   });
 
   withBash("that blocks a refresh leaves the stored facts, with a warning", async () => {
