@@ -23,6 +23,11 @@ it.each([
   ["providers/ocm/api/a.ts", 'import * as sdk from "terrasmith";', "nothing of Terraform"],
   ["providers/ocm/index.ts", 'import "../shared/simulator/x.js";', "never in a provider's bundle"],
   ["providers/ocm/simulator/a/b.ts", 'import "../../api/x.js";', "shares no logic"],
+  ["providers/shared/ocm/api/a.ts", 'import "../common/x.js";', "only down"],
+  ["providers/shared/ocm/api/a.ts", 'import { t } from "terrasmith";', "nothing of Terraform"],
+  ["providers/shared/ocm/simulator/a.ts", 'import "../api/x.js";', "shares no logic"],
+  ["providers/rhcs/index.ts", 'import "../shared/ocm/simulator/x.js";', "never in a provider's bundle"],
+  ["providers/talos/index.ts", 'import "../shared/ocm/api/x.js";', "no provider imports another"],
   ["providers/ocm/helpers.ts", "", "in no layer"],
 ])("refuses %s with %s", (file, text, problem) => {
   expect(problems({ [file]: text })).toEqual([expect.stringContaining(problem)]);

@@ -1,13 +1,9 @@
 import { type Config, type Context, provider, t, url } from "terrasmith";
 import { pemCertificates } from "../shared/net/pem.js";
-import type { Credentials } from "./api/authenticator.js";
-import { readToken } from "./api/token.js";
-import { oneLine } from "./common/spelling.js";
-
-const trimmed = t
-  .string()
-  .optional()
-  .normalize((text) => text.trim());
+import type { Credentials } from "../shared/ocm/api/authenticator.js";
+import { readToken } from "../shared/ocm/api/token.js";
+import { signIn, token, trimmed } from "../shared/ocm/common/sign-in.js";
+import { oneLine } from "../shared/ocm/common/spelling.js";
 
 const schema = {
   url: t
@@ -21,14 +17,8 @@ const schema = {
     .default("https://sso.redhat.com/auth/realms/redhat-external/protocol/openid-connect/token")
     .check(url())
     .describe("URL of the OpenID token endpoint."),
-  token: trimmed
-    .sensitive()
+  token: token
     .env("OCM_TOKEN")
-    .check((token) =>
-      token && readToken(token).kind === "unusable"
-        ? "must be an access token, a refresh or offline token, or a pull-secret token"
-        : undefined,
-    )
     .describe("An access token, a refresh or offline token, or a pull-secret token."),
   client_id: trimmed.describe(
     "With `client_secret`, the ID of a service account. Alone, the client that a refresh token was issued to, " +
@@ -48,15 +38,7 @@ const schema = {
 export const ocm = provider("ocm", {
   description: "Manages OpenShift clusters through OpenShift Cluster Manager (OCM).",
   schema,
-  async configure({ config, warn, redact }) {
-    const credentials = credentialsOf(config, warn);
-    for (const secret of [credentials.token?.text, credentials.client?.secret, credentials.login?.password]) {
-      if (secret) redact(secret);
-    }
-    const { connect } = await import("./api/connection.js");
-    const tls = { ca: config.trusted_cas, insecure: config.insecure };
-    return connect({ url: config.url, tokenUrl: config.token_url, credentials, tls, redact });
-  },
+  configure: (context) => signIn(context, credentialsOf(context.config, context.warn)),
 });
 
 function credentialsOf(config: Config<typeof schema>, warn: Context["warn"]): Credentials {

@@ -39,6 +39,12 @@ const neutral = ["deadline", "Logger", "messageOf", "retry", "sleep", "untilAbor
 const sdkRank = (path: string): number => sdkLayers.findIndex((layer) => path.startsWith(layer));
 const providerRank = (part = ""): number => providerLayers.findIndex((layer) => layer.includes(part));
 
+/** A path's provider, its part of that, and the name in the part. `shared/ocm` is laid out as a provider is. */
+function partsOf(path: string): (string | undefined)[] {
+  const parts = path.split("/").slice(1);
+  return path.startsWith("providers/shared/ocm/") ? ["shared/ocm", ...parts.slice(2)] : parts;
+}
+
 /** Why a file may not have an import, or undefined if it may. */
 export function importProblem(file: string, given: Import): string | undefined {
   return file.startsWith("src/") ? sdkProblem(file, given) : providerProblem(file, given);
@@ -51,7 +57,7 @@ function sdkProblem(file: string, { target }: Import): string | undefined {
 }
 
 function providerProblem(file: string, { target, names }: Import): string | undefined {
-  const [, provider, part = "", name] = file.split("/");
+  const [provider = "", part = "", name] = partsOf(file);
   const isBelowTerraform = part === "api" || provider === "shared";
   if (target === "terrasmith") {
     const others = isBelowTerraform ? names.filter((taken) => !neutral.includes(taken)) : [];
@@ -62,9 +68,11 @@ function providerProblem(file: string, { target, names }: Import): string | unde
   if (target === "terrasmith/testing") return "only tests import it";
   if (!target.endsWith(".ts")) return undefined;
 
-  const [root, toProvider, toPart = "", toName] = target.split("/");
-  if (root !== "providers") return 'a provider imports "terrasmith" by name, as any author would';
-  if (toProvider !== provider && toProvider !== "shared") return "no provider imports another";
+  if (!target.startsWith("providers/")) return 'a provider imports "terrasmith" by name, as any author would';
+  const [toProvider, toPart = "", toName] = partsOf(target);
+  const isOwn =
+    toProvider === provider || (toProvider === "shared/ocm" && ["ocm", "rhcs"].includes(provider));
+  if (!isOwn && toProvider !== "shared") return "no provider imports another";
   if (toPart === "simulator")
     return part === "simulator" ? undefined : "a simulator is never in a provider's bundle";
   if (toProvider === "shared") return undefined;
@@ -82,7 +90,7 @@ function providerProblem(file: string, { target, names }: Import): string | unde
 /** Why a file may not be where it is, or undefined if it may. */
 export function placeProblem(file: string, files: ReadonlySet<string>): string | undefined {
   if (file.startsWith("src/")) return sdkRank(file) < 0 ? "is in no layer" : undefined;
-  const [, provider, part = ""] = file.split("/");
+  const [provider, part = ""] = partsOf(file);
   if (provider === "shared" || part === "simulator") return undefined;
   if (providerRank(part) < 0) return "is in no layer";
   const isBoth = typeFolders.includes(part) && files.has(`${posix.dirname(file)}.ts`);

@@ -1,6 +1,6 @@
 import { t } from "terrasmith";
-import { listCloudProviders } from "../api/catalog.js";
-import { order, search, searchResult } from "../common/search.js";
+import { listCloudProviders } from "../../shared/ocm/api/catalog.js";
+import { order, search, searchResult } from "../../shared/ocm/common/search.js";
 import { ocm } from "../provider.js";
 
 const cloudProvider = t.object({

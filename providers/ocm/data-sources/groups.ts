@@ -1,6 +1,6 @@
 import { t } from "terrasmith";
-import { listGroups } from "../api/groups.js";
-import { clusterId } from "../common/child.js";
+import { listGroups } from "../../shared/ocm/api/groups.js";
+import { clusterId } from "../../shared/ocm/common/child.js";
 import { ocm } from "../provider.js";
 
 const group = t.object({

@@ -1,5 +1,5 @@
 import { t } from "terrasmith";
-import { listMachineTypes } from "../api/catalog.js";
+import { listMachineTypes } from "../../shared/ocm/api/catalog.js";
 import { ocm } from "../provider.js";
 
 const machineType = t.object({

@@ -1,6 +1,6 @@
 import { t } from "terrasmith";
-import { installable, listVersions } from "../api/catalog.js";
-import { order, search, searchResult } from "../common/search.js";
+import { installable, listVersions } from "../../shared/ocm/api/catalog.js";
+import { order, search, searchResult } from "../../shared/ocm/common/search.js";
 import { ocm } from "../provider.js";
 
 const version = t.object({

@@ -1,6 +1,6 @@
 import { Unknown } from "terrasmith";
 import { describe, expect, test } from "vitest";
-import { existingCluster, notFound, onlyCluster, scripted } from "../test/fixtures/service.js";
+import { existingCluster, notFound, onlyCluster, scripted } from "../../shared/ocm/test/fixtures/service.js";
 import { connect, osd, setup } from "../test/fixtures/setup.js";
 import { cluster, clusterList } from "./cluster.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { existingCluster } from "../test/fixtures/service.js";
+import { existingCluster } from "../../shared/ocm/test/fixtures/service.js";
 import { setup } from "../test/fixtures/setup.js";
 import { groupMembership } from "./group-membership.js";
 

@@ -1,11 +1,17 @@
 import { matches, minLength, t } from "terrasmith";
-import { resolveCluster } from "../api/clusters.js";
-import type { RequestContext } from "../api/connection.js";
-import { addMember, isMember, listGroups, type Membership, removeMember } from "../api/groups.js";
-import { reportExisting } from "../common/already-exists.js";
-import { childTimeouts, clusterForReplacement, clusterId } from "../common/child.js";
-import { waitUntilReady } from "../common/cluster/waits.js";
-import { assertOffered, withClient } from "../common/replacements.js";
+import { resolveCluster } from "../../shared/ocm/api/clusters.js";
+import type { RequestContext } from "../../shared/ocm/api/connection.js";
+import {
+  addMember,
+  isMember,
+  listGroups,
+  type Membership,
+  removeMember,
+} from "../../shared/ocm/api/groups.js";
+import { reportExisting } from "../../shared/ocm/common/already-exists.js";
+import { childTimeouts, clusterForReplacement, clusterId } from "../../shared/ocm/common/child.js";
+import { assertOffered, withClient } from "../../shared/ocm/common/replacements.js";
+import { waitUntilReady } from "../../shared/ocm/common/waits.js";
 import { ocm } from "../provider.js";
 
 const form = "cluster,group,user";

@@ -1,5 +1,5 @@
+import { startOcm } from "../../shared/ocm/simulator/server.js";
 import type { Simulation } from "../../shared/simulator/simulation.js";
-import { startOcm } from "./server.js";
 
 export async function simulate(): Promise<Simulation> {
   const ocm = await startOcm({ installTime: 500, uninstallTime: 200, upgradeTime: 500 });

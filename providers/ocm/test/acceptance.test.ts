@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { assertNoSecrets, secretMarker, storedTexts } from "terrasmith/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { describeEachCli, describeSlowWith } from "../../../test/support/tools.js";
+import { existingCluster, onlyCluster, simulator } from "../../shared/ocm/test/fixtures/service.js";
 import { simulate } from "../simulator/index.js";
-import { existingCluster, onlyCluster, simulator } from "./fixtures/service.js";
 import { terraform } from "./fixtures/setup.js";
 
 const example = (name) => readFile(new URL(`../../../examples/ocm/${name}/main.tf`, import.meta.url), "utf8");

@@ -1,9 +1,9 @@
 // What holds for each of the resources inside a cluster.
 import { describe, expect, test } from "vitest";
+import { existingCluster, scripted } from "../../shared/ocm/test/fixtures/service.js";
 import { groupMembership } from "../resources/group-membership.js";
 import { identityProvider } from "../resources/identity-provider/index.js";
 import { machinePool } from "../resources/machine-pool/index.js";
-import { existingCluster, scripted } from "./fixtures/service.js";
 import { connect, setup } from "./fixtures/setup.js";
 
 const htpasswd = { username: "ann", password: "A-long-passw0rd" };

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
+import { existingCluster, scripted } from "../../shared/ocm/test/fixtures/service.js";
 import { cloudProviders } from "../data-sources/cloud-providers.js";
 import { groups } from "../data-sources/groups.js";
 import { machineTypes } from "../data-sources/machine-types.js";
 import { versions } from "../data-sources/versions.js";
-import { existingCluster, scripted } from "./fixtures/service.js";
 import { connect, setup } from "./fixtures/setup.js";
 
 test.each([1, 2, 100])("each is complete when pages are capped at %i", async (pageCap) => {

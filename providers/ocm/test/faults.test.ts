@@ -1,13 +1,13 @@
 import { inject } from "vitest";
 import { faultSuite } from "../../../test/faults/suite.js";
+import { startOcm } from "../../shared/ocm/simulator/server.js";
+import { existingCluster } from "../../shared/ocm/test/fixtures/service.js";
 import plugin from "../index.js";
 import { cluster } from "../resources/cluster.js";
 import { clusterRosaClassic } from "../resources/cluster-rosa-classic/index.js";
 import { groupMembership } from "../resources/group-membership.js";
 import { identityProvider } from "../resources/identity-provider/index.js";
 import { machinePool } from "../resources/machine-pool/index.js";
-import { startOcm } from "../simulator/server.js";
-import { existingCluster } from "./fixtures/service.js";
 import { entry, osd, rosa } from "./fixtures/setup.js";
 
 // The full run takes the larger sample.

@@ -1,8 +1,8 @@
 import { harness } from "terrasmith/testing";
 import { expect, test } from "vitest";
+import { simulator } from "../../shared/ocm/test/fixtures/service.js";
 import { cloudProviders } from "../data-sources/cloud-providers.js";
 import plugin from "../index.js";
-import { simulator } from "./fixtures/service.js";
 import { connect } from "./fixtures/setup.js";
 
 const count = async (h) => (await h.read(cloudProviders, {})).items.length;

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { testStoredStates } from "../../../test/support/stored-states.js";
-import { startOcm } from "../simulator/server.js";
-import { existingCluster } from "./fixtures/service.js";
+import { startOcm } from "../../shared/ocm/simulator/server.js";
+import { existingCluster } from "../../shared/ocm/test/fixtures/service.js";
 import { entry, sts } from "./fixtures/setup.js";
 
 const folder = new URL("fixtures/states/", import.meta.url);

@@ -1,16 +1,8 @@
 // The attributes that `ocm_cluster` and `ocm_cluster_rosa_classic` share.
 // A reply may leave out any field. Most are kept then, since a null would have the cluster replaced.
 import { atLeast, between, cidr, matches, maxLength, t } from "terrasmith";
-import { plainId, sameMembers } from "../spelling.js";
-
-/** OCM's rule for the names of clusters and machine pools. */
-export const dnsLabel = matches(
-  /^[a-z]([-a-z0-9]*[a-z0-9])?$/,
-  "lower-case letters, digits and hyphens, starting with a letter and not ending in a hyphen",
-);
-
-/** The id of something that OCM offers, such as a region or a machine type. */
-export const identifier = t.string().normalize(plainId);
+import { dnsLabel, identifier } from "../../../shared/ocm/common/names.js";
+import { sameMembers } from "../../../shared/ocm/common/spelling.js";
 
 const identifiers = t.list(identifier).equals(sameMembers).optional().computed().nullable().keepIfOmitted();
 

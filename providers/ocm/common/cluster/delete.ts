@@ -1,8 +1,8 @@
 import type { DeleteContext } from "terrasmith";
-import { startUninstall } from "../../api/clusters.js";
-import type { Connection } from "../../api/connection.js";
+import { startUninstall } from "../../../shared/ocm/api/clusters.js";
+import type { Connection } from "../../../shared/ocm/api/connection.js";
+import { waitUntilGone } from "../../../shared/ocm/common/waits.js";
 import type { ClusterAttributes } from "./attributes.js";
-import { waitUntilGone } from "./waits.js";
 
 export async function uninstallCluster(
   context: DeleteContext<ClusterAttributes, Connection, "id">,

@@ -1,6 +1,11 @@
 import { expect, test } from "vitest";
+import {
+  existingCluster,
+  notFound,
+  onlyCluster,
+  scripted,
+} from "../../../shared/ocm/test/fixtures/service.js";
 import { cluster } from "../../resources/cluster.js";
-import { existingCluster, notFound, onlyCluster, scripted } from "../../test/fixtures/service.js";
 import { connect, osd, setup } from "../../test/fixtures/setup.js";
 
 const guarded = { ...osd, delete_protection: true };

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { existingCluster, onlyCluster } from "../../../shared/ocm/test/fixtures/service.js";
 import { cluster } from "../../resources/cluster.js";
-import { existingCluster, onlyCluster } from "../../test/fixtures/service.js";
 import { osd, setup } from "../../test/fixtures/setup.js";
 
 async function withForeignProperty(properties) {

@@ -1,13 +1,13 @@
 import type { ReadContext, State } from "terrasmith";
-import type { Cluster } from "../../api/cluster-model.js";
-import { getCluster, getDeleteProtection, resolveCluster } from "../../api/clusters.js";
-import type { Connection, RequestContext } from "../../api/connection.js";
+import type { Cluster } from "../../../shared/ocm/api/cluster-model.js";
+import { getCluster, getDeleteProtection, resolveCluster } from "../../../shared/ocm/api/clusters.js";
+import type { Connection, RequestContext } from "../../../shared/ocm/api/connection.js";
+import { describeState } from "../../../shared/ocm/common/waits.js";
 import type { ClusterAttributes } from "./attributes.js";
 import { recordOwnership, visibleProperties } from "./properties.js";
 import { clusterReplacements } from "./replacement.js";
 import { withCurrentSize } from "./size.js";
 import { trackVersion } from "./version.js";
-import { describeState } from "./waits.js";
 
 type ClusterState = State<ClusterAttributes>;
 

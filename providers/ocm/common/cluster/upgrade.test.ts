@@ -1,7 +1,12 @@
 import { Unknown } from "terrasmith";
 import { expect, test } from "vitest";
+import {
+  existingCluster,
+  notFound,
+  onlyCluster,
+  scripted,
+} from "../../../shared/ocm/test/fixtures/service.js";
 import { cluster } from "../../resources/cluster.js";
-import { existingCluster, notFound, onlyCluster, scripted } from "../../test/fixtures/service.js";
 import { connect, osd, setup } from "../../test/fixtures/setup.js";
 
 const at = (release, more = {}) => ({ ...osd, version: `openshift-v${release}`, ...more });

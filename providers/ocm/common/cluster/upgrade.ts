@@ -1,8 +1,8 @@
 import { ProviderError } from "terrasmith";
-import { getAvailableUpgrades } from "../../api/catalog.js";
-import type { Cluster } from "../../api/cluster-model.js";
-import { patchCluster, requireCluster } from "../../api/clusters.js";
-import { isRefused } from "../../api/errors.js";
+import { getAvailableUpgrades } from "../../../shared/ocm/api/catalog.js";
+import type { Cluster } from "../../../shared/ocm/api/cluster-model.js";
+import { patchCluster, requireCluster } from "../../../shared/ocm/api/clusters.js";
+import { isRefused } from "../../../shared/ocm/api/errors.js";
 import {
   agreeToGate,
   hasStopped,
@@ -11,9 +11,9 @@ import {
   removeUpgrade,
   scheduleUpgrade,
   type Upgrade,
-} from "../../api/upgrade-policies.js";
-import { isOlder, parseVersion, type Version, versionId } from "../../api/version.js";
-import { type HandlerContext, polling } from "./waits.js";
+} from "../../../shared/ocm/api/upgrade-policies.js";
+import { isOlder, parseVersion, type Version, versionId } from "../../../shared/ocm/api/version.js";
+import { type HandlerContext, polling } from "../../../shared/ocm/common/waits.js";
 
 export interface UpgradeSettings {
   readonly version: string;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { existingCluster, onlyCluster } from "../../../shared/ocm/test/fixtures/service.js";
 import { cluster } from "../../resources/cluster.js";
-import { existingCluster, onlyCluster } from "../../test/fixtures/service.js";
 import { osd, setup } from "../../test/fixtures/setup.js";
 
 const minutes = 60_000;

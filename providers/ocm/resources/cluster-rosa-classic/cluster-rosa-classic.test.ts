@@ -1,6 +1,11 @@
 import { createHash, X509Certificate } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { existingCluster, notFound, onlyCluster, scripted } from "../../test/fixtures/service.js";
+import {
+  existingCluster,
+  notFound,
+  onlyCluster,
+  scripted,
+} from "../../../shared/ocm/test/fixtures/service.js";
 import { connect, operatorRole, rosa, setup, sts } from "../../test/fixtures/setup.js";
 import { machinePool } from "../machine-pool/index.js";
 import { clusterRosaClassic, clusterRosaClassicList } from "./index.js";

@@ -1,7 +1,7 @@
 import { type Plan, t, Unknown, type UpdateContext } from "terrasmith";
-import type { Cluster } from "../../api/cluster-model.js";
-import { listClusters } from "../../api/clusters.js";
-import type { Connection } from "../../api/connection.js";
+import type { Cluster } from "../../../shared/ocm/api/cluster-model.js";
+import { listClusters } from "../../../shared/ocm/api/clusters.js";
+import type { Connection } from "../../../shared/ocm/api/connection.js";
 import {
   type Autoscaling,
   autoscalingAttributes,
@@ -10,13 +10,10 @@ import {
   rangeOf,
   reportedAutoscaling,
   validateAutoscaling,
-} from "../../common/autoscaling.js";
-import {
-  clusterAttributes,
-  clusterClaim,
-  clusterTimeouts,
-  identifier,
-} from "../../common/cluster/attributes.js";
+} from "../../../shared/ocm/common/autoscaling.js";
+import { identifier } from "../../../shared/ocm/common/names.js";
+import { search } from "../../../shared/ocm/common/search.js";
+import { clusterAttributes, clusterClaim, clusterTimeouts } from "../../common/cluster/attributes.js";
 import { installCluster } from "../../common/cluster/create.js";
 import { uninstallCluster } from "../../common/cluster/delete.js";
 import { planCluster } from "../../common/cluster/plan.js";
@@ -24,7 +21,6 @@ import { importByIdOrName, readCluster, sharedAttributes } from "../../common/cl
 import { refuseIfProtected } from "../../common/cluster/replacement.js";
 import type { Size } from "../../common/cluster/size.js";
 import { updateCluster } from "../../common/cluster/update.js";
-import { search } from "../../common/search.js";
 import { ocm } from "../../provider.js";
 import { needsOtherRoles, type ReportedSts, reportedSts, sts, withThumbprint } from "./sts.js";
 

@@ -11,8 +11,8 @@ import {
   type State,
   t,
 } from "terrasmith";
-import type { Cluster } from "../../api/cluster-model.js";
-import type { HandlerContext } from "../../common/cluster/waits.js";
+import type { Cluster } from "../../../shared/ocm/api/cluster-model.js";
+import type { HandlerContext } from "../../../shared/ocm/common/waits.js";
 
 const role = t.string().replace().keepIfOmitted();
 
@@ -114,7 +114,7 @@ export async function withThumbprint(
 ): Promise<ReportedSts | undefined> {
   if (!found?.oidc_endpoint_url) return found;
   const issuer = `https://${found.oidc_endpoint_url}`;
-  const { fetchThumbprint } = await import("../../api/thumbprint.js");
+  const { fetchThumbprint } = await import("../../../shared/ocm/api/thumbprint.js");
   try {
     return { ...found, thumbprint: await fetchThumbprint(context, issuer) };
   } catch (error) {

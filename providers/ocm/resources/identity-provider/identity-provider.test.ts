@@ -1,6 +1,6 @@
 import { Unknown } from "terrasmith";
 import { expect, test } from "vitest";
-import { existingCluster } from "../../test/fixtures/service.js";
+import { existingCluster } from "../../../shared/ocm/test/fixtures/service.js";
 import { setup } from "../../test/fixtures/setup.js";
 import { identityProvider } from "./index.js";
 

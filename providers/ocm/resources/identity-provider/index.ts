@@ -1,6 +1,6 @@
 import { atLeastOneOf, isUnknown, matches, t } from "terrasmith";
-import { resolveCluster } from "../../api/clusters.js";
-import type { RequestContext } from "../../api/connection.js";
+import { resolveCluster } from "../../../shared/ocm/api/clusters.js";
+import type { RequestContext } from "../../../shared/ocm/api/connection.js";
 import {
   createIdentityProvider,
   findIdentityProvider,
@@ -9,11 +9,11 @@ import {
   listUsers,
   removeIdentityProvider,
   setPassword,
-} from "../../api/identity-providers.js";
-import { reportExisting } from "../../common/already-exists.js";
-import { childTimeouts, clusterForReplacement, clusterId } from "../../common/child.js";
-import { waitUntilReady } from "../../common/cluster/waits.js";
-import { cannotReplace, Replacements, withClient } from "../../common/replacements.js";
+} from "../../../shared/ocm/api/identity-providers.js";
+import { reportExisting } from "../../../shared/ocm/common/already-exists.js";
+import { childTimeouts, clusterForReplacement, clusterId } from "../../../shared/ocm/common/child.js";
+import { cannotReplace, Replacements, withClient } from "../../../shared/ocm/common/replacements.js";
+import { waitUntilReady } from "../../../shared/ocm/common/waits.js";
 import { ocm } from "../../provider.js";
 import { decodeKind, encodeKind } from "./json.js";
 import { kindAttributes } from "./kinds.js";

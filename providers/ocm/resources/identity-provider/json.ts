@@ -1,6 +1,6 @@
 // An identity provider's JSON, to and from the attributes of its kind.
 import type { Plan, State } from "terrasmith";
-import type { IdentityProviderSettings } from "../../api/identity-providers.js";
+import type { IdentityProviderSettings } from "../../../shared/ocm/api/identity-providers.js";
 import type { kindAttributes } from "./kinds.js";
 
 type Kinds = State<typeof kindAttributes>;

@@ -1,7 +1,7 @@
 // The attributes of each kind of identity provider. The service edits none of them but an htpasswd password.
 // So one that a reply leaves out is kept, as is a kind that is ignored, of which the service never hears.
 import { matches, minLength, t, url } from "terrasmith";
-import { oneLine, sameMembers, samePem, unindent } from "../../common/spelling.js";
+import { oneLine, sameMembers, samePem, unindent } from "../../../shared/ocm/common/spelling.js";
 
 const secret = t.string().sensitive().unreadable().normalize(oneLine);
 const line = t.string().replace().keepIfOmitted("").normalize(oneLine);

@@ -1,15 +1,15 @@
 import { type Plan, ProviderError, privateValue, t } from "terrasmith";
-import { resolveCluster } from "../../api/clusters.js";
+import { resolveCluster } from "../../../shared/ocm/api/clusters.js";
 import {
   createMachinePool,
   getMachinePool,
   type MachinePool,
   patchMachinePool,
-} from "../../api/machine-pools.js";
-import { reportExisting } from "../../common/already-exists.js";
-import { rangeOf, reportedAutoscaling, validateAutoscaling } from "../../common/autoscaling.js";
-import { childTimeouts } from "../../common/child.js";
-import { waitUntilReady } from "../../common/cluster/waits.js";
+} from "../../../shared/ocm/api/machine-pools.js";
+import { reportExisting } from "../../../shared/ocm/common/already-exists.js";
+import { rangeOf, reportedAutoscaling, validateAutoscaling } from "../../../shared/ocm/common/autoscaling.js";
+import { childTimeouts } from "../../../shared/ocm/common/child.js";
+import { waitUntilReady } from "../../../shared/ocm/common/waits.js";
 import { ocm } from "../../provider.js";
 import { checkReplacement, deletePool, replacements } from "./removal.js";
 import { schema } from "./schema.js";

@@ -1,18 +1,18 @@
 // What stands in the way of replacing or destroying a pool.
 import { type DeleteContext, type PlanContext, ProviderError } from "terrasmith";
-import { getCluster } from "../../api/clusters.js";
-import type { Connection } from "../../api/connection.js";
-import { isRefused } from "../../api/errors.js";
-import { isLastPool, listMachinePools, removeMachinePool } from "../../api/machine-pools.js";
-import { configuredBounds } from "../../common/autoscaling.js";
-import { clusterForReplacement } from "../../common/child.js";
+import { getCluster } from "../../../shared/ocm/api/clusters.js";
+import type { Connection } from "../../../shared/ocm/api/connection.js";
+import { isRefused } from "../../../shared/ocm/api/errors.js";
+import { isLastPool, listMachinePools, removeMachinePool } from "../../../shared/ocm/api/machine-pools.js";
+import { configuredBounds } from "../../../shared/ocm/common/autoscaling.js";
+import { clusterForReplacement } from "../../../shared/ocm/common/child.js";
 import {
   assertMachineType,
   assertNodeCounts,
   cannotReplace,
   Replacements,
   withClient,
-} from "../../common/replacements.js";
+} from "../../../shared/ocm/common/replacements.js";
 
 import type { schema } from "./schema.js";
 

@@ -1,7 +1,7 @@
 import { atLeast, minLength, oneOf, t } from "terrasmith";
-import { autoscalingAttributes } from "../../common/autoscaling.js";
-import { clusterId } from "../../common/child.js";
-import { dnsLabel, identifier } from "../../common/cluster/attributes.js";
+import { autoscalingAttributes } from "../../../shared/ocm/common/autoscaling.js";
+import { clusterId } from "../../../shared/ocm/common/child.js";
+import { dnsLabel, identifier } from "../../../shared/ocm/common/names.js";
 
 const taint = t.object({
   key: t.string().check(minLength(1)).describe("The taint's key."),

@@ -1,0 +1,3 @@
+import { rhcs } from "./provider.js";
+
+export default rhcs.plugin([]);

@@ -1,0 +1,118 @@
+import { booleanAt, recordAt, stringAt } from "../../simulator/json.js";
+import { defaultVersionId, versions } from "./catalog.js";
+import { completeCluster, editCluster } from "./cluster-rules.js";
+import { refuseUnless } from "./errors.js";
+import { workerPoolOf } from "./machine-pools.js";
+import {
+  type ClusterRecord,
+  clusterOf,
+  enterState,
+  namePattern,
+  newId,
+  readyClusterOf,
+  type Service,
+} from "./model.js";
+import { page, type Routes } from "./router.js";
+import { advanceUpgrades, switchVersion } from "./upgrades.js";
+
+export function addCluster(service: Service, request: unknown): ClusterRecord {
+  const name = stringAt(request, "name") ?? "";
+  const versionId = stringAt(request, "version", "id") ?? defaultVersionId;
+  refuseUnless(namePattern.test(name) && name.length <= 54, `Cluster name '${name}' is not valid`);
+  refuseUnless(
+    [...service.clusters.values()].every((other) => other.name !== name),
+    `Cluster '${name}' already exists`,
+  );
+  refuseUnless(
+    versions.some(({ id, enabled }) => enabled && id === versionId),
+    `Version '${versionId}' is not supported`,
+  );
+  const body = completeCluster(request);
+  const cluster: ClusterRecord = {
+    id: newId(),
+    name,
+    state: "pending",
+    since: Date.now(),
+    versionId,
+    protected: false,
+    body,
+    pools: new Map([["worker", workerPoolOf(body)]]),
+    identityProviders: new Map(),
+    groups: new Map(["dedicated-admins", "cluster-admins"].map((group) => [group, new Set()])),
+    upgrades: new Map(),
+    agreedGates: new Set(),
+  };
+  service.clusters.set(cluster.id, cluster);
+  return cluster;
+}
+
+/** Nothing runs in the background: each request first catches up with the clock. */
+export function advance({ clusters, settings }: Service): void {
+  for (const cluster of clusters.values()) {
+    const lacksRoles = settings.missingRoles && recordAt(cluster.body, "aws", "sts");
+    if (cluster.state === "pending") cluster.state = lacksRoles ? "waiting" : "installing";
+    if (cluster.state === "waiting" && !lacksRoles) enterState(cluster, "installing");
+    const age = Date.now() - cluster.since;
+    if (cluster.state === "installing" && age >= settings.installTime) {
+      cluster.error = settings.installError;
+      enterState(cluster, cluster.error ? "error" : "ready");
+    }
+    if (cluster.state === "uninstalling" && age >= settings.uninstallTime) clusters.delete(cluster.id);
+    advanceUpgrades(cluster, settings);
+  }
+}
+
+function show({ settings, oidcUrl }: Service, cluster: ClusterRecord): unknown {
+  const { id, name, state, body, error } = cluster;
+  const installed = !["pending", "waiting", "installing", "error"].includes(state);
+  const sts = recordAt(body, "aws", "sts");
+  const hidden = { account_id: undefined, access_key_id: undefined, secret_access_key: undefined };
+  return {
+    kind: "Cluster",
+    id,
+    name,
+    state,
+    ...body,
+    aws: body.aws && {
+      ...recordAt(body, "aws"),
+      ...(settings.echoAwsKeys ? {} : hidden),
+      sts: sts && { ...sts, oidc_endpoint_url: `${oidcUrl}/${id}` },
+    },
+    api: { ...recordAt(body, "api"), url: installed ? `https://api.${name}.example.com:6443` : undefined },
+    console: installed ? { url: `https://console.apps.${name}.example.com` } : undefined,
+    version: versions.find((version) => version.id === cluster.versionId),
+    delete_protection: { enabled: cluster.protected },
+    status: { state, ...(error && { provision_error_code: "OCM3999", provision_error_message: error }) },
+  };
+}
+
+export const clusterRoutes: Routes = {
+  "GET /clusters": (request) =>
+    page(
+      request,
+      "Cluster",
+      [...request.service.clusters.values()].map((cluster) => show(request.service, cluster)),
+    ),
+  "POST /clusters": ({ service, body }) => show(service, addCluster(service, body)),
+  "GET /clusters/*": ({ service }, id) => show(service, clusterOf(service, id)),
+  "PATCH /clusters/*": ({ service, body }, id) => {
+    const cluster = readyClusterOf(service, id);
+    const edited = editCluster(cluster.body, body, service.settings);
+    switchVersion(cluster, { group: stringAt(body, "version", "channel_group") });
+    cluster.body = edited;
+    return show(service, cluster);
+  },
+  "DELETE /clusters/*": ({ service }, id) => {
+    const cluster = clusterOf(service, id);
+    refuseUnless(!cluster.protected, `Delete protection is enabled on cluster '${id}'`);
+    if (cluster.state !== "uninstalling") enterState(cluster, "uninstalling");
+    else refuseUnless(!service.settings.refuseSecondDelete, `Cluster '${id}' is already uninstalling`);
+  },
+  "GET /clusters/*/delete_protection": ({ service }, id) => ({ enabled: clusterOf(service, id).protected }),
+  "PATCH /clusters/*/delete_protection": ({ service, body }, id) => {
+    const enabled = booleanAt(body, "enabled");
+    refuseUnless(enabled !== undefined, "Attribute 'enabled' is mandatory");
+    clusterOf(service, id).protected = enabled;
+    return { enabled };
+  },
+};
