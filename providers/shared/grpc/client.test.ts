@@ -51,7 +51,11 @@ test("calls with metadata and a client certificate", async () => {
     ":authority": [`127.0.0.1:${server.port}`],
   });
   expect(server.requests[0].peer.subject).toBe("CN=client");
-  expect(await failure(dial(server).unary(echo, "a"))).toMatchObject({ code: "UNAVAILABLE" });
+  expect(await failure(dial(server).unary(echo, "a"))).toMatchObject({
+    code: "UNAVAILABLE",
+    details: expect.stringContaining("certificate required"),
+    sent: false,
+  });
 });
 
 test("passes on the server's status", async () => {

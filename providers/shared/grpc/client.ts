@@ -1,10 +1,16 @@
 import type { X509Certificate } from "node:crypto";
-import { Metadata, status } from "@grpc/grpc-js";
-import { onTimeout } from "../net/signals.js";
-import { defaultTimeout, GrpcError, type GrpcMethod, grpcCodes, replyTooLarge } from "../net/transport.js";
-import { addressOf, type Channel, type GrpcOptions, openChannel } from "./channel.js";
+import type { OutgoingHttpHeaders } from "node:http2";
+import { deadline, messageOf, untilAborted } from "terrasmith";
+import { GrpcError, type GrpcMethod } from "../net/transport.js";
+import { exchange } from "./call.js";
+import { addressOf, Connection, type Server } from "./connection.js";
+import { CallFailure } from "./status.js";
 
-export type { GrpcOptions } from "./channel.js";
+export interface GrpcOptions extends Server {
+  /** Milliseconds for a whole call, from connecting to the reply's last byte. */
+  readonly timeout?: number | undefined;
+  readonly maxReplyBytes?: number | undefined;
+}
 
 export interface CallOptions {
   readonly signal?: AbortSignal | undefined;
@@ -15,9 +21,8 @@ export interface CallOptions {
   readonly onServer?: ((certificate: X509Certificate) => void) | undefined;
 }
 
-interface Connection extends Channel {
-  calls: number;
-}
+const defaultTimeout = 60_000;
+const defaultMaxReplyBytes = 32 * 2 ** 20;
 
 /** Makes each call once. It throws a `GrpcError`, or the signal's reason when aborted. */
 export class GrpcClient {
@@ -46,82 +51,78 @@ export class GrpcClient {
     { signal, onServer, metadata = {}, timeout = this.options.timeout ?? defaultTimeout }: CallOptions = {},
   ): AsyncGenerator<Response, void> {
     signal?.throwIfAborted();
-    const headers = toMetadata(metadata);
-    this.#current ??= { ...openChannel(this.options), calls: 0 };
+    const headers = {
+      ...toHeaders(metadata),
+      ":method": "POST",
+      ":path": method.path,
+      ":authority": addressOf(this.options),
+      "content-type": "application/grpc",
+      te: "trailers",
+      // The header has room for eight digits.
+      "grpc-timeout": `${Math.min(Math.ceil(timeout / 1000), 99_999_999)}S`,
+    };
+    const bytes = method.request.encode(request).finish();
+    const { maxReplyBytes = defaultMaxReplyBytes } = this.options;
+    if (!this.#current?.isUsable) this.#current = new Connection(this.options);
     const connection = this.#current;
-    const call = connection.channel.makeServerStreamRequest(
-      method.path,
-      (message: Request) => Buffer.from(method.request.encode(message).finish()),
-      (bytes) => method.response.decode(bytes),
-      request,
-      headers,
-      { deadline: Date.now() + timeout },
-    );
-    connection.calls++;
-    const cancel = (): void => call.cancel();
-    signal?.addEventListener("abort", cancel);
-    // The library's deadline tells the server; this one follows the SDK's clock.
-    const cancelTimeout = onTimeout(timeout, () =>
-      call.call?.cancelWithStatus(status.DEADLINE_EXCEEDED, "Deadline exceeded after its limit"),
-    );
-    // Cancelling a call that nobody reads any more still emits an error.
-    call.on("error", () => {});
-
+    const leave = connection.use();
+    const limit = deadline(timeout, { signal });
+    let sent = false;
     try {
-      yield* call;
+      const session = await untilAborted(connection.ready, limit.signal);
+      if (session.closed || session.destroyed) throw new Error("the server closed the connection");
+      sent = true;
+      const call = { headers, request: bytes, maxReplyBytes, signal: limit.signal };
+      for await (const message of exchange(session, call)) yield method.response.decode(message);
     } catch (thrown) {
       signal?.throwIfAborted();
-      const error = this.#explain(method.path, thrown, timeout);
-      // A failed channel backs off, and a silent one stays silent, so the next call dials again.
-      const broken = error.code === "UNAVAILABLE" || error.code === "DEADLINE_EXCEEDED";
-      if (broken && this.#current === connection) this.#current = undefined;
-      throw error;
+      const failure = limit.signal.aborted
+        ? new CallFailure("DEADLINE_EXCEEDED", `no reply within ${timeout / 1000}s`, "connection", sent)
+        : explain(thrown, sent);
+      // A silent connection stays silent, and a load balancer may have a better one, so the next call dials again.
+      if (failure.code === "UNAVAILABLE" || failure.code === "DEADLINE_EXCEEDED") connection.retire();
+      throw new GrpcError(
+        this.#describe(method.path),
+        failure.code,
+        failure.message,
+        failure.sent,
+        failure.source,
+      );
     } finally {
-      signal?.removeEventListener("abort", cancel);
-      cancelTimeout();
-      cancel();
-      if (--connection.calls === 0 && this.#current !== connection) connection.channel.close();
-      if (connection.credentials.server) onServer?.(connection.credentials.server);
+      limit.release();
+      leave();
+      if (connection.certificate) onServer?.(connection.certificate);
     }
   }
 
   /** Calls under way finish first. */
   close(): void {
-    if (this.#current?.calls === 0) this.#current.channel.close();
-    this.#current = undefined;
+    this.#current?.retire();
   }
 
   #describe(path: string): string {
     return `${path.slice(path.lastIndexOf("/") + 1)} on ${addressOf(this.options)}`;
   }
-
-  #explain(path: string, thrown: unknown, timeout: number): GrpcError {
-    const isStatus = thrown instanceof Error && "code" in thrown && "details" in thrown;
-    const code = (isStatus && grpcCodes[Number(thrown.code)]) || "UNKNOWN";
-    const details = String(isStatus ? thrown.details : thrown);
-    // grpc-js tells its own failures from the server's only by their wording.
-    const unsent =
-      code === "UNAVAILABLE" && /^(No connection established|Name resolution failed)/.test(details);
-    const cause = details
-      .replace(/^Deadline exceeded after.*/s, `no reply within ${timeout / 1000}s`)
-      .replace(/^Received message larger than max \(\d+ vs (\d+)\)/, (_, limit) =>
-        replyTooLarge(Number(limit)),
-      )
-      .replace(/\.? Resolution note: $/, "");
-    return new GrpcError(this.#describe(path), code, cause, !unsent);
-  }
 }
 
-function toMetadata(entries: NonNullable<CallOptions["metadata"]>): Metadata {
-  const metadata = new Metadata();
-  for (const [name, values] of Object.entries(entries)) {
-    for (const value of [values].flat()) {
-      // The library's own refusal would quote the value.
-      if (!/^[ -~]*$/.test(value)) {
-        throw new Error(`The value for "${name}" must be printable ASCII on one line.`);
-      }
-      metadata.add(name, value);
+function explain(thrown: unknown, sent: boolean): CallFailure {
+  if (thrown instanceof CallFailure) return thrown;
+  if (sent) return new CallFailure("INTERNAL", `the reply cannot be read (${messageOf(thrown)})`, "server");
+  // A host with several addresses fails with one error for each, and OpenSSL's message is a line of codes.
+  const causes = (thrown instanceof AggregateError ? thrown.errors : [thrown]).map((cause) =>
+    cause instanceof Error && "library" in cause && "reason" in cause ? cause.reason : messageOf(cause),
+  );
+  return new CallFailure("UNAVAILABLE", `could not connect (${causes.join(", ")})`, "connection", false);
+}
+
+function toHeaders(metadata: NonNullable<CallOptions["metadata"]>): OutgoingHttpHeaders {
+  const entries = Object.entries(metadata).map(([name, given]): [string, string[]] => {
+    const values = [given].flat();
+    // Node would drop such a header, and send the call without it.
+    if (values.some((value) => !/^[ -~]*$/.test(value))) {
+      throw new Error(`The value for "${name}" must be printable ASCII on one line.`);
     }
-  }
-  return metadata;
+    return [name, values];
+  });
+  return Object.fromEntries(entries);
 }

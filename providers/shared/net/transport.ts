@@ -1,17 +1,4 @@
-// What the gRPC client takes and throws. It loads no library, so a provider may import it at start.
-
-export interface ClientLimits {
-  /** Milliseconds for a whole request, from connecting to the reply's last byte. */
-  readonly timeout?: number | undefined;
-  readonly maxReplyBytes?: number | undefined;
-}
-
-export const defaultTimeout = 60_000;
-export const defaultMaxReplyBytes = 32 * 2 ** 20;
-
-export function replyTooLarge(limit: number): string {
-  return `the reply is larger than the limit of ${limit % 2 ** 20 ? `${limit} bytes` : `${limit / 2 ** 20} MiB`}`;
-}
+// What the gRPC client takes and throws. It is apart from the client, so that a provider may import it at start.
 
 /** Indexed by the number on the wire. */
 export const grpcCodes = [
@@ -49,6 +36,9 @@ export interface GrpcMethod<Request, Response> {
   readonly response: Codec<Response>;
 }
 
+/** Whose word a failure is: the server's, that of an HTTP gateway in front of it, or nobody's. */
+export type FailureSource = "server" | "gateway" | "connection";
+
 /** A gRPC call ended with a status other than OK, from the server or from the way to it. */
 export class GrpcError extends Error {
   constructor(
@@ -58,6 +48,7 @@ export class GrpcError extends Error {
     readonly details: string,
     /** Whether the request may have reached the server, and so taken effect. */
     readonly sent: boolean,
+    readonly source: FailureSource = "server",
   ) {
     super(`${call} failed with ${code}: ${details}`);
   }

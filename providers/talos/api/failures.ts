@@ -14,19 +14,16 @@ export class InMaintenance extends NotYet {
   }
 }
 
-/** grpc-js turns a gateway's HTTP status into a gRPC code. Such a code is not the node's word. */
-const isFromGateway = (error: GrpcError): boolean => /^Received HTTP status code/.test(error.details);
-
 /** Whether the call failed on the way to the node or back. */
 export function isConnectionFailure(error: unknown): boolean {
   if (!(error instanceof GrpcError)) return false;
   if (error.code === "INTERNAL") return !error.details.startsWith("invalid target");
-  return ["UNAVAILABLE", "DEADLINE_EXCEEDED", "CANCELLED"].includes(error.code) || isFromGateway(error);
+  return ["UNAVAILABLE", "DEADLINE_EXCEEDED", "CANCELLED"].includes(error.code) || isFromTransport(error);
 }
 
-/** Whether a failure is certainly not the node's own answer. */
+/** Whether a failure is certainly not the node's own answer. Silence after a call was sent may be that. */
 export function isFromTransport(error: GrpcError): boolean {
-  return !error.sent || isFromGateway(error) || /^Connection dropped|ECONNRESET|EPIPE/.test(error.details);
+  return error.source !== "server" && !(error.sent && error.code === "DEADLINE_EXCEEDED");
 }
 
 /** Whether the same call may succeed later. Talos gives one code several meanings, so the text counts too. */

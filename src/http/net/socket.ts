@@ -6,7 +6,7 @@ import { scope } from "../../async/scope.js";
 import { untilAborted } from "../../async/sleep.js";
 import { hostOf, isSecure, portOf } from "./endpoint.js";
 import { proxyFor } from "./proxy.js";
-import { secureContextFor, type TlsSettings } from "./tls.js";
+import { checkName, secureContextFor, type TlsSettings } from "./tls.js";
 import { askForTunnel } from "./tunnel.js";
 
 /** How a server is reached. */
@@ -20,8 +20,8 @@ export interface NetworkOptions {
 export interface SocketOptions extends NetworkOptions {
   /** By default, that of the handler that is running. */
   readonly signal?: AbortSignal | undefined;
-  /** A TCP connection to the proxy, or to the server if there is none, where a library insists on dialling. */
-  readonly socket?: Socket | undefined;
+  /** The protocol to ask for in the TLS handshake, such as "h2". */
+  readonly alpn?: string | undefined;
 }
 
 /**
@@ -29,21 +29,21 @@ export interface SocketOptions extends NetworkOptions {
  * and `wss:`. It is for the library of another protocol, such as WebSocket. Errors name no password.
  */
 export async function openSocket(url: URL, options: SocketOptions = {}): Promise<Socket> {
-  const { tls, signal = scope().signal, socket } = options;
+  const { tls, signal = scope().signal, alpn } = options;
   const proxy = proxyFor(url, options.proxy);
-  const plain = proxy ? await openTunnel(proxy, url, signal, socket) : (socket ?? (await dial(url, signal)));
-  return isSecure(url) ? secure(plain, url, signal, tls) : plain;
+  const plain = proxy ? await openTunnel(proxy, url, signal) : await dial(url, signal);
+  return isSecure(url) ? secure(plain, url, signal, tls, alpn) : plain;
 }
 
 /** Connects to a proxy. The server's TLS settings are not the proxy's. */
-export async function dialProxy(proxy: URL, signal: AbortSignal, socket?: Socket): Promise<Socket> {
-  const plain = socket ?? (await dial(proxy, signal));
+export async function dialProxy(proxy: URL, signal: AbortSignal): Promise<Socket> {
+  const plain = await dial(proxy, signal);
   return isSecure(proxy) ? secure(plain, proxy, signal) : plain;
 }
 
-async function openTunnel(proxy: URL, url: URL, signal: AbortSignal, dialled?: Socket): Promise<Socket> {
+async function openTunnel(proxy: URL, url: URL, signal: AbortSignal): Promise<Socket> {
   try {
-    const socket = await dialProxy(proxy, signal, dialled);
+    const socket = await dialProxy(proxy, signal);
     return await ready(socket, askForTunnel(socket, proxy, url), signal);
   } catch (cause) {
     signal.throwIfAborted();
@@ -59,7 +59,13 @@ function dial(url: URL, signal: AbortSignal): Promise<Socket> {
   return ready(socket, once(socket, "connect"), signal);
 }
 
-function secure(plain: Socket, url: URL, signal: AbortSignal, tls: TlsSettings = {}): Promise<Socket> {
+function secure(
+  plain: Socket,
+  url: URL,
+  signal: AbortSignal,
+  tls: TlsSettings = {},
+  alpn?: string,
+): Promise<Socket> {
   try {
     const name = tls.serverName || hostOf(url);
     const socket = connectTls({
@@ -68,6 +74,8 @@ function secure(plain: Socket, url: URL, signal: AbortSignal, tls: TlsSettings =
       servername: isIP(name) ? undefined : name,
       secureContext: secureContextFor(tls),
       rejectUnauthorized: !tls.insecure,
+      ALPNProtocols: alpn ? [alpn] : undefined,
+      checkServerIdentity: checkName,
     });
     return ready(socket, once(socket, "secureConnect"), signal);
   } catch (error) {

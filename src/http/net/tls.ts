@@ -1,6 +1,7 @@
 import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
-import tls, { type SecureContext } from "node:tls";
+import { isIP } from "node:net";
+import tls, { type PeerCertificate, type SecureContext } from "node:tls";
 
 /** Whom to trust, and what to show. Certificates and keys are PEM text, which may be indented or have CRLF. */
 export interface TlsSettings {
@@ -45,6 +46,14 @@ function createContext({ ca, systemRoots, cert, key }: TlsSettings): SecureConte
     const cause = error instanceof Error && "reason" in error ? ` (${error.reason})` : "";
     throw new Error(`The client's key must be the unencrypted PEM key of its certificate${cause}.`);
   }
+}
+
+/** Checks that a certificate is for a host. An address is left to OpenSSL, which knows every spelling of IPv6. */
+export function checkName(expected: string, certificate: PeerCertificate): Error | undefined {
+  if (!isIP(expected)) return tls.checkServerIdentity(expected, certificate);
+  if (new X509Certificate(certificate.raw).checkIP(expected)) return undefined;
+  const message = `The server's certificate is for ${certificate.subjectaltname ?? "no name"}, not ${expected}`;
+  return Object.assign(new Error(message), { code: "ERR_TLS_CERT_ALTNAME_INVALID" });
 }
 
 /** Each is parsed here, because Node's TLS ignores a certificate that it cannot read. */

@@ -138,7 +138,7 @@ const options: ClientOptions = {
   advice: ({ status }) => `${status}`,
 };
 
-export async function use(signal: AbortSignal, response: IncomingMessage, socket: Socket): Promise<unknown> {
+export async function use(signal: AbortSignal, response: IncomingMessage): Promise<unknown> {
   const client: JsonClient = jsonClient(options);
   const query: Query = { a: [1, "b"], c: undefined };
   const each: RequestOptions<Infer<typeof job>> = {
@@ -166,7 +166,7 @@ export async function use(signal: AbortSignal, response: IncomingMessage, socket
     method: "GET",
     url,
   });
-  const opened: Socket = await openSocket(url, { tls, proxy: proxyFor(url, "")?.href, signal, socket });
+  const opened: Socket = await openSocket(url, { tls, proxy: proxyFor(url, "")?.href, signal, alpn: "h2" });
   const { bytes, json } = accepted;
   return [id, made, failure, explanation, notFound, retryAfter, opened, bytes, json, secureContextFor(tls)];
 }
