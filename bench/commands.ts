@@ -6,13 +6,13 @@ import { watchMemory } from "./memory.js";
 import { compare } from "./pairs.js";
 import type { Folder, Stage } from "./stage.js";
 
-function againstGo(
+async function againstGo(
   stage: Stage,
   resources: number,
   pairs: number,
-  work: (folder: Folder) => void,
+  work: (folder: Folder) => Promise<void>,
 ): Promise<string> {
-  const [ours, go] = [stage.folder("ours", resources), stage.folder("go", resources)];
+  const [ours, go] = [await stage.folder("ours", resources), await stage.folder("go", resources)];
   return compare(
     pairs,
     () => work(ours),
@@ -20,11 +20,11 @@ function againstGo(
   );
 }
 
-const plan = (folder: Folder): void => folder.run(["plan"]);
+const plan = (folder: Folder): Promise<void> => folder.run(["plan"]);
 
 export async function* benchOne(stage: Stage): AsyncGenerator<string> {
   yield `plan, 1 resource, against Go: ${await againstGo(stage, 1, 41, plan)}`;
-  const folder = stage.folder("ours", 1);
+  const folder = await stage.folder("ours", 1);
   const NODE_EXTRA_CA_CERTS = join(stage.root, "roots.pem");
   writeFileSync(NODE_EXTRA_CA_CERTS, rootCertificates.join("\n"));
   const cost = await compare(
@@ -37,9 +37,9 @@ export async function* benchOne(stage: Stage): AsyncGenerator<string> {
 
 export async function* benchMany(stage: Stage): AsyncGenerator<string> {
   yield `plan, 1,000 resources, against Go: ${await againstGo(stage, 1000, 7, plan)}`;
-  const create = (folder: Folder): void => {
+  const create = (folder: Folder): Promise<void> => {
     folder.forgetState();
-    folder.run(["apply", "-auto-approve"]);
+    return folder.run(["apply", "-auto-approve"]);
   };
   yield `apply, 1,000 resources, against Go: ${await againstGo(stage, 1000, 3, create)}`;
   yield `refresh, 1,000 resources, against Go: ${await againstGo(stage, 1000, 7, (folder) => folder.run(["plan", "-refresh-only"]))}`;
@@ -48,9 +48,9 @@ export async function* benchMany(stage: Stage): AsyncGenerator<string> {
 export async function* benchMemory(stage: Stage): AsyncGenerator<string> {
   const memory = watchMemory(stage.root);
   for (const resources of [1, 1000, 10_000]) {
-    const folder = stage.folder("ours", resources);
+    const folder = await stage.folder("ours", resources);
     folder.forgetState();
-    folder.run(["plan"], memory.env);
+    await folder.run(["plan"], memory.env);
     yield `peak memory, plan of ${resources.toLocaleString("en")}: ${memory.take()} MB`;
   }
 }

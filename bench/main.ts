@@ -1,18 +1,42 @@
-// Runs every benchmark, or those named: npm run bench -- one start
+// Runs every benchmark, or those named: npm run bench -- one origins --origin talos=PATH
+import { existsSync } from "node:fs";
 import { cpus } from "node:os";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
 import { benchMany, benchMemory, benchOne } from "./commands.js";
 import { benchEnos } from "./enos.js";
 import { benchFirstRequest } from "./first-request/index.js";
 import { benchGenerate } from "./generate.js";
+import { benchOrigins, measured } from "./origins/index.js";
 import { benchScaling } from "./scaling.js";
 import { Stage } from "./stage.js";
 import { benchStart } from "./start.js";
 import { benchTalos } from "./talos.js";
 
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { origin: { type: "string", multiple: true, default: [] } },
+});
+const origins = new Map(
+  values.origin.map((text) => {
+    const [, name = "", given = ""] = /^(\w+)=(.+)$/.exec(text) ?? [];
+    if (!measured.has(name)) {
+      throw new Error(
+        `--origin takes NAME=PATH, where NAME is one of ${[...measured].join(", ")}; not "${text}".`,
+      );
+    }
+    // npm runs a script in the project's root, wherever it was called.
+    const path = resolve(process.env.INIT_CWD ?? ".", given);
+    if (!existsSync(path)) throw new Error(`--origin ${name}: there is no file ${path}.`);
+    return [name, path];
+  }),
+);
+
 const stage = await Stage.open();
 const nullLauncher = await stage.install("null", new URL("null-provider.ts", import.meta.url));
 
 const benchmarks: Record<string, () => AsyncIterable<string> | Promise<string[]>> = {
+  origins: () => benchOrigins(stage, origins),
   one: () => benchOne(stage),
   many: () => benchMany(stage),
   start: () => benchStart(stage, nullLauncher),
@@ -24,7 +48,7 @@ const benchmarks: Record<string, () => AsyncIterable<string> | Promise<string[]>
   generate: () => benchGenerate(stage),
 };
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
+const chosen = positionals.length > 0 ? positionals : Object.keys(benchmarks);
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}. Median ratio (quartiles).`);
 for (const name of chosen) {
   const benchmark = benchmarks[name];

@@ -1,8 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { execFile } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { bundle } from "../src/bundle/bundle.js";
 import { localAddress } from "../src/distribute/address.js";
 import { executableName, withLauncher } from "../src/distribute/launcher.js";
@@ -15,7 +16,8 @@ const version = "1.0.0";
 const sources = { ours: "localhost/terrasmith/null", go: "hashicorp/null" };
 
 export interface Folder {
-  run(args: string[], env?: NodeJS.ProcessEnv): void;
+  readonly path: string;
+  run(args: string[], env?: NodeJS.ProcessEnv): Promise<void>;
   forgetState(): void;
 }
 
@@ -48,7 +50,15 @@ export class Stage {
     return join(packageFolder(placement), executableName(name, version));
   }
 
-  folder(provider: keyof typeof sources, resources: number): Folder {
+  /** Puts a binary in a mirror of its own, under the address of our provider, and gives the mirror. */
+  async installOrigin(name: string, binary: string): Promise<string> {
+    const mirror = join(this.root, `origin-${name}`);
+    const files = new Map([[executableName(name, version), readFileSync(binary)]]);
+    await addToMirror(files, { mirror, address: localAddress(name), version });
+    return mirror;
+  }
+
+  folder(provider: keyof typeof sources, resources: number): Promise<Folder> {
     return this.configuration(
       `${provider}-${resources}`,
       `terraform {
@@ -60,23 +70,27 @@ export class Stage {
         count    = ${resources}
         triggers = { index = count.index }
       }`,
-      provider === "go" ? goProviderMirror : this.sandbox.mirror,
+      { mirror: provider === "go" ? goProviderMirror : undefined },
     );
   }
 
   /** A folder with this configuration, initialised. */
-  configuration(name: string, hcl: string, mirror: string = this.sandbox.mirror): Folder {
+  async configuration(
+    name: string,
+    hcl: string,
+    {
+      mirror = this.sandbox.mirror,
+      env: settings,
+    }: { mirror?: string | undefined; env?: NodeJS.ProcessEnv } = {},
+  ): Promise<Folder> {
     const cwd = join(this.root, name);
     mkdirSync(cwd, { recursive: true });
     writeFileSync(join(cwd, "main.tf"), hcl);
-    const run: Folder["run"] = (args, env) => {
-      execFileSync(this.terraform, args, {
-        cwd,
-        env: { ...this.env, ...env },
-        stdio: ["ignore", "ignore", "inherit"],
-      });
+    const run: Folder["run"] = async (args, env) => {
+      const options = { cwd, env: { ...this.env, ...settings, ...env }, maxBuffer: 2 ** 30 };
+      await promisify(execFile)(this.terraform, args, options);
     };
-    run(["init", `-plugin-dir=${mirror}`]);
-    return { run, forgetState: () => rmSync(join(cwd, "terraform.tfstate"), { force: true }) };
+    await run(["init", `-plugin-dir=${mirror}`]);
+    return { path: cwd, run, forgetState: () => rmSync(join(cwd, "terraform.tfstate"), { force: true }) };
   }
 }

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { compare } from "../pairs.js";
 import type { Stage } from "../stage.js";
 
-// In a process of its own, since this one waits for Terraform.
+// In a process of its own, as a service would be.
 const serverProgram = `
   const server = require("node:http").createServer((_request, response) => response.end('{"text":"hello"}'));
   server.listen(0, "127.0.0.1", () => process.stdout.write(String(server.address().port)));`;
@@ -13,9 +13,9 @@ export async function* benchFirstRequest(stage: Stage): AsyncGenerator<string> {
   const server = spawn(process.execPath, ["-e", serverProgram], { stdio: ["ignore", "pipe", "inherit"] });
   try {
     const [port] = await once(server.stdout, "data");
-    const planWith = async (name: string): Promise<() => void> => {
+    const planWith = async (name: string): Promise<() => Promise<void>> => {
       await stage.install(name, new URL(`${name}.ts`, import.meta.url));
-      const { run } = stage.configuration(
+      const { run } = await stage.configuration(
         name,
         `terraform {
           required_providers {

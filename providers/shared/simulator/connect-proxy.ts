@@ -15,9 +15,12 @@ export interface ConnectProxy extends Listener {
 export async function serveConnectProxy({
   credentials,
   tls,
+  port,
 }: {
   credentials?: string;
   tls?: ServerTls;
+  /** Where every tunnel leads, for a client that cannot be told a port. */
+  port?: number;
 } = {}): Promise<ConnectProxy> {
   const tunnels: string[] = [];
   const forwarded: string[] = [];
@@ -30,7 +33,7 @@ export async function serveConnectProxy({
       return;
     }
     tunnels.push(url);
-    const server = connect(Number(url.slice(url.lastIndexOf(":") + 1)), "127.0.0.1", () => {
+    const server = connect(port ?? Number(url.slice(url.lastIndexOf(":") + 1)), "127.0.0.1", () => {
       client.write("HTTP/1.1 200 Connection Established\r\n\r\n");
       client.pipe(server).pipe(client);
     });
