@@ -37,6 +37,7 @@ export interface Attribute {
   readonly env: readonly string[];
   readonly stable: boolean;
   readonly replace: boolean;
+  readonly immutable: boolean;
   readonly unreadable: boolean;
   readonly keepIfOmitted: boolean;
   /** Of an attribute that is kept if omitted: its value when there is none to keep. */
@@ -69,6 +70,7 @@ const blank: Attribute = {
   env: [],
   stable: false,
   replace: false,
+  immutable: false,
   unreadable: false,
   keepIfOmitted: false,
   fallback: undefined,
@@ -117,6 +119,7 @@ export function anywhere(test: (attribute: Attribute) => boolean): (attribute: A
 
 export const holdsDynamic: (attribute: Attribute) => boolean = anywhere(({ kind }) => kind === "dynamic");
 export const holdsComputed: (attribute: Attribute) => boolean = anywhere(({ computed }) => computed);
+export const holdsImmutable: (attribute: Attribute) => boolean = anywhere(({ immutable }) => immutable);
 export const holdsWriteOnly: (attribute: Attribute) => boolean = anywhere(({ writeOnly }) => writeOnly);
 
 export function isComputedOnly({ computed, optional }: Attribute): boolean {

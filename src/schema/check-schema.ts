@@ -5,6 +5,7 @@ import {
   entriesOf,
   holdsComputed,
   holdsDynamic,
+  holdsImmutable,
   holdsWriteOnly,
   isPrimitive,
   nestedObject,
@@ -87,6 +88,12 @@ function* problemsOf(attribute: Attribute, place: Place): Generator<string> {
   if (computed && !place.allowsComputed) yield "cannot be computed here";
   if (computed && attribute.local) yield "cannot be both computed and local";
   if (attribute.local && attribute.replace) yield "cannot be local and force replacement";
+  if (attribute.immutable && (attribute.replace || attribute.local || writeOnly)) {
+    yield "is immutable, so cannot be local or write-only, or force replacement";
+  }
+  if ([element, attribute.shape].some((inner) => inner && holdsImmutable(inner))) {
+    yield "has immutable() inside its elements or shape; put that on the whole";
+  }
   if (attribute.fallback !== undefined && attribute.optional && !computed && !hasDefault) {
     yield "is optional, so a fallback would be drift from a configuration that leaves it out";
   }

@@ -24,6 +24,8 @@ export interface Field<V extends Views, F extends Flag = never> extends AnyField
   env(name: string, ...fallbacks: string[]): Field<V, F | "env">;
   /** A change replaces the resource. Implies `stable()`. */
   replace(): Field<V, F | "stable">;
+  /** A change is refused at plan, for a service that cannot make it and an object too dear to replace. Implies `stable()`. */
+  immutable(): Field<V, F | "stable">;
   /** The computed value survives updates, so plans show it instead of "known after apply". */
   stable(): Field<V, F | "stable">;
   /** The service never returns it, so a refresh keeps the stored value. */
@@ -108,6 +110,9 @@ class Builder {
   }
   replace(): Builder {
     return this.with({ replace: true, stable: true });
+  }
+  immutable(): Builder {
+    return this.with({ immutable: true, stable: true });
   }
   stable(): Builder {
     return this.with({ stable: true });

@@ -13,6 +13,7 @@ function* changes(old: Facts, now: Facts): Generator<string> {
   if (gained("sensitive")) yield "became sensitive";
   if (differs("writeOnly")) yield "changed whether it is write-only";
   if (gained("replace") && isConfigurable(old)) yield "now forces replacement";
+  if (gained("immutable")) yield "can no longer be changed";
   // A configuration that had to give the value never meets the default.
   if (differs("default") && !old.required) yield "has another default";
   if (old.env?.some((name, index) => now.env?.[index] !== name)) yield "reads other environment variables";

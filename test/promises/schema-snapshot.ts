@@ -41,6 +41,7 @@ function addBlock(
       sensitive: told.sensitive,
       writeOnly: told.write_only,
       replace,
+      immutable: attribute.immutable,
       default: attribute.default === undefined ? undefined : literal(attribute.default),
       env: attribute.env.length > 0 && attribute.env,
     });

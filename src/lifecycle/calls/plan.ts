@@ -13,6 +13,7 @@ import {
   planAgainstState,
   replacedPaths,
 } from "../planning/changes.js";
+import { refuseImmutableChanges } from "../planning/immutable.js";
 import { claimOf } from "../planning/keys.js";
 import { propose } from "../planning/propose.js";
 import { isChanged, needsUpdate, type PlannedChange } from "../planning/updates.js";
@@ -70,6 +71,10 @@ export async function planResource(
       return declared;
     }
     declared = derive(resource, request, privateState.imported, { values: {}, replace: new Set() });
+    if (prior !== null && declared.replace.length === 0) {
+      refuseImmutableChanges(call, root, { config, prior, imported: privateState.imported });
+      if (call.failed) return declared;
+    }
     if (prior !== null && privateState.imported) {
       const change = { config, planned: declared.planned, prior, imported: true };
       warnOfFilledIn(call, root, change, resource.update !== undefined && needsUpdate(root, change));
@@ -128,7 +133,8 @@ function derive(
     const stored = field(prior, name);
     const presenceCounts = update !== undefined && !imported;
     if (equivalent(attribute, value, stored, { ...comparison, presenceCounts })) continue;
-    const fixed = !update || amendments.replace.has(name) ? { ...attribute, replace: true } : attribute;
+    const replaces = (!update && !attribute.immutable) || amendments.replace.has(name);
+    const fixed = replaces ? { ...attribute, replace: true } : attribute;
     const pathsFrom = (from: Value): Path[] => replacedPaths(fixed, value, from, [name], comparison);
     // Handlers see a stored null as the default, so filling that in is no reason to replace anything.
     const paths = pathsFrom(withDefaults(attribute, stored)).length > 0 ? pathsFrom(stored) : [];

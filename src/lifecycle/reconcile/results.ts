@@ -110,20 +110,23 @@ export function describeMismatch(
   mismatch: Mismatch,
 ): Pick<Diagnostic, "summary" | "detail" | "path"> {
   const { path, expected, reported } = mismatch;
-  const printable = (_key: string, item: unknown): unknown =>
-    typeof item === "string" || typeof item === "bigint" ? call.mask(String(item)) : item;
-  const show = (value: Value): string => {
-    const text = JSON.stringify(toPlain(value), printable) ?? "null";
-    return text.length > 200 ? `${text.slice(0, 200)}…` : text;
-  };
+  const show = (value: Value): string => showValue(call, root, path, value);
   return {
     summary: `The service has another value for ${formatPath(path)} than was planned`,
-    // Masking passes over very short secrets, so none is printed in the first place.
     detail: touchesSecret(root, path)
       ? "The values are sensitive."
       : `Planned: ${show(expected)}\nActual:  ${show(reported)}`,
     path,
   };
+}
+
+/** A value for a message. Masking passes over very short secrets, so none is printed in the first place. */
+export function showValue(call: Call, root: Attribute, path: Path, value: Value): string {
+  if (value !== null && touchesSecret(root, path)) return "a sensitive value";
+  const printable = (_key: string, item: unknown): unknown =>
+    typeof item === "string" || typeof item === "bigint" ? call.mask(String(item)) : item;
+  const text = JSON.stringify(toPlain(value), printable) ?? "null";
+  return text.length > 200 ? `${text.slice(0, 200)}…` : text;
 }
 
 function touchesSecret(attribute: Attribute | undefined, [step, ...rest]: Path): boolean {

@@ -39,6 +39,7 @@ const schema = {
     .replace()
     .normalize((name) => name.trim()),
   size: t.integer().keepIfOmitted(),
+  network: t.string().optional().immutable(),
   zone: t.string().computed().keepIfOmitted("none"),
 };
 type Pool = typeof schema;

@@ -51,7 +51,7 @@ export interface Setting {
 
 export function replaces(attribute: Attribute, { immutable }: Pick<Setting, "immutable">): boolean {
   const { local, writeOnly } = attribute;
-  if (local || writeOnly || isComputedOnly(attribute)) return false;
+  if (local || writeOnly || attribute.immutable || isComputedOnly(attribute)) return false;
   return immutable || layers(attribute).some(({ replace }) => replace);
 }
 
@@ -65,6 +65,7 @@ function settingSentences(attribute: Attribute, setting: Setting): (string | fal
     attribute.default !== undefined && fallback,
     computed && "Computed if it is not set.",
     replaces(attribute, setting) && "**A change forces replacement.**",
+    attribute.immutable && "**Cannot be changed after creation.**",
     local && "A change only rewrites the state.",
     unreadable && "It cannot be read back, so an import leaves it unset and drift is not seen.",
     writeOnly && "Never stored in a plan or state; needs Terraform or OpenTofu 1.11 or later.",
