@@ -61,6 +61,14 @@ export interface Cluster extends Partial<ClusterSpec> {
   delete_protection?: boolean;
   /** The releases that it can be upgraded to, in its channel group. */
   available_upgrades?: readonly string[];
+  /** Such as `4.15.9`. */
+  release?: string;
+  channel_group?: string;
+  /** Whether Red Hat hosts its control plane. */
+  hosted?: boolean;
+  external_auth?: boolean;
+  aws_tags?: Readonly<Record<string, string>>;
+  termination_queue?: string;
 }
 
 export function isInUse(proxy: ClusterProxy | undefined): boolean {

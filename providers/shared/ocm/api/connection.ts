@@ -13,6 +13,8 @@ import { TokenEndpoint } from "./token-endpoint.js";
 /** The client of the API, signed in, with the TLS settings that other connections share. */
 export interface Connection extends JsonClient {
   readonly tls: TlsSettings;
+  /** Of the API server, for paths outside cluster management. */
+  readonly origin: string;
 }
 
 /** What a request needs from its caller. Every handler's context has it. */
@@ -36,8 +38,9 @@ const page = shape.object({
 
 /** Makes the client. Nothing is sent until a handler asks. */
 export function connect({ url, tokenUrl, credentials, tls, redact }: ConnectionOptions): Connection {
+  const { origin } = new URL(url);
   const client = jsonClient({
-    url: `${new URL(url).origin}/api/clusters_mgmt/v1`,
+    url: `${origin}/api/clusters_mgmt/v1`,
     tls,
     auth: new Authenticator(credentials, new TokenEndpoint(tokenUrl, tls, redact, credentials.variable)),
     retry: {
@@ -51,7 +54,7 @@ export function connect({ url, tokenUrl, credentials, tls, redact }: ConnectionO
     explain,
     advice,
   });
-  return { ...client, tls };
+  return { ...client, tls, origin };
 }
 
 const text = shape.string().optional();

@@ -26,6 +26,8 @@ export function isLost(error: unknown): boolean {
 /** Whether the same request may succeed later. In an outage, OCM's gateway answers with pages of its own. */
 export function isTransient(error: unknown): boolean {
   if (!(error instanceof HttpError)) return false;
-  const isPage = error.failure === "shape" && error.reply?.json === undefined;
-  return error.transient || isPage || (error.status === 404 && !error.notFound);
+  const json = error.reply?.json;
+  const isGateways = json === undefined || (json instanceof Object && "code" in json && !error.notFound);
+  if (error.status === 404) return isGateways;
+  return error.transient || (error.failure === "shape" && json === undefined);
 }

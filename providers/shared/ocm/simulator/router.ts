@@ -9,7 +9,7 @@ export interface RouteRequest {
   readonly body: unknown;
 }
 
-/** By `VERB /path`, where each `*` stands for a segment and is passed on. */
+/** By `VERB /path`, where each `*` stands for a segment and is passed on. Only a path of another service starts with `/api/`. */
 export type Routes = Record<string, (request: RouteRequest, ...segments: string[]) => unknown>;
 
 const prefix = "/api/clusters_mgmt/v1";
@@ -18,7 +18,7 @@ const successCodes: Record<string, number> = { POST: 201, DELETE: 204 };
 export function route(routes: Routes, service: Service, request: HttpRequest): HttpResponse {
   const { method, path, query, json: body } = request;
   const [response] = Object.entries(routes).flatMap(([pattern, handle]) => {
-    const source = pattern.replace(" ", ` ${prefix}`).replaceAll("*", "([^/]+)");
+    const source = pattern.replace(/ (?!\/api\/)/, ` ${prefix}`).replaceAll("*", "([^/]+)");
     const segments = new RegExp(`^${source}$`).exec(`${method} ${path}`)?.slice(1);
     if (!segments) return [];
     const json = handle({ service, query, body }, ...segments.map(decodeURIComponent));
