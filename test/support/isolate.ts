@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { afterAll } from "vitest";
 
 const inherited =
-  /^(TF_|OCM_|PVN_|ENOS_|NOMAD_|GOOGLE_|GCE_|CLOUDSDK_|KUBE|TALOS|SSH_AUTH_SOCK$|XDG_)|_proxy$/i;
+  /^(TF_|OCM_|RHCS_|AWS_|PVN_|ENOS_|NOMAD_|GOOGLE_|GCE_|CLOUDSDK_|KUBE|TALOS|SSH_AUTH_SOCK$|XDG_)|_proxy$/i;
 for (const name of Object.keys(process.env)) {
   if (inherited.test(name)) delete process.env[name];
 }
@@ -20,6 +20,7 @@ await new Promise<void>((resolve) => metadata.listen(0, "127.0.0.1", resolve));
 Object.assign(process.env, {
   HOME: home,
   CHECKPOINT_DISABLE: "1",
+  AWS_EC2_METADATA_DISABLED: "true",
   METADATA_SERVER_DETECTION: "none",
   GCE_METADATA_HOST: `127.0.0.1:${(metadata.address() as AddressInfo).port}`,
 });

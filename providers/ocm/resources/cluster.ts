@@ -1,14 +1,18 @@
 import { conflictsWith, type Draft, t } from "terrasmith";
 import { listClusters } from "../../shared/ocm/api/clusters.js";
+import {
+  clusterAttributes,
+  clusterClaim,
+  clusterTimeouts,
+} from "../../shared/ocm/common/cluster/attributes.js";
+import { installCluster } from "../../shared/ocm/common/cluster/create.js";
+import { uninstallCluster } from "../../shared/ocm/common/cluster/delete.js";
+import { planCluster } from "../../shared/ocm/common/cluster/plan.js";
+import { importByIdOrName, readCluster, sharedAttributes } from "../../shared/ocm/common/cluster/read.js";
+import { refuseIfProtected } from "../../shared/ocm/common/cluster/replacement.js";
+import { updateCluster } from "../../shared/ocm/common/cluster/update.js";
 import { identifier } from "../../shared/ocm/common/names.js";
 import { search } from "../../shared/ocm/common/search.js";
-import { clusterAttributes, clusterClaim, clusterTimeouts } from "../common/cluster/attributes.js";
-import { installCluster } from "../common/cluster/create.js";
-import { uninstallCluster } from "../common/cluster/delete.js";
-import { planCluster } from "../common/cluster/plan.js";
-import { importByIdOrName, readCluster, sharedAttributes } from "../common/cluster/read.js";
-import { refuseIfProtected } from "../common/cluster/replacement.js";
-import { updateCluster } from "../common/cluster/update.js";
 import { ocm } from "../provider.js";
 
 const awsKey = t

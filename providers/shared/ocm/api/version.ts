@@ -28,3 +28,8 @@ function sortKey({ release }: Version): string {
   // "~" sorts after "-", so a release comes after its candidates.
   return `${release.replace(/\d+/g, (digits) => digits.padStart(12, "0"))}~`;
 }
+
+/** Whether both are releases such as `4.15.9`, and the first is the earlier. */
+export function isOlderRelease(first: string | undefined, second: string | undefined): boolean {
+  return isOlder(`openshift-v${first}`, `openshift-v${second}`);
+}

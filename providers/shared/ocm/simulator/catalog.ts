@@ -13,7 +13,7 @@ export const products = ["osd", "rosa"];
 const regions: Record<string, string> = {
   aws: `af-south-1 ap-east-1 ap-northeast-1 ap-northeast-2 ap-northeast-3 ap-south-1 ap-southeast-1 ap-southeast-2
     ca-central-1 eu-central-1 eu-north-1 eu-south-1 eu-west-1 eu-west-2 eu-west-3 me-south-1 sa-east-1
-    us-east-1 us-east-2 us-west-1 us-west-2`,
+    us-east-1 us-east-2 us-gov-east-1 us-gov-west-1 us-west-1 us-west-2`,
   gcp: `asia-east1 asia-northeast1 asia-south1 asia-southeast1 australia-southeast1 europe-north1 europe-west1
     europe-west2 europe-west3 europe-west4 us-central1 us-east1 us-east4 us-west1 us-west2`,
 };
@@ -52,6 +52,12 @@ export const versions = ["stable", "fast"].flatMap((group) =>
     raw_id: release,
     channel_group: group,
     enabled: index > 0,
+    rosa_enabled: true,
+    hosted_control_plane_enabled: true,
+    default: group === "stable" && defaultVersionId.endsWith(release),
+    available_channels: ["stable", "fast"].flatMap((name) =>
+      [minor(release), minor(release) + 1].map((number) => `${name}-4.${number}`),
+    ),
     available_upgrades: releases.slice(index + 1).filter((later) => minor(later) <= minor(release) + 1),
   })),
 );

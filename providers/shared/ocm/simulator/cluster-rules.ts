@@ -1,11 +1,24 @@
 // What the service fills in and refuses when a cluster is created or edited.
-import { at, booleanAt, listAt, numberAt, recordAt, stringAt, stringsAt } from "../../simulator/json.js";
+import { randomUUID } from "node:crypto";
+import {
+  at,
+  booleanAt,
+  isRecord,
+  listAt,
+  numberAt,
+  recordAt,
+  stringAt,
+  stringsAt,
+} from "../../simulator/json.js";
 import { cloudProviders, machineTypes, products, regionsOf } from "./catalog.js";
 import { refuseUnless } from "./errors.js";
 import { type Json, newId, type Settings } from "./model.js";
+import { checkTopology, isHosted } from "./rosa-rules.js";
 
 // Not `nodes`: Red Hat's clients have stopped sending it, and scale the pool `worker`.
-const editable = /^(kind|properties(\.|$)|proxy\.|version\.channel_group$)/;
+const editable = `kind properties proxy additional_trust_bundle version.channel_group channel registry_config
+  disable_user_workload_monitoring auto_node aws.auto_node aws.audit_log aws.billing_account_id
+  aws.additional_allowed_principals aws.termination_handler_queue_url`.split(/\s+/);
 
 export function completeCluster(request: unknown): Json {
   const cloud = stringAt(request, "cloud_provider", "id");
@@ -49,15 +62,20 @@ export function completeCluster(request: unknown): Json {
     "The host prefix must be from 23 to 26",
   );
 
+  const name = stringAt(request, "name") ?? "";
   const body = {
-    external_id: newId(),
+    domain_prefix: name.slice(0, 15),
+    dns: { base_domain: "example.com" },
+    ...recordAt(request),
+    infra_id: `${name}-${newId().slice(0, 5)}`,
+    external_id: randomUUID(),
     creation_timestamp: new Date().toISOString(),
     product: { kind: "ProductLink", id: product },
     cloud_provider: { kind: "CloudProviderLink", id: cloud },
     region: { kind: "CloudRegionLink", id: region },
     multi_az: multiAz,
     etcd_encryption: booleanAt(request, "etcd_encryption") ?? false,
-    ccs: { enabled: ccs },
+    ccs: { ...recordAt(request, "ccs"), enabled: ccs },
     api: { listening: stringAt(request, "api", "listening") ?? "external" },
     nodes: {
       ...(at(request, "nodes", "autoscale_compute") ? {} : { compute: multiAz ? 3 : 2 }),
@@ -72,11 +90,12 @@ export function completeCluster(request: unknown): Json {
   };
   checkNodes(body);
   checkProxy(body);
+  checkTopology(body);
   return body;
 }
 
 export function editCluster(body: Json, patch: unknown, { fixedProperties }: Settings): Json {
-  const fixed = leavesOf(patch).find((path) => !editable.test(path));
+  const fixed = leavesOf(patch).find((path) => !editable.some((field) => `${path}.`.startsWith(`${field}.`)));
   refuseUnless(fixed === undefined, `Attribute '${fixed}' is not allowed to be updated`);
 
   const proxy = Object.entries({ ...recordAt(body, "proxy"), ...recordAt(patch, "proxy") }).filter(
@@ -87,12 +106,22 @@ export function editCluster(body: Json, patch: unknown, { fixedProperties }: Set
     fixedProperties.includes(key),
   );
   const edited = {
-    ...body,
+    ...merged(body, { ...recordAt(patch), version: undefined }),
     properties: properties ? { ...properties, ...Object.fromEntries(kept) } : body.properties,
     proxy: proxy.length > 0 ? Object.fromEntries(proxy) : undefined,
   };
   checkProxy(edited);
+  checkTopology(edited);
   return edited;
+}
+
+/** A PATCH merges objects, but replaces the one map that they hold. */
+function merged(old: Json | undefined, patch: Json): Json {
+  const fields = Object.entries(patch).map(([key, value]) => [
+    key,
+    isRecord(value) && key !== "additional_trusted_ca" ? merged(recordAt(old, key), value) : value,
+  ]);
+  return { ...old, ...Object.fromEntries(fields) };
 }
 
 function checkNodes(body: Json): void {
@@ -102,9 +131,10 @@ function checkNodes(body: Json): void {
   const min = compute ?? numberAt(range, "min_replicas") ?? 0;
   const max = compute ?? numberAt(range, "max_replicas") ?? 0;
   refuseUnless(min >= 2 && max >= min, "At least 2 compute nodes are required");
+  const zones = isHosted(body) ? listAt(body, "nodes", "availability_zones").length : body.multi_az ? 3 : 1;
   refuseUnless(
-    !body.multi_az || (min % 3 === 0 && max % 3 === 0),
-    "Multi-AZ clusters require a multiple of 3 compute nodes",
+    min % zones === 0 && max % zones === 0,
+    `Multi-AZ clusters require a multiple of ${zones} compute nodes`,
   );
 }
 

@@ -1,4 +1,4 @@
-import { booleanAt, recordAt, stringAt } from "../../simulator/json.js";
+import { at, booleanAt, recordAt, stringAt } from "../../simulator/json.js";
 import { defaultVersionId, versions } from "./catalog.js";
 import { completeCluster, editCluster } from "./cluster-rules.js";
 import { refuseUnless } from "./errors.js";
@@ -12,8 +12,9 @@ import {
   readyClusterOf,
   type Service,
 } from "./model.js";
+import { inquiries, isHosted, shownFields } from "./rosa-rules.js";
 import { page, type Routes } from "./router.js";
-import { advanceUpgrades, switchVersion } from "./upgrades.js";
+import { advanceUpgrades, switchVersion, versionOf } from "./upgrades.js";
 
 export function addCluster(service: Service, request: unknown): ClusterRecord {
   const name = stringAt(request, "name") ?? "";
@@ -36,14 +37,31 @@ export function addCluster(service: Service, request: unknown): ClusterRecord {
     versionId,
     protected: false,
     body,
-    pools: new Map([["worker", workerPoolOf(body)]]),
+    pools: new Map(isHosted(body) ? [] : [["worker", workerPoolOf(body)]]),
     identityProviders: new Map(),
     groups: new Map(["dedicated-admins", "cluster-admins"].map((group) => [group, new Set()])),
     upgrades: new Map(),
     agreedGates: new Set(),
   };
+  switchChannel(cluster, request);
   service.clusters.set(cluster.id, cluster);
   return cluster;
+}
+
+/** A channel such as `stable-4.16` and a channel group each decide the other. */
+function switchChannel(cluster: ClusterRecord, request: unknown): void {
+  const channel = stringAt(request, "channel");
+  const group = stringAt(request, "version", "channel_group");
+  refuseUnless(!channel || !group, "A channel and a channel group cannot be used together");
+  refuseUnless(
+    !channel || versionOf(cluster)?.available_channels.includes(channel),
+    `Channel '${channel}' is not available for version '${cluster.versionId}'`,
+  );
+  switchVersion(cluster, { group: channel?.split("-")[0] ?? group });
+  const { channel_group, raw_id = "" } = versionOf(cluster) ?? {};
+  if (channel || group || !cluster.body.channel) {
+    cluster.body.channel = channel ?? `${channel_group}-${raw_id.split(".", 2).join(".")}`;
+  }
 }
 
 /** Nothing runs in the background: each request first catches up with the clock. */
@@ -62,10 +80,11 @@ export function advance({ clusters, settings }: Service): void {
   }
 }
 
-function show({ settings, oidcUrl }: Service, cluster: ClusterRecord): unknown {
+function show({ settings, oidcUrl }: Service, cluster: ClusterRecord, inquire = false): unknown {
   const { id, name, state, body, error } = cluster;
   const installed = !["pending", "waiting", "installing", "error"].includes(state);
   const sts = recordAt(body, "aws", "sts");
+  const nodes = at(body, "nodes", "compute") ?? at(body, "nodes", "autoscale_compute", "min_replicas");
   const hidden = { account_id: undefined, access_key_id: undefined, secret_access_key: undefined };
   return {
     kind: "Cluster",
@@ -73,16 +92,22 @@ function show({ settings, oidcUrl }: Service, cluster: ClusterRecord): unknown {
     name,
     state,
     ...body,
+    ...shownFields(body),
     aws: body.aws && {
       ...recordAt(body, "aws"),
       ...(settings.echoAwsKeys ? {} : hidden),
+      ...(inquire && inquiries(body)),
       sts: sts && { ...sts, oidc_endpoint_url: `${oidcUrl}/${id}` },
     },
     api: { ...recordAt(body, "api"), url: installed ? `https://api.${name}.example.com:6443` : undefined },
     console: installed ? { url: `https://console.apps.${name}.example.com` } : undefined,
-    version: versions.find((version) => version.id === cluster.versionId),
+    version: versionOf(cluster),
     delete_protection: { enabled: cluster.protected },
-    status: { state, ...(error && { provision_error_code: "OCM3999", provision_error_message: error }) },
+    status: {
+      state,
+      current_compute: installed && !settings.holdNodes ? nodes : 0,
+      ...(error && { provision_error_code: "OCM3999", provision_error_message: error }),
+    },
   };
 }
 
@@ -94,13 +119,13 @@ export const clusterRoutes: Routes = {
       [...request.service.clusters.values()].map((cluster) => show(request.service, cluster)),
     ),
   "POST /clusters": ({ service, body }) => show(service, addCluster(service, body)),
-  "GET /clusters/*": ({ service }, id) => show(service, clusterOf(service, id)),
+  "GET /clusters/*": ({ service, query }, id) =>
+    show(service, clusterOf(service, id), query.get("fetch_service_inquiries") === "true"),
   "PATCH /clusters/*": ({ service, body }, id) => {
     const cluster = readyClusterOf(service, id);
-    const edited = editCluster(cluster.body, body, service.settings);
-    switchVersion(cluster, { group: stringAt(body, "version", "channel_group") });
-    cluster.body = edited;
-    return show(service, cluster);
+    const edited = { ...cluster, body: editCluster(cluster.body, body, service.settings) };
+    switchChannel(edited, body);
+    return show(service, Object.assign(cluster, edited));
   },
   "DELETE /clusters/*": ({ service }, id) => {
     const cluster = clusterOf(service, id);

@@ -14,6 +14,10 @@ export interface Settings {
   missingRoles?: boolean;
   /** Properties that a PATCH silently leaves as they are. */
   fixedProperties: readonly string[];
+  /** While set, upgrades stay scheduled, as they do until their `next_run`. */
+  holdUpgrades?: boolean;
+  /** While set, no compute node of a hosted cluster joins it. */
+  holdNodes?: boolean;
   /** When set, upgrades fail with this description. */
   upgradeError?: string | undefined;
   /** The most items on one page, whatever size is asked for. */

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { HttpRequest, HttpResponse } from "../../simulator/http-server.js";
 
-const publicClients = ["cloud-services", "ocm-cli"];
+const publicClients = ["cloud-services", "ocm-cli", "console-dot"];
 
 /** The single sign-on service: it issues tokens, and tells the API which of them hold. */
 export class SingleSignOn {

@@ -1,19 +1,18 @@
 import { ProviderError } from "terrasmith";
-import { getAvailableUpgrades } from "../../../shared/ocm/api/catalog.js";
-import type { Cluster } from "../../../shared/ocm/api/cluster-model.js";
-import { patchCluster, requireCluster } from "../../../shared/ocm/api/clusters.js";
-import { isRefused } from "../../../shared/ocm/api/errors.js";
+import { getAvailableUpgrades } from "../../api/catalog.js";
+import type { Cluster } from "../../api/cluster-model.js";
+import { patchCluster, requireCluster } from "../../api/clusters.js";
+import { isRefused } from "../../api/errors.js";
 import {
-  agreeToGate,
   hasStopped,
   listUpgrades,
-  missingGates,
   removeUpgrade,
-  scheduleUpgrade,
   type Upgrade,
-} from "../../../shared/ocm/api/upgrade-policies.js";
-import { isOlder, parseVersion, type Version, versionId } from "../../../shared/ocm/api/version.js";
-import { type HandlerContext, polling } from "../../../shared/ocm/common/waits.js";
+  wholeCluster,
+} from "../../api/upgrade-policies.js";
+import { isOlder, parseVersion, type Version, versionId } from "../../api/version.js";
+import { scheduleWithGates, waitForUpgrade } from "../upgrades.js";
+import type { HandlerContext } from "../waits.js";
 
 export interface UpgradeSettings {
   readonly version: string;
@@ -59,7 +58,8 @@ export async function assertUpgradable(context: HandlerContext, id: string, vers
       { path: "version" },
     );
   }
-  if (hasReached(cluster, version) || isUnderWay(id, await listUpgrades(context, id), target)) return;
+  if (hasReached(cluster, version) || isUnderWay(id, await listUpgrades(context, wholeCluster(id)), target))
+    return;
   if (available.includes(target.release)) return;
   const choices = available.map((release) => versionId({ release, channelGroup })).join(", ") || "none";
   throw new ProviderError(
@@ -80,7 +80,7 @@ export async function startUpgrade(
   const { id } = cluster;
   const target = targetOf(settings.version);
   const isDue = !hasReached(cluster, settings.version);
-  const upgrades = isDue ? await listUpgrades(context, id) : [];
+  const upgrades = isDue ? await listUpgrades(context, wholeCluster(id)) : [];
   const needsPolicy = isDue && !isUnderWay(id, upgrades, target);
 
   const oldGroup = parseVersion(cluster.version)?.channelGroup ?? target.channelGroup;
@@ -90,8 +90,9 @@ export async function startUpgrade(
   await moveTo(target.channelGroup);
   if (!needsPolicy) return isDue;
   try {
-    for (const stopped of upgrades.filter(hasStopped)) await removeUpgrade(context, id, stopped.id);
-    await schedule(context, id, target, settings);
+    for (const stopped of upgrades.filter(hasStopped))
+      await removeUpgrade(context, wholeCluster(id), stopped.id);
+    await scheduleWithGates(context, wholeCluster(id), target.release, settings.upgrade_acknowledgements_for);
     return true;
   } catch (error) {
     // After any other error the policy may exist, and needs the new group.
@@ -100,50 +101,9 @@ export async function startUpgrade(
   }
 }
 
-async function schedule(
-  context: HandlerContext,
-  id: string,
-  target: Version,
-  settings: UpgradeSettings,
-): Promise<void> {
-  try {
-    await scheduleUpgrade(context, id, target.release);
-  } catch (error) {
-    const gates = missingGates(error);
-    if (gates.length === 0) throw error;
-    const notices = gates.filter(({ stsOnly }) => !stsOnly).map(({ description }) => `- ${description}`);
-    if (notices.length > 0 && settings.upgrade_acknowledgements_for !== target.minor) {
-      throw new ProviderError(
-        `The upgrade to ${target.release} needs your agreement:\n${notices.join("\n")}\n` +
-          `To agree, set upgrade_acknowledgements_for = "${target.minor}".`,
-        { path: "version" },
-      );
-    }
-    for (const gate of gates) await agreeToGate(context, id, gate.id);
-    await scheduleUpgrade(context, id, target.release);
-  }
-}
-
-export async function waitUntilUpgraded(context: HandlerContext, id: string, version: string): Promise<void> {
-  const target = targetOf(version);
-  // Once started, an upgrade cannot be cancelled, and its policy may go before the new version shows.
-  let hasStarted = false;
-  await context.waitFor(
-    `cluster ${id} to run ${target.release}`,
-    async ({ notYet }) => {
-      // A policy goes away when it is done, so it is read before the cluster.
-      const upgrade = (await listUpgrades(context, id)).find(({ release }) => release === target.release);
-      if (hasReached(await requireCluster(context, id), version)) return true;
-      const subject = `The upgrade of cluster ${id} to ${target.release}`;
-      if (!upgrade && hasStarted) {
-        return notYet(`${subject} has ended, but the cluster does not report it yet.`);
-      }
-      if (!upgrade) throw new Error(`${subject} was removed elsewhere. Apply again to schedule it anew.`);
-      hasStarted ||= ["started", "delayed", "completed"].includes(upgrade.state);
-      const status = `${subject} is in state "${upgrade.state}". ${upgrade.description}`.trim();
-      if (hasStopped(upgrade)) throw new Error(`${status} Apply again to schedule it anew.`);
-      return notYet(`${status} It goes on: apply again to keep waiting.`);
-    },
-    polling,
-  );
+export function waitUntilUpgraded(context: HandlerContext, id: string, version: string): Promise<void> {
+  return waitForUpgrade(context, wholeCluster(id), {
+    release: targetOf(version).release,
+    isDone: async () => hasReached(await requireCluster(context, id), version),
+  });
 }

@@ -1,8 +1,8 @@
 import { isUnknown, known, type PlanContext, type State, Unknown } from "terrasmith";
-import { findClustersNamed } from "../../../shared/ocm/api/clusters.js";
-import type { Connection } from "../../../shared/ocm/api/connection.js";
-import { withClient } from "../../../shared/ocm/common/replacements.js";
-import { sameMembers } from "../../../shared/ocm/common/spelling.js";
+import { findClustersNamed } from "../../api/clusters.js";
+import type { Connection } from "../../api/connection.js";
+import { withClient } from "../replacements.js";
+import { sameMembers } from "../spelling.js";
 import type { ClusterAttributes } from "./attributes.js";
 import { foreignKeys, hasWrittenProperties } from "./properties.js";
 import {

@@ -1,8 +1,8 @@
 import type { ReadContext, State } from "terrasmith";
-import type { Cluster } from "../../../shared/ocm/api/cluster-model.js";
-import { getCluster, getDeleteProtection, resolveCluster } from "../../../shared/ocm/api/clusters.js";
-import type { Connection, RequestContext } from "../../../shared/ocm/api/connection.js";
-import { describeState } from "../../../shared/ocm/common/waits.js";
+import type { Cluster } from "../../api/cluster-model.js";
+import { getCluster, getDeleteProtection, resolveCluster } from "../../api/clusters.js";
+import type { Connection, RequestContext } from "../../api/connection.js";
+import { describeState } from "../waits.js";
 import type { ClusterAttributes } from "./attributes.js";
 import { recordOwnership, visibleProperties } from "./properties.js";
 import { clusterReplacements } from "./replacement.js";

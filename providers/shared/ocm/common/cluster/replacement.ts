@@ -6,16 +6,16 @@ import {
   listProducts,
   listRegions,
   listVersions,
-} from "../../../shared/ocm/api/catalog.js";
-import { findClustersNamed } from "../../../shared/ocm/api/clusters.js";
-import type { RequestContext } from "../../../shared/ocm/api/connection.js";
+} from "../../api/catalog.js";
+import { findClustersNamed } from "../../api/clusters.js";
+import type { RequestContext } from "../../api/connection.js";
 import {
   assertMachineType,
   assertNodeCounts,
   assertOffered,
   cannotReplace,
   Replacements,
-} from "../../../shared/ocm/common/replacements.js";
+} from "../replacements.js";
 import type { ClusterAttributes } from "./attributes.js";
 
 interface OldCluster {

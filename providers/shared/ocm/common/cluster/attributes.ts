@@ -1,8 +1,8 @@
 // The attributes that `ocm_cluster` and `ocm_cluster_rosa_classic` share.
 // A reply may leave out any field. Most are kept then, since a null would have the cluster replaced.
 import { atLeast, between, cidr, matches, maxLength, t } from "terrasmith";
-import { dnsLabel, identifier } from "../../../shared/ocm/common/names.js";
-import { sameMembers } from "../../../shared/ocm/common/spelling.js";
+import { dnsLabel, identifier } from "../names.js";
+import { sameMembers } from "../spelling.js";
 
 const identifiers = t.list(identifier).equals(sameMembers).optional().computed().nullable().keepIfOmitted();
 

@@ -1,10 +1,10 @@
 import type { UpdateContext } from "terrasmith";
-import type { ClusterProxy } from "../../../shared/ocm/api/cluster-model.js";
-import { patchCluster, requireCluster, setDeleteProtection } from "../../../shared/ocm/api/clusters.js";
-import type { Connection } from "../../../shared/ocm/api/connection.js";
-import { defaultPool, patchMachinePool } from "../../../shared/ocm/api/machine-pools.js";
-import { parseVersion } from "../../../shared/ocm/api/version.js";
-import { waitUntilReady } from "../../../shared/ocm/common/waits.js";
+import type { ClusterProxy } from "../../api/cluster-model.js";
+import { patchCluster, requireCluster, setDeleteProtection } from "../../api/clusters.js";
+import type { Connection } from "../../api/connection.js";
+import { defaultPool, patchMachinePool } from "../../api/machine-pools.js";
+import { parseVersion } from "../../api/version.js";
+import { waitUntilReady } from "../waits.js";
 import type { ClusterAttributes } from "./attributes.js";
 import { hasWrittenProperties, mergeProperties, recordOwnership, visibleProperties } from "./properties.js";
 import { type ReportedCluster, sharedAttributes } from "./read.js";

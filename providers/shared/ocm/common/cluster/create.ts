@@ -1,9 +1,9 @@
 import { type CreateContext, messageOf, privateValue, t } from "terrasmith";
-import type { Cluster, ClusterSpec } from "../../../shared/ocm/api/cluster-model.js";
-import { createCluster, setDeleteProtection } from "../../../shared/ocm/api/clusters.js";
-import type { Connection } from "../../../shared/ocm/api/connection.js";
-import { reportExisting } from "../../../shared/ocm/common/already-exists.js";
-import { describeState, type HandlerContext, waitForInstall } from "../../../shared/ocm/common/waits.js";
+import type { Cluster, ClusterSpec } from "../../api/cluster-model.js";
+import { createCluster, setDeleteProtection } from "../../api/clusters.js";
+import type { Connection } from "../../api/connection.js";
+import { reportExisting } from "../already-exists.js";
+import { describeState, type HandlerContext, waitForInstall } from "../waits.js";
 import type { ClusterAttributes } from "./attributes.js";
 import { recordOwnership } from "./properties.js";
 import { type ReportedCluster, sharedAttributes } from "./read.js";

@@ -1,11 +1,11 @@
 // `version` in state is what the cluster runs. Private state holds the version that was last asked for, and
 // those that the cluster has run since. They tell a downgrade from a configuration that was left behind.
 import { type Context, type PrivateState, ProviderError, privateValue, t } from "terrasmith";
-import type { Cluster } from "../../../shared/ocm/api/cluster-model.js";
-import type { RequestContext } from "../../../shared/ocm/api/connection.js";
-import { hasStopped, listUpgrades } from "../../../shared/ocm/api/upgrade-policies.js";
-import { isOlder, parseVersion } from "../../../shared/ocm/api/version.js";
-import { identifier } from "../../../shared/ocm/common/names.js";
+import type { Cluster } from "../../api/cluster-model.js";
+import type { RequestContext } from "../../api/connection.js";
+import { hasStopped, listUpgrades, wholeCluster } from "../../api/upgrade-policies.js";
+import { isOlder, parseVersion } from "../../api/version.js";
+import { identifier } from "../names.js";
 
 type WithPrivateState = { readonly privateState: PrivateState };
 
@@ -34,7 +34,7 @@ export async function trackVersion(
   const release = parseVersion(requested)?.release;
   const hasLapsed =
     isOlder(cluster.version, requested) &&
-    (await listUpgrades(context, cluster.id)).every(
+    (await listUpgrades(context, wholeCluster(cluster.id))).every(
       (upgrade) => upgrade.release !== release || hasStopped(upgrade),
     );
   requestedVersion.set(privateState, hasLapsed ? cluster.version : requested);

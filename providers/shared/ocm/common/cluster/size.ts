@@ -1,8 +1,8 @@
 // A cluster's compute nodes are its machine pool `worker`, which is where Red Hat's clients read and set their number.
 import { ProviderError } from "terrasmith";
-import type { Cluster } from "../../../shared/ocm/api/cluster-model.js";
-import type { RequestContext } from "../../../shared/ocm/api/connection.js";
-import { defaultPool, getMachinePool, type MachinePool } from "../../../shared/ocm/api/machine-pools.js";
+import type { Cluster } from "../../api/cluster-model.js";
+import type { RequestContext } from "../../api/connection.js";
+import { defaultPool, getMachinePool, type MachinePool } from "../../api/machine-pools.js";
 
 export type Size = Pick<MachinePool, "replicas" | "autoscaling">;
 

@@ -1,13 +1,8 @@
 import { Unknown } from "terrasmith";
 import { expect, test } from "vitest";
-import {
-  existingCluster,
-  notFound,
-  onlyCluster,
-  scripted,
-} from "../../../shared/ocm/test/fixtures/service.js";
-import { cluster } from "../../resources/cluster.js";
-import { connect, osd, setup } from "../../test/fixtures/setup.js";
+import { existingCluster, notFound, onlyCluster, scripted } from "../../shared/ocm/test/fixtures/service.js";
+import { cluster } from "../resources/cluster.js";
+import { connect, osd, setup } from "./fixtures/setup.js";
 
 const at = (release, more = {}) => ({ ...osd, version: `openshift-v${release}`, ...more });
 
@@ -16,7 +11,9 @@ async function running(release, settings = {}) {
   const resource = h.resource(cluster);
   await resource.apply(release ? at(release) : osd);
   const policies = () =>
-    ocm.requests.filter(({ method, path }) => method === "POST" && path.endsWith("_policies"));
+    ocm.requests.filter(
+      ({ method, path, query }) => method === "POST" && path.endsWith("_policies") && !query.has("dryRun"),
+    );
   return { ocm, h, resource, policies, record: onlyCluster(ocm) };
 }
 
@@ -174,7 +171,7 @@ test.each([
     [before, none],
   ];
   const rest = [none, before, none, after, after, after, notFound];
-  const script = [...refresh, ...plan, ...plan, before, none, policy, ...firstLook, ...rest];
+  const script = [...refresh, ...plan, ...plan, before, none, policy, policy, ...firstLook, ...rest];
   const resource = connect(await scripted(...script)).resource(cluster);
   await resource.restore({ ...at("4.15.2"), id: "123" });
   const error = await resource.apply(at("4.15.9")).then(

@@ -1,7 +1,7 @@
 import type { DeleteContext } from "terrasmith";
-import { startUninstall } from "../../../shared/ocm/api/clusters.js";
-import type { Connection } from "../../../shared/ocm/api/connection.js";
-import { waitUntilGone } from "../../../shared/ocm/common/waits.js";
+import { startUninstall } from "../../api/clusters.js";
+import type { Connection } from "../../api/connection.js";
+import { waitUntilGone } from "../waits.js";
 import type { ClusterAttributes } from "./attributes.js";
 
 export async function uninstallCluster(

@@ -1,12 +1,7 @@
 import { expect, test } from "vitest";
-import {
-  existingCluster,
-  notFound,
-  onlyCluster,
-  scripted,
-} from "../../../shared/ocm/test/fixtures/service.js";
-import { cluster } from "../../resources/cluster.js";
-import { connect, osd, setup } from "../../test/fixtures/setup.js";
+import { existingCluster, notFound, onlyCluster, scripted } from "../../shared/ocm/test/fixtures/service.js";
+import { cluster } from "../resources/cluster.js";
+import { connect, osd, setup } from "./fixtures/setup.js";
 
 const guarded = { ...osd, delete_protection: true };
 
@@ -67,7 +62,7 @@ test("a plan for a new cluster sends nothing", async () => {
 test.each([
   [{ product: "ocd" }, /"ocd" as product.*offers osd, rosa/],
   [{ cloud_provider: "amazon" }, /"amazon" as cloud_provider/],
-  [{ cloud_region: "us-east1" }, /"us-east1" as cloud_region.*offers us-east-1, us-east-2.* and 11 more/],
+  [{ cloud_region: "us-east1" }, /"us-east1" as cloud_region.*offers us-east-1, us-east-2.* and 13 more/],
   [{ compute_machine_type: "r5.xlarg" }, /"r5.xlarg" as compute_machine_type/],
   [{ name: "other", version: "openshift-v4.14.8" }, /"openshift-v4.14.8" as version/],
   [{ name: "other", compute_nodes: 1 }, /compute_nodes must be at least 2/],

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { existingCluster, onlyCluster } from "../../../shared/ocm/test/fixtures/service.js";
-import { cluster } from "../../resources/cluster.js";
-import { osd, setup } from "../../test/fixtures/setup.js";
+import { existingCluster, onlyCluster } from "../../shared/ocm/test/fixtures/service.js";
+import { cluster } from "../resources/cluster.js";
+import { osd, setup } from "./fixtures/setup.js";
 
 async function withForeignProperty(properties) {
   const { ocm, h } = await setup();
