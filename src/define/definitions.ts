@@ -15,6 +15,7 @@ export interface Definition {
   readonly validate?: Handler;
   readonly timeouts?: Timeouts;
   readonly timeoutsBlock?: boolean;
+  readonly withoutClient?: boolean;
 }
 
 export interface ProviderDefinition extends Definition {

@@ -99,6 +99,9 @@ export interface Provider<Settings extends Schema, Client, Configured = unknown>
     options: ListOptions<Client, S, NoInfer<Target>>,
   ): Member<"list", [S, Target]>;
 
+  /** Declares types that get no client, and so work while the provider's settings are unknown or wrong. */
+  readonly withoutClient: Pick<Provider<Settings, undefined>, "resource" | "dataSource">;
+
   /** Lists the types that the provider serves. Make the result the default export of its entry. */
   plugin(members: readonly Member[]): Plugin<Settings, Configured>;
 }
@@ -156,12 +159,17 @@ export function provider<
   options: ProviderOptions<S, Client, Lazy, Unsure> = {},
 ): Provider<S, Lazy extends true ? () => Promise<Client> : Client, Client> {
   const prefixed = (type: string): string => `${name}_${type}`;
-  return {
+  const declarers = <Given>(withoutClient: boolean): Pick<Provider<S, Given>, "resource" | "dataSource"> => ({
     resource(type, declared) {
       const { identity = [], version = 0, identityVersion = 0 } = declared;
-      return define("resource", prefixed(type), declared, { identity, version, identityVersion });
+      const extra = { identity, version, identityVersion, withoutClient };
+      return define("resource", prefixed(type), declared, extra);
     },
-    dataSource: (type, declared) => define("dataSource", prefixed(type), declared),
+    dataSource: (type, declared) => define("dataSource", prefixed(type), declared, { withoutClient }),
+  });
+  return {
+    ...declarers(false),
+    withoutClient: declarers(true),
     ephemeral: (type, declared) => define("ephemeral", prefixed(type), declared),
     action: (type, declared) => define("action", prefixed(type), declared),
     list: (resource, declared) => define("list", resource.name, declared, { resource }),

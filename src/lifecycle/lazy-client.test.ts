@@ -26,3 +26,18 @@ it.each([
   expect(await withUrl(url).read(local, {})).toEqual({ host: "here" });
   await expect(withUrl(url).read(remote, {})).rejects.toThrow(message);
 });
+
+it.each([Unknown, "nonsense"])("never stops a type that is declared without a client (%#)", async (url) => {
+  const eager = provider("eager", {
+    schema: { url: t.string() },
+    configure: ({ config }) => new URL(config.url),
+  });
+  const read = ({ client }) => ({ host: String(client) });
+  const source = eager.withoutClient.dataSource("local", { schema, read });
+  const resource = eager.withoutClient.resource("local", { schema, create: read, read });
+  const h = harness(eager.plugin([source, resource]), { config: { url } });
+  expect(await h.read(source, {})).toEqual({ host: "undefined" });
+  const instance = h.resource(resource);
+  await instance.restore({ host: "stored" });
+  expect(await instance.refresh()).toEqual({ host: "undefined" });
+});

@@ -84,7 +84,10 @@ export class Call {
     try {
       signal.throwIfAborted();
       const configured = (): Promise<unknown> => this.client(context);
-      const ready = (): unknown => (session.plugin.provider.lazyClient ? configured : configured());
+      const ready = (): unknown => {
+        if (this.definition.withoutClient) return undefined;
+        return session.plugin.provider.lazyClient ? configured : configured();
+      };
       const lazy = async (): Promise<unknown> => (session.unknownSettings().length > 0 ? undefined : ready());
       const client =
         invocation.client === "ready" ? await ready() : invocation.client === "lazy" ? lazy : undefined;
