@@ -23,6 +23,7 @@ Object.assign(process.env, {
   AWS_EC2_METADATA_DISABLED: "true",
   METADATA_SERVER_DETECTION: "none",
   GCE_METADATA_HOST: `127.0.0.1:${(metadata.address() as AddressInfo).port}`,
+  ENOS_PUBLIC_IP_SERVICES: `http://127.0.0.1:${(metadata.address() as AddressInfo).port}`,
 });
 
 afterAll(() => {

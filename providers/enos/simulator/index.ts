@@ -3,6 +3,7 @@ import type { Simulation } from "../../shared/simulator/simulation.js";
 import { serveKubernetes } from "./kubernetes.js";
 import { Machine } from "./machine.js";
 import { serveNomad } from "./nomad.js";
+import { servePublicIp } from "./public-ip.js";
 import { serveSsh } from "./ssh-server.js";
 
 export interface EnosSimulation extends Simulation {
@@ -20,10 +21,11 @@ export async function simulate(): Promise<EnosSimulation> {
     serveSsh(machine),
     serveKubernetes(machine, faults),
     serveNomad(machine, { faults }),
+    servePublicIp(),
   ]);
-  const [ssh, kubernetes, nomad] = servers;
+  const [ssh, kubernetes, nomad, publicIp] = servers;
   return {
-    env: {},
+    env: { ENOS_PUBLIC_IP_SERVICES: publicIp.url },
     variables: {
       ssh_host: `127.0.0.1:${ssh.port}`,
       ssh_user: ssh.user,
