@@ -1,7 +1,4 @@
-import { cloudProviders } from "./data-sources/cloud-providers.js";
-import { groups } from "./data-sources/groups.js";
-import { machineTypes } from "./data-sources/machine-types.js";
-import { versions } from "./data-sources/versions.js";
+import { cloudProviders, groups, machineTypes, versions } from "./data-sources/catalog.js";
 import { ocm } from "./provider.js";
 import { cluster, clusterList } from "./resources/cluster.js";
 import { clusterRosaClassic, clusterRosaClassicList } from "./resources/cluster-rosa-classic/index.js";

@@ -140,7 +140,8 @@ function identityProblem(attribute: Attribute, resource: ResourceDefinition): st
   if (!isPrimitive(attribute)) return "is not a string, number or boolean";
   if (isSecret(attribute)) return "is secret, and Terraform shows identities";
   if (attribute.local) return "is local, so can change in place";
-  if (!resource.update || attribute.replace || (isComputedOnly(attribute) && attribute.stable)) {
+  const isFixed = attribute.replace || attribute.immutable;
+  if (!resource.update || isFixed || (isComputedOnly(attribute) && attribute.stable)) {
     return undefined;
   }
   return `can change in place; mark it ${isComputedOnly(attribute) ? "stable()" : "replace()"}`;

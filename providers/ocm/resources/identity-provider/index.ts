@@ -1,35 +1,22 @@
-import { atLeastOneOf, isUnknown, matches, t } from "terrasmith";
-import { resolveCluster } from "../../../shared/ocm/api/clusters.js";
+import { atLeastOneOf, isUnknown, t } from "terrasmith";
 import type { RequestContext } from "../../../shared/ocm/api/connection.js";
 import {
-  createIdentityProvider,
   findIdentityProvider,
   getIdentityProvider,
   type IdentityProviderId,
   listUsers,
-  removeIdentityProvider,
   setPassword,
 } from "../../../shared/ocm/api/identity-providers.js";
-import { reportExisting } from "../../../shared/ocm/common/already-exists.js";
-import { childTimeouts, clusterForReplacement, clusterId } from "../../../shared/ocm/common/child.js";
+import { clusterForReplacement, clusterId } from "../../../shared/ocm/common/child.js";
+import {
+  addIdentityProvider,
+  identityProviderBasics,
+  loginName,
+} from "../../../shared/ocm/common/identity-provider.js";
 import { cannotReplace, Replacements, withClient } from "../../../shared/ocm/common/replacements.js";
-import { waitUntilReady } from "../../../shared/ocm/common/waits.js";
 import { ocm } from "../../provider.js";
 import { decodeKind, encodeKind } from "./json.js";
 import { kindAttributes } from "./kinds.js";
-
-async function parse(context: RequestContext & { readonly id: string }): Promise<IdentityProviderId> {
-  const [parent, nameOrId, extra] = context.id.split(",").map((part) => part.trim());
-  if (!parent || !nameOrId || extra) {
-    throw new Error('The import ID must be "cluster,id" or "cluster,name".');
-  }
-  const cluster = await resolveCluster(context, parent);
-  const found = await findIdentityProvider(context, cluster, nameOrId);
-  if (!found) {
-    throw new Error(`Cluster ${cluster} has no identity provider with the id or name "${nameOrId}".`);
-  }
-  return { cluster, id: found.id };
-}
 
 /** Replacing a provider that has several users would remove the others, so it is not taken over. */
 async function onlyUser(context: RequestContext, provider: IdentityProviderId): Promise<string> {
@@ -53,24 +40,11 @@ export const identityProvider = ocm.resource("identity_provider", {
   schema: {
     cluster: clusterId.replace(),
     id: t.string().computed().stable().describe("Unique identifier of the identity provider."),
-    name: t
-      .string()
-      .replace()
-      .keepIfOmitted()
-      .check(
-        matches(
-          /^[0-9a-z]+([-_][0-9a-z]+)*$/i,
-          "letters and digits, with single hyphens or underscores between",
-        ),
-      )
-      .describe("The name that the login page shows."),
+    name: loginName.replace(),
     ...kindAttributes,
   },
   checks: [atLeastOneOf("htpasswd", "ldap", "openid")],
-  identity: ["cluster", "id"],
-  import: { form: "cluster,id", parse },
-  timeouts: { ...childTimeouts, update: "10m" },
-  claim: ({ cluster, name }) => `identity provider ${cluster}/${name}`,
+  ...identityProviderBasics,
 
   validate({ config, warn }) {
     const [used, ...ignored] = (["htpasswd", "ldap", "openid"] as const).filter(
@@ -106,14 +80,9 @@ export const identityProvider = ocm.resource("identity_provider", {
     }
   },
 
-  async create(context) {
-    const { cluster, name } = context.plan;
-    await waitUntilReady(context, cluster);
-    const id = await createIdentityProvider(context, cluster, { name, ...encodeKind(context.plan) }).catch(
-      reportExisting(`Identity provider "${name}"`, `${cluster},${name}`),
-    );
-    return { id };
-  },
+  create: async (context) => ({
+    id: await addIdentityProvider(context, context.plan, encodeKind(context.plan)),
+  }),
   async read(context) {
     const { state } = context;
     const settings = await getIdentityProvider(context, state);
@@ -128,5 +97,4 @@ export const identityProvider = ocm.resource("identity_provider", {
     if (!plan.htpasswd) return;
     await setPassword(context, state, plan.htpasswd);
   },
-  delete: (context) => removeIdentityProvider(context, context.state),
 });

@@ -25,8 +25,14 @@ export function listCloudProviders(context: RequestContext, query: Query): Promi
   return list(context, "/cloud_providers", shape.object({ id, name: text, display_name: text }), query);
 }
 
-export function listVersions(context: RequestContext, query: Query): Promise<{ id: string; name: string }[]> {
-  return list(context, "/versions", shape.object({ id, name: text.at("raw_id") }), query);
+const offeredVersion = shape.object({
+  id,
+  name: text.at("raw_id"),
+  available_channels: shape.list(shape.string()).default([]),
+});
+
+export function listVersions(context: RequestContext, query: Query): Promise<Infer<typeof offeredVersion>[]> {
+  return list(context, "/versions", offeredVersion, query);
 }
 
 export function listProducts(context: RequestContext): Promise<string[]> {

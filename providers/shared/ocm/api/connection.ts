@@ -31,10 +31,12 @@ export interface ConnectionOptions {
   readonly redact: (secret: string) => void;
 }
 
-const page = shape.object({
-  items: shape.list(shape.unknown()).default([]),
-  total: shape.integer().optional(),
-});
+const pageSize = 100;
+
+/** Some collections give no total. A page of theirs that is not full is the last. */
+const page = shape
+  .object({ items: shape.list(shape.unknown()).default([]), total: shape.integer().optional() })
+  .transform(({ items, total }) => ({ items, total: total ?? (items.length < pageSize ? 0 : undefined) }));
 
 /** Makes the client. Nothing is sent until a handler asks. */
 export function connect({ url, tokenUrl, credentials, tls, redact }: ConnectionOptions): Connection {
@@ -50,7 +52,7 @@ export function connect({ url, tokenUrl, credentials, tls, redact }: ConnectionO
       when: (error, idempotent) =>
         isTransient(error) && (idempotent || !error.uncertain || error.status === 503),
     },
-    paging: { style: "page", size: { parameter: "size", value: 100 }, page },
+    paging: { style: "page", size: { parameter: "size", value: pageSize }, page },
     explain,
     advice,
   });

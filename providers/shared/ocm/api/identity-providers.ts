@@ -18,7 +18,13 @@ const names = shape.list(shape.string()).optional();
 const settingsShape = shape.object({
   name: shape.string().optional(),
   type: someText,
+  mapping_method: someText,
   htpasswd: shape.object({ username: someText }).optional(),
+  github: shape
+    .object({ client_id: someText, hostname: someText, organizations: names, teams: names })
+    .optional(),
+  gitlab: shape.object({ client_id: someText, url: someText }).optional(),
+  google: shape.object({ client_id: someText, hosted_domain: someText }).optional(),
   ldap: shape
     .object({
       url: someText,
@@ -48,8 +54,10 @@ const listedShape = shape.object({ id, settings: settingsShape.at() });
 export type IdentityProviderSettings = Infer<typeof settingsShape>;
 
 /** What tells one source of identities from another of the same name. */
-function sourceOf({ type, htpasswd, ldap, open_id }: IdentityProviderSettings): (string | undefined)[] {
-  return [type, htpasswd?.username, ldap?.url, open_id?.issuer, open_id?.client_id];
+function sourceOf(settings: IdentityProviderSettings): (string | undefined)[] {
+  const { type, htpasswd, ldap, open_id, github, gitlab, google } = settings;
+  const application = open_id ?? github ?? gitlab ?? google;
+  return [type, htpasswd?.username, ldap?.url, open_id?.issuer, application?.client_id];
 }
 
 export function getIdentityProvider(
@@ -91,20 +99,31 @@ export function removeIdentityProvider(context: RequestContext, provider: Identi
   return removeWithCluster(context, provider.cluster, memberPath(provider));
 }
 
-export async function listUsers(
-  context: RequestContext,
-  provider: IdentityProviderId,
-): Promise<{ id: string; username: string }[]> {
+export interface User {
+  readonly id: string;
+  readonly username: string;
+}
+
+export async function listUsers(context: RequestContext, provider: IdentityProviderId): Promise<User[]> {
   return list(context, usersPath(provider), shape.object({ id, username: text }));
 }
 
-/** Adds the user again if somebody has removed it. */
+/** Adds the user if it is not among `users`, which are by default asked for. */
 export async function setPassword(
   context: RequestContext,
   provider: IdentityProviderId,
   { username, password }: { username: string; password: string },
+  users?: readonly User[],
 ): Promise<void> {
-  const user = (await listUsers(context, provider)).find((user) => user.username === username);
+  const user = (users ?? (await listUsers(context, provider))).find((user) => user.username === username);
   if (user) await context.client.patch(usersPath(provider) + path`/${user.id}`, { password }, unread);
   else await context.client.post(usersPath(provider), { username, password }, unread);
+}
+
+export async function removeUser(
+  { client }: RequestContext,
+  provider: IdentityProviderId,
+  user: User,
+): Promise<void> {
+  await client.delete(usersPath(provider) + path`/${user.id}`, unread);
 }

@@ -42,7 +42,10 @@ export async function listMachinePools(context: RequestContext, cluster: string)
 }
 
 /** Whether no other pool can run the cluster's workloads, for which OCM wants two nodes without taints. */
-export function isLastPool(pools: readonly MachinePool[], id: string): boolean {
+export function isLastPool(
+  pools: readonly (Omit<MachinePool, "taints"> & { taints?: readonly object[] })[],
+  id: string,
+): boolean {
   const able = pools.filter(
     ({ taints, replicas = 0, autoscaling }) =>
       !taints?.length && (autoscaling?.max_replicas ?? replicas) >= 2,

@@ -9,7 +9,7 @@ import { deadEnds, describeState } from "./waits.js";
 
 export const clusterId = t
   .string()
-  .check(matches(/^[\w-]+$/, "the id of a cluster, such as ocm_cluster.example.id"))
+  .check(matches(/^[\w-]+$/, "the id of a cluster, which has only letters, digits and hyphens"))
   .describe("Identifier of the cluster.");
 
 /** Creation includes the wait for the cluster to be ready. */

@@ -1,6 +1,8 @@
 import { at, booleanAt, recordAt, stringAt } from "../../simulator/json.js";
 import { defaultVersionId, versions } from "./catalog.js";
+import { furnish } from "./cluster-parts.js";
 import { completeCluster, editCluster } from "./cluster-rules.js";
+import { itemsOf } from "./collections.js";
 import { refuseUnless } from "./errors.js";
 import { workerPoolOf } from "./machine-pools.js";
 import {
@@ -44,6 +46,7 @@ export function addCluster(service: Service, request: unknown): ClusterRecord {
     agreedGates: new Set(),
   };
   switchChannel(cluster, request);
+  furnish(cluster);
   service.clusters.set(cluster.id, cluster);
   return cluster;
 }
@@ -80,11 +83,13 @@ export function advance({ clusters, settings }: Service): void {
   }
 }
 
-function show({ settings, oidcUrl }: Service, cluster: ClusterRecord, inquire = false): unknown {
+function show(service: Service, cluster: ClusterRecord, inquire = false): unknown {
+  const { settings, oidcUrl } = service;
   const { id, name, state, body, error } = cluster;
   const installed = !["pending", "waiting", "installing", "error"].includes(state);
   const sts = recordAt(body, "aws", "sts");
   const nodes = at(body, "nodes", "compute") ?? at(body, "nodes", "autoscale_compute", "min_replicas");
+  const issuer = itemsOf(service, "oidc_configs").get(stringAt(sts, "oidc_config", "id") ?? "")?.issuer_url;
   const hidden = { account_id: undefined, access_key_id: undefined, secret_access_key: undefined };
   return {
     kind: "Cluster",
@@ -97,7 +102,7 @@ function show({ settings, oidcUrl }: Service, cluster: ClusterRecord, inquire = 
       ...recordAt(body, "aws"),
       ...(settings.echoAwsKeys ? {} : hidden),
       ...(inquire && inquiries(body)),
-      sts: sts && { ...sts, oidc_endpoint_url: `${oidcUrl}/${id}` },
+      sts: sts && { ...sts, oidc_endpoint_url: issuer ?? `${oidcUrl}/${id}` },
     },
     api: { ...recordAt(body, "api"), url: installed ? `https://api.${name}.example.com:6443` : undefined },
     console: installed ? { url: `https://console.apps.${name}.example.com` } : undefined,

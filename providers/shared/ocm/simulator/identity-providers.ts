@@ -1,10 +1,25 @@
-import { at, recordAt, stringAt } from "../../simulator/json.js";
+import { at, listAt, recordAt, stringAt } from "../../simulator/json.js";
 import { orNotFound, refuseUnless } from "./errors.js";
 import { clusterOf, type IdentityProviderRecord, newId, readyClusterOf, type Service } from "./model.js";
 import { page, type Routes } from "./router.js";
 
 const kinds: Record<string, { field: string; required: string[]; hidden: string[] }> = {
-  HTPasswdIdentityProvider: { field: "htpasswd", required: ["username", "password"], hidden: ["password"] },
+  HTPasswdIdentityProvider: { field: "htpasswd", required: [], hidden: ["password", "users"] },
+  GithubIdentityProvider: {
+    field: "github",
+    required: ["client_id", "client_secret"],
+    hidden: ["client_secret"],
+  },
+  GitlabIdentityProvider: {
+    field: "gitlab",
+    required: ["client_id", "client_secret", "url"],
+    hidden: ["client_secret"],
+  },
+  GoogleIdentityProvider: {
+    field: "google",
+    required: ["client_id", "client_secret"],
+    hidden: ["client_secret"],
+  },
   LDAPIdentityProvider: { field: "ldap", required: ["url", "attributes"], hidden: ["bind_password"] },
   OpenIDIdentityProvider: {
     field: "open_id",
@@ -19,7 +34,13 @@ function show({ body }: IdentityProviderRecord): unknown {
   return { ...body, ...(field && { [field]: Object.fromEntries(visible) }) };
 }
 
+/** The password, or its hash if that is what was sent. */
 function passwordIn(user: unknown): string {
+  const hash = stringAt(user, "hashed_password");
+  if (hash !== undefined) {
+    refuseUnless(/^\$2[aby]\$\d\d\$.{53}$/.test(hash), "A password must be hashed with bcrypt");
+    return hash;
+  }
   const password = stringAt(user, "password") ?? "";
   refuseUnless(
     [/^[!-~]{14,}$/, /[A-Z]/, /[a-z]/, /[^A-Za-z]/].every((rule) => rule.test(password)),
@@ -30,6 +51,7 @@ function passwordIn(user: unknown): string {
 
 function addUser({ users }: IdentityProviderRecord, request: unknown): unknown {
   const user = { id: newId(), username: stringAt(request, "username") ?? "", password: passwordIn(request) };
+  refuseUnless(user.username, "Attribute 'username' is mandatory");
   refuseUnless(
     [...users.values()].every(({ username }) => username !== user.username),
     `User '${user.username}' already exists`,
@@ -68,7 +90,9 @@ export const identityProviderRoutes: Routes = {
 
     const id = newId();
     const provider = { body: { mapping_method: "claim", ...recordAt(body), id }, users: new Map() };
-    if (kind.field === "htpasswd") addUser(provider, at(body, "htpasswd"));
+    const users = listAt(body, "htpasswd", "users", "items");
+    if (kind.field === "htpasswd")
+      for (const user of users.length > 0 ? users : [at(body, "htpasswd")]) addUser(provider, user);
     identityProviders.set(id, provider);
     return show(provider);
   },
@@ -93,5 +117,11 @@ export const identityProviderRoutes: Routes = {
     const user = orNotFound(providerOf(service, cluster, provider).users.get(id), `User '${id}'`);
     user.password = passwordIn(body);
     return { id, username: user.username };
+  },
+  "DELETE /clusters/*/identity_providers/*/htpasswd_users/*": ({ service }, cluster, provider, id) => {
+    const { users } = providerOf(service, cluster, provider);
+    orNotFound(users.get(id), `User '${id}'`);
+    refuseUnless(users.size > 1, "An htpasswd identity provider needs a user");
+    users.delete(id);
   },
 };

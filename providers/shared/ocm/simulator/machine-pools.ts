@@ -2,6 +2,7 @@ import { at, listAt, numberAt, recordAt, stringAt } from "../../simulator/json.j
 import { machineTypes } from "./catalog.js";
 import { orNotFound, refuseUnless } from "./errors.js";
 import { type ClusterRecord, clusterOf, type Json, namePattern, readyClusterOf } from "./model.js";
+import { isHosted } from "./rosa-rules.js";
 import { page, type Routes } from "./router.js";
 
 const editable = ["kind", "id", "replicas", "autoscaling", "labels", "taints"];
@@ -12,6 +13,7 @@ export function workerPoolOf(body: Json): Json {
   return {
     kind: "MachinePool",
     id: "worker",
+    ...placementOf(body),
     instance_type: at(body, "nodes", "compute_machine_type", "id"),
     replicas: at(body, "nodes", "compute"),
     autoscaling: at(body, "nodes", "autoscale_compute"),
@@ -27,31 +29,66 @@ function checkWorkloadsCanRun(pools: Map<string, Json>): void {
   );
 }
 
-function save(cluster: ClusterRecord, id: string, pool: Json): Json {
-  const replicas = numberAt(pool, "replicas");
+/** The tags that every node of a cluster has. */
+export const inheritedTags = (body: Json): Json => ({
+  "red-hat-managed": "true",
+  ...recordAt(body, "aws", "tags"),
+});
+
+/** The rules that pools of both kinds have. */
+export function checkNodes(
+  cluster: ClusterRecord,
+  pool: Json,
+  type: unknown,
+  [min, max]: [number, number],
+): void {
   refuseUnless(
-    (replicas === undefined) !== (pool.autoscaling === undefined),
+    (pool.replicas === undefined) !== (pool.autoscaling === undefined),
     "Exactly one of 'replicas' and 'autoscaling' is required",
   );
-  const min = replicas ?? numberAt(pool, "autoscaling", "min_replicas") ?? -1;
-  const max = replicas ?? numberAt(pool, "autoscaling", "max_replicas") ?? -1;
   refuseUnless(min >= 0 && max >= min, "The number of replicas is not valid");
   refuseUnless(
-    !cluster.body.multi_az || (min % 3 === 0 && max % 3 === 0),
-    "Multi-AZ clusters require a multiple of 3 replicas",
-  );
-  refuseUnless(
     machineTypes.some(
-      (type) =>
-        type.id === pool.instance_type && type.cloud_provider.id === at(cluster.body, "cloud_provider", "id"),
+      ({ id, cloud_provider }) =>
+        id === type && cloud_provider.id === at(cluster.body, "cloud_provider", "id"),
     ),
-    `Machine type '${pool.instance_type}' is not supported`,
+    `Machine type '${type}' is not supported`,
   );
   refuseUnless(
     listAt(pool, "taints").every((taint) => at(taint, "key") && effects.includes(`${at(taint, "effect")}`)),
     "A taint needs a key and a known effect",
   );
-  const saved = { ...pool, kind: "MachinePool", id };
+}
+
+/** What the service chooses for a pool that does not say. */
+function placementOf(body: Json, pool: Json = {}): Json {
+  const zones = listAt(body, "nodes", "availability_zones");
+  const subnets = listAt(body, "aws", "subnet_ids");
+  const [subnet] = listAt(pool, "subnets");
+  return {
+    availability_zones: subnet ? [zones[Math.max(subnets.indexOf(subnet), 0) % zones.length]] : zones,
+    subnets: pool.availability_zones || subnets.length === 0 ? undefined : subnets.slice(0, zones.length),
+    root_volume: { aws: { size: 300 } },
+  };
+}
+
+function save(cluster: ClusterRecord, id: string, pool: Json): Json {
+  const replicas = numberAt(pool, "replicas");
+  const min = replicas ?? numberAt(pool, "autoscaling", "min_replicas") ?? -1;
+  const max = replicas ?? numberAt(pool, "autoscaling", "max_replicas") ?? -1;
+  checkNodes(cluster, pool, pool.instance_type, [min, max]);
+  const saved: Json = { ...placementOf(cluster.body, pool), ...pool, kind: "MachinePool", id };
+  refuseUnless(
+    !cluster.body.multi_az ||
+      listAt(saved, "availability_zones").length === 1 ||
+      (min % 3 === 0 && max % 3 === 0),
+    "Multi-AZ clusters require a multiple of 3 replicas",
+  );
+  if (pool.aws)
+    saved.aws = {
+      ...recordAt(pool, "aws"),
+      tags: { ...inheritedTags(cluster.body), ...recordAt(pool, "aws", "tags") },
+    };
   checkWorkloadsCanRun(new Map(cluster.pools).set(id, saved));
   cluster.pools.set(id, saved);
   if (id === "worker") {
@@ -73,6 +110,7 @@ export const machinePoolRoutes: Routes = {
   "POST /clusters/*/machine_pools": ({ service, body }, clusterId) => {
     const cluster = readyClusterOf(service, clusterId);
     const id = stringAt(body, "id") ?? "";
+    refuseUnless(!isHosted(cluster.body), "A hosted cluster has node pools instead");
     refuseUnless(namePattern.test(id), `Machine pool name '${id}' is not valid`);
     refuseUnless(!cluster.pools.has(id), `Machine pool '${id}' already exists`);
     return save(cluster, id, { ...recordAt(body) });

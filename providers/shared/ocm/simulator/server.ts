@@ -1,13 +1,17 @@
 import { type LoopbackCertificates, loopbackCertificates } from "../../simulator/certificates.js";
 import { Faults } from "../../simulator/faults.js";
 import { type HttpRequest, type HttpResponse, serveHttp } from "../../simulator/http-server.js";
+import { awsInquiryRoutes } from "./aws-inquiries.js";
 import { catalogRoutes } from "./catalog.js";
+import { clusterPartRoutes } from "./cluster-parts.js";
 import { advance, clusterRoutes } from "./clusters.js";
 import { errorBody, Refusal } from "./errors.js";
 import { groupRoutes } from "./groups.js";
 import { identityProviderRoutes } from "./identity-providers.js";
 import { machinePoolRoutes } from "./machine-pools.js";
 import type { Service, Settings } from "./model.js";
+import { nodePoolRoutes } from "./node-pools.js";
+import { organizationRoutes } from "./organization.js";
 import { route } from "./router.js";
 import { SingleSignOn } from "./sso.js";
 import { upgradeRoutes } from "./upgrades.js";
@@ -31,6 +35,10 @@ const routes = {
   ...machinePoolRoutes,
   ...identityProviderRoutes,
   ...groupRoutes,
+  ...nodePoolRoutes,
+  ...clusterPartRoutes,
+  ...organizationRoutes,
+  ...awsInquiryRoutes,
 };
 
 const defaults: Settings = {

@@ -1,4 +1,4 @@
-import { recordAt, stringAt } from "../../simulator/json.js";
+import { recordAt, stringAt, stringsAt } from "../../simulator/json.js";
 import { gates, versions } from "./catalog.js";
 import { orNotFound, Refusal, refuseUnless } from "./errors.js";
 import {
@@ -40,8 +40,8 @@ export function advanceUpgrades(cluster: ClusterRecord, settings: Settings): voi
   }
 }
 
-function schedule({ service, body, query }: RouteRequest, id: string, kind: Json): unknown {
-  const cluster = readyClusterOf(service, id);
+/** Refuses a policy that cannot be carried out from the version `running`, of the cluster or one of its pools. */
+export function checkPolicy(cluster: ClusterRecord, body: unknown, running: unknown): void {
   const release = stringAt(body, "version") ?? "";
   refuseUnless(stringAt(body, "schedule_type") === "manual", "Only manual upgrades are simulated");
   refuseUnless(
@@ -49,21 +49,26 @@ function schedule({ service, body, query }: RouteRequest, id: string, kind: Json
     "Attribute 'next_run' must be at least 5 minutes from now",
   );
   refuseUnless(
-    [...cluster.upgrades.values()].every((other) => other.body.schedule_type === "automatic"),
-    `Cluster '${id}' already has an upgrade policy`,
-  );
-  refuseUnless(
-    versionOf(cluster)?.available_upgrades.includes(release),
-    `Version '${release}' is not an available upgrade for cluster '${id}'`,
+    stringsAt(running, "available_upgrades").includes(release),
+    `Version '${release}' is not an available upgrade for cluster '${cluster.id}'`,
   );
   const missing = gates.filter(
     ({ id, version_raw_id_prefix: prefix, sts_only }) =>
       (!sts_only || recordAt(cluster.body, "aws", "sts")) &&
       release.startsWith(prefix) &&
-      !cluster.versionId.includes(prefix) &&
+      !stringAt(running, "raw_id")?.startsWith(prefix) &&
       !cluster.agreedGates.has(id),
   );
   if (missing.length > 0) throw new Refusal(400, "There are missing version gate agreements", missing);
+}
+
+function schedule({ service, body, query }: RouteRequest, id: string, kind: Json): unknown {
+  const cluster = readyClusterOf(service, id);
+  refuseUnless(
+    [...cluster.upgrades.values()].every((other) => other.body.schedule_type === "automatic"),
+    `Cluster '${id}' already has an upgrade policy`,
+  );
+  checkPolicy(cluster, body, versionOf(cluster));
 
   const policy = { ...recordAt(body), ...kind, id: newId(), cluster_id: id };
   if (query.get("dryRun") !== "true") {
