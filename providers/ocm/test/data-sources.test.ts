@@ -1,9 +1,6 @@
 import { expect, test } from "vitest";
 import { existingCluster, scripted } from "../../shared/ocm/test/fixtures/service.js";
-import { cloudProviders } from "../data-sources/cloud-providers.js";
-import { groups } from "../data-sources/groups.js";
-import { machineTypes } from "../data-sources/machine-types.js";
-import { versions } from "../data-sources/versions.js";
+import { cloudProviders, groups, machineTypes, versions } from "../data-sources/catalog.js";
 import { connect, setup } from "./fixtures/setup.js";
 
 test.each([1, 2, 100])("each is complete when pages are capped at %i", async (pageCap) => {
@@ -16,7 +13,14 @@ test.each([1, 2, 100])("each is complete when pages are capped at %i", async (pa
   ];
   expect(results.map(({ items }) => [items.length, items[0]])).toEqual([
     [3, { id: "aws", name: "aws", display_name: "AWS" }],
-    [10, { id: "openshift-v4.15.2", name: "4.15.2" }],
+    [
+      10,
+      {
+        id: "openshift-v4.15.2",
+        name: "4.15.2",
+        available_channels: expect.arrayContaining(["stable-4.15"]),
+      },
+    ],
     [
       7,
       { id: "m5.xlarge", name: "m5.xlarge - General purpose", cloud_provider: "aws", cpu: 4, ram: 2 ** 34 },

@@ -1,7 +1,7 @@
 import { harness } from "terrasmith/testing";
 import { expect, test } from "vitest";
 import { simulator } from "../../shared/ocm/test/fixtures/service.js";
-import { cloudProviders } from "../data-sources/cloud-providers.js";
+import { cloudProviders } from "../data-sources/catalog.js";
 import plugin from "../index.js";
 import { connect } from "./fixtures/setup.js";
 

@@ -31,12 +31,12 @@ export interface ConnectionOptions {
   readonly redact: (secret: string) => void;
 }
 
-const pageSize = 100;
+const count = shape.integer().optional();
 
-/** Some collections give no total. A page of theirs that is not full is the last. */
+/** A reply that gives neither its page's number nor a total is the whole list. */
 const page = shape
-  .object({ items: shape.list(shape.unknown()).default([]), total: shape.integer().optional() })
-  .transform(({ items, total }) => ({ items, total: total ?? (items.length < pageSize ? 0 : undefined) }));
+  .object({ items: shape.list(shape.unknown()).default([]), total: count, page: count })
+  .transform(({ items, total, page }) => ({ items, total: page === undefined ? (total ?? 0) : total }));
 
 /** Makes the client. Nothing is sent until a handler asks. */
 export function connect({ url, tokenUrl, credentials, tls, redact }: ConnectionOptions): Connection {
@@ -52,7 +52,7 @@ export function connect({ url, tokenUrl, credentials, tls, redact }: ConnectionO
       when: (error, idempotent) =>
         isTransient(error) && (idempotent || !error.uncertain || error.status === 503),
     },
-    paging: { style: "page", size: { parameter: "size", value: pageSize }, page },
+    paging: { style: "page", size: { parameter: "size", value: 100 }, page },
     explain,
     advice,
   });

@@ -42,7 +42,8 @@ test.each([
     ],
     2,
   ],
-  ["a page is empty and there is no total", [{ items: all.slice(0, 2) }, {}], 2],
+  ["a page is empty and there is no total", [{ page: 1, items: all.slice(0, 2) }, {}], 2],
+  ["a reply is not a page at all", [{ items: all.slice(0, 2) }], 2],
   [
     "an item has slid onto the next page",
     [

@@ -1,0 +1,3 @@
+data "rhcs_cloud_providers" "aws" {
+  search = "id = 'aws'"
+}

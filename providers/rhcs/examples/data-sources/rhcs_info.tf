@@ -1,0 +1,1 @@
+data "rhcs_info" "current" {}

@@ -1,0 +1,1 @@
+data "rhcs_machine_types" "all" {}

@@ -1,0 +1,3 @@
+data "rhcs_rosa_hcp_operator_roles" "shop" {
+  operator_role_prefix = "shop"
+}

@@ -1,0 +1,3 @@
+data "rhcs_rosa_operator_roles" "billing" {
+  operator_role_prefix = "billing"
+}

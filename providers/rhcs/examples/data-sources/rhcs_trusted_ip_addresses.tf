@@ -1,0 +1,1 @@
+data "rhcs_trusted_ip_addresses" "all" {}

@@ -1,0 +1,3 @@
+resource "rhcs_dns_domain" "shop" {
+  cluster_arch = "hcp"
+}

@@ -1,0 +1,3 @@
+resource "rhcs_rosa_oidc_config" "shop" {
+  managed = true
+}
