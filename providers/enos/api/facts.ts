@@ -38,8 +38,8 @@ answer uname -r
 
 /** Asks for every fact in one round trip. */
 export async function gatherFacts(target: Target, options: CallOptions): Promise<Facts> {
-  const isHost = target.kind === "ssh";
-  const text = (): string => `(${program}${isHost ? "answer init" : ""}) </dev/null 2>/dev/null`;
+  const { supervisor } = target.traits;
+  const text = (): string => `(${program}${supervisor ? "" : "answer init"}) </dev/null 2>/dev/null`;
   const reply = await capture(target, "Reading facts", { ...options, text });
   const [release = "", ...answers] = reply.toString().split("\0");
   const [lsbId = "", lsbVersion = "", machine = "", hostname = "", system = "", kernel = "", init = ""] =
@@ -50,7 +50,7 @@ export async function gatherFacts(target: Target, options: CallOptions): Promise
     distro: values.get("ID") || lsbId.toLowerCase(),
     distro_version: values.get("VERSION_ID") || lsbVersion.toLowerCase(),
     hostname,
-    pid1: isHost ? init : target.kind,
+    pid1: supervisor ?? init,
     platform: system.toLowerCase(),
     platform_version: kernel,
   };

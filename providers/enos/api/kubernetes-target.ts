@@ -18,7 +18,7 @@ const protocol = "v4.channel.k8s.io";
 const channels = { stdin: 0, stdout: 1, stderr: 2, status: 3 };
 
 export class KubernetesTarget implements Target {
-  readonly kind = "kubernetes";
+  readonly traits = { supervisor: "kubernetes" };
   readonly name: string;
   readonly shellTimeout: number | undefined;
 

@@ -44,7 +44,12 @@ const frameShape = shape.object({
 const policyViolation = 1008;
 
 export class NomadTarget implements Target {
-  readonly kind = "nomad";
+  readonly traits = {
+    supervisor: "nomad",
+    // The docker driver does.
+    dropsLateOutput: true,
+    right: "a secret_id with alloc-exec (on raw_exec, alloc-node-exec too)",
+  };
   readonly name: string;
   readonly shellTimeout: number | undefined;
   private readonly client: JsonClient;

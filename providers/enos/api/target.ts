@@ -28,17 +28,29 @@ export interface Session {
   close(): void;
 }
 
+/** Where the kinds of target differ, for the code that serves them all. */
+export interface Traits {
+  /** Commands start from an account's login shell, so a script without `#!` may expect that one. */
+  readonly hasLoginShell?: boolean;
+  /** Output that is still on its way when a process ends may be dropped. */
+  readonly dropsLateOutput?: boolean;
+  /** What runs its processes, where that is not its own process 1. */
+  readonly supervisor?: string;
+  /** The right that it takes to run a command, if that is more than an account. It completes "It needs". */
+  readonly right?: string;
+}
+
 /** A place that runs commands: a host, a pod or a Nomad task. */
 export interface Target {
-  readonly kind: "ssh" | "kubernetes" | "nomad";
+  readonly traits: Traits;
   /** For messages, such as `ubuntu@10.0.0.5:22` or `pod default/vault-0`. */
   readonly name: string;
   /** How many milliseconds its shell may take to answer, if that was set. */
   readonly shellTimeout?: number;
   /** Starts `sh -c script`. */
   open(script: string, listener: OutputListener, options: CallOptions): Promise<Session>;
-  /** The target's own logs by file name, to help explain a failed command. */
-  logs(options: CallOptions): Promise<Map<string, Uint8Array>>;
+  /** The target's own logs by file name, to help explain a failed command. A host adds the journal of `unit`. */
+  logs(options: CallOptions, unit?: string): Promise<Map<string, Uint8Array>>;
 }
 
 /** A fault in the settings of a transport or of its server, which no retry can mend. */

@@ -61,7 +61,7 @@ describeWith(["sshd"], "a .bashrc", () => {
       Array.from({ length: 11 }, () => h.resource(hostInfo).apply({})),
     );
     const causes = results.map(({ reason }) => /start-up file|opened no session/.exec(reason.message)?.[0]);
-    // The eleventh gets a session only if the others give theirs up before its own wait ends.
+    // The eleventh may be given a channel that sshd still holds, before a second connection is up.
     const eleventh = expect.toBeOneOf(["opened no session", "start-up file"]);
     expect(causes.sort()).toEqual([eleventh, ...Array(10).fill("start-up file")]);
   });

@@ -104,14 +104,11 @@ async function waitFor(
   }
 }
 
-function describeEarlyExit({ kind, name }: Target, exit: Exit): string {
+function describeEarlyExit({ traits, name }: Target, exit: Exit): string {
   if ("lost" in exit && !exit.reported) {
     return `The session on ${name} was cut off before its shell answered (${exit.lost}), so nothing ran.`;
   }
   const cause = "lost" in exit ? exit.lost.replace(/\.$/, "") : `the session ${describeExit(exit)}`;
-  const right =
-    kind === "nomad"
-      ? "a secret_id with alloc-exec (on raw_exec, alloc-node-exec too)"
-      : "an account that may run commands";
+  const { right = "an account that may run commands" } = traits;
   return `No shell started on ${name}: ${cause}. It needs a POSIX shell at /bin/sh, and ${right}.`;
 }

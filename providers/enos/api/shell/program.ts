@@ -54,7 +54,8 @@ export async function runProgram(target: Target, program: Program): Promise<Exit
     await handshake.waitForShell(session, signal);
     signal.throwIfAborted();
     isSent = true;
-    const text = prologue(marker, target.kind === "nomad" && !program.isSilent) + program.text(session);
+    const lingers = Boolean(target.traits.dropsLateOutput) && !program.isSilent;
+    const text = prologue(marker, lingers) + program.text(session);
     const ended = await handshake.send(session, text, data, signal);
     if (!ended && program.feed) await untilAborted(program.feed(session), signal);
     const exit = await untilAborted(session.exit, signal);
@@ -72,8 +73,8 @@ export async function runProgram(target: Target, program: Program): Promise<Exit
   }
 }
 
-// Nomad's docker driver drops the output that is still on its way when a process ends. A shell that `lingers`
-// waits for the end of its input, which is sent once both closing markers have arrived.
+// A shell that `lingers` loses no late output. It waits for the end of its input, which is sent once both closing
+// markers have arrived.
 function prologue(marker: string, lingers: boolean): string {
   const mark = `printf ${marker}; printf ${marker} >&2`;
   return `${mark}

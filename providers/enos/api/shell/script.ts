@@ -60,7 +60,7 @@ function interpreter(target: Target, script: Buffer): string {
   const [, program, argument] = /^#!\s*(\S+)\s*(.*)$/.exec(firstLine.trimEnd()) ?? [];
   if (program) return `set -- ${quote(program)} ${argument ? quote(argument) : ""}`;
   if (firstLine.includes("\0")) return "set --";
-  if (target.kind !== "ssh") return "set -- /bin/sh";
+  if (!target.traits.hasLoginShell) return "set -- /bin/sh";
   return 'case $SHELL in */bash | */ksh) set -- "$SHELL" ;; *) set -- /bin/sh ;; esac';
 }
 

@@ -35,14 +35,32 @@ describeWith(["sshd", "ssh-keygen"], "a shared connection", () => {
     const echo = async (text) => (await run(await pool.target(settingsFor(sshd)), `echo ${text}`)).stdout;
     expect(await Promise.all(numbers.map(echo))).toEqual(numbers);
     await eventually(() => expect(sshd.count("Starting session")).toBe(count));
-    expect(sshd.count("Accepted publickey")).toBe(1);
+    expect(sshd.count("Accepted publickey")).toBeLessThanOrEqual(Math.ceil(count / 10));
   });
 
-  it("runs ten scripts that wait for each other", async () => {
-    const target = await connectTo(await sshdForTest());
-    const script = 'cd "$HOME"; : >"here$$"; until set -- here*; [ $# = 10 ]; do sleep 0.1; done; echo met';
-    const results = await Promise.all(Array.from({ length: 10 }, () => run(target, script)));
-    expect(results.map(({ stdout }) => stdout)).toEqual(Array(10).fill("met"));
+  it.each([
+    [10, 1],
+    [11, 2],
+    [25, 3],
+  ])("runs %i scripts that wait for each other, on %i connections", async (count, connections) => {
+    const sshd = await sshdForTest();
+    const target = await connectTo(sshd);
+    const script = `cd "$HOME"; : >"here$$"; until set -- here*; [ $# = ${count} ]; do sleep 0.1; done; echo met`;
+    const results = await Promise.all(Array.from({ length: count }, () => run(target, script)));
+    expect(results.map(({ stdout }) => stdout)).toEqual(Array(count).fill("met"));
+    expect(sshd.count("Accepted publickey")).toBe(connections);
+  });
+
+  it("takes turns on the first connection when the host refuses a second", async () => {
+    const sshd = await sshdForTest();
+    const target = await connectTo(sshd);
+    await run(target, "true");
+    sshd.authorize();
+    const results = Promise.all(Array.from({ length: 12 }, () => run(target, `${untilReleased}; echo ran`)));
+    await eventually(() => expect(sshd.count("Failed publickey")).toBe(1));
+    writeFileSync(join(sshd.home, "release"), "");
+    expect((await results).map(({ stdout }) => stdout)).toEqual(Array(12).fill("ran"));
+    expect([sshd.count("Accepted publickey"), sshd.count("Failed publickey")]).toEqual([1, 1]);
   });
 
   it("says so when the server opens no session at all", { tags: ["slow"] }, async () => {

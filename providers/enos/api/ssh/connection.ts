@@ -7,17 +7,19 @@ const maxChannels = 10;
 /** About five seconds of refusals while none of our own channels is open. */
 const maxIdleRefusals = 25;
 
-/** A connection that is logged in, and shares its channels among any number of commands. */
+/** A connection that is logged in, and runs a command on each of its channels. */
 export class Connection {
   /** Why it ended, once it has. */
   lost: string | undefined;
   private readonly client: Client;
-  private readonly waiting: (() => void)[] = [];
+  private readonly onFree: () => void;
   private free = maxChannels;
   private running = 0;
 
-  constructor(client: Client) {
+  /** `onFree` is called whenever a channel can be reserved again. */
+  constructor(client: Client, onFree: () => void) {
     this.client = client;
+    this.onFree = onFree;
     client.on("error", ({ message }) => {
       this.lost ??= message;
     });
@@ -26,9 +28,16 @@ export class Connection {
     });
   }
 
-  /** Starts a command as soon as a channel is free. */
+  /** Sets a channel aside for one `exec`, if there is one to spare. */
+  reserve(): boolean {
+    if (this.free === 0) return false;
+    this.free--;
+    return true;
+  }
+
+  /** Starts a command on a channel that was reserved for it. */
   exec(command: string, listener: OutputListener, signal: AbortSignal): Promise<Session> {
-    const opening = this.openInTurn(command, listener, signal);
+    const opening = this.openReserved(command, listener, signal);
     return untilAborted(opening, signal).catch((error: unknown) => {
       opening.then((session) => session.close()).catch(() => {});
       throw error;
@@ -47,13 +56,14 @@ export class Connection {
     this.client.destroy();
   }
 
-  private async openInTurn(command: string, listener: OutputListener, signal: AbortSignal): Promise<Session> {
-    if (this.free > 0) this.free--;
-    else await new Promise<void>((resolve) => this.waiting.push(resolve));
+  private async openReserved(
+    command: string,
+    listener: OutputListener,
+    signal: AbortSignal,
+  ): Promise<Session> {
     const release = (): void => {
-      const next = this.waiting.shift();
-      if (next) next();
-      else this.free++;
+      this.free++;
+      this.onFree();
     };
 
     // sshd frees a slot a little after the client sees it close, and MaxSessions may be lower than the default.

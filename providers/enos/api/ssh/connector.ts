@@ -9,6 +9,8 @@ import { dial, type Login, RejectedError, type Timing } from "./dial.js";
 
 /** How long a failure answers for callers that would try only once, so that a dead host delays a plan once. */
 const failureMemory = 30_000;
+/** Of one login. Each runs ten commands. */
+const maxConnections = 10;
 
 export interface ConnectorOptions {
   readonly timing: Timing;
@@ -17,7 +19,10 @@ export interface ConnectorOptions {
   readonly nextLogin: Map<string, number>;
 }
 
-/** Keeps one connection for one login: everyone shares it, and shares each attempt to make it. */
+/**
+ * Keeps a connection for one login: everyone shares it, and shares each attempt to make it. Further ones are
+ * opened only for commands that would have to wait.
+ */
 export class Connector {
   readonly name: string;
   private readonly login: Login;
@@ -25,6 +30,11 @@ export class Connector {
   private connection: Connection | undefined;
   private attempt: Promise<Connection> | undefined;
   private failure: { error: unknown; at: number; retryAt: number } | undefined;
+  private further: Connection[] = [];
+  /** When another of those may be dialled. They go one at a time, which keeps below sshd's MaxStartups. */
+  private growAt = 0;
+  private isClosed = false;
+  private readonly waiting: (() => void)[] = [];
 
   constructor(login: Login, options: ConnectorOptions) {
     this.login = login;
@@ -59,8 +69,43 @@ export class Connector {
     }
   }
 
+  /** Gives `first`, which `connect` gave, or a further connection, as soon as one has a channel to spare. */
+  async reserveChannel(first: Connection, signal: AbortSignal): Promise<Connection> {
+    for (;;) {
+      this.further = this.further.filter(({ lost }) => !lost);
+      const found = [first, ...this.further].find((connection) => connection.reserve());
+      if (found) return found;
+      void this.grow();
+      await untilAborted(new Promise<void>((resolve) => this.waiting.push(resolve)), signal);
+    }
+  }
+
   close(): void {
-    this.connection?.close();
+    this.isClosed = true;
+    for (const connection of [this.connection, ...this.further]) connection?.close();
+  }
+
+  private readonly wake = (): void => {
+    for (const waiter of this.waiting.splice(0)) waiter();
+  };
+
+  private async grow(): Promise<void> {
+    if (Date.now() < this.growAt || 1 + this.further.length >= maxConnections) return;
+    this.growAt = Number.POSITIVE_INFINITY;
+    try {
+      const connection = await this.open();
+      this.further.push(connection);
+      this.growAt = 0;
+      if (this.isClosed) this.close();
+    } catch {
+      // A host may limit logins. Commands then take turns on the connections that there are.
+      this.growAt = Date.now() + failureMemory;
+    }
+    this.wake();
+  }
+
+  private async open(): Promise<Connection> {
+    return new Connection(await dial(this.login, this.options.timing, await this.tunnel()), this.wake);
   }
 
   private async tryOnce(memory: number): Promise<Connection> {
@@ -75,7 +120,7 @@ export class Connector {
 
   private async dial(): Promise<Connection> {
     try {
-      this.connection = new Connection(await dial(this.login, this.options.timing, await this.tunnel()));
+      this.connection = await this.open();
       this.failure = undefined;
       return this.connection;
     } catch (cause) {

@@ -27,7 +27,7 @@ export interface SshSettings extends Hop, SshTargetSettings {
   readonly bastion?: Hop;
 }
 
-/** Hands out targets that share one connection for each host and identity. */
+/** Hands out targets that share the connections of each host and identity. */
 export class SshPool {
   private readonly connectors = new Map<string, Connector>();
   private readonly keys = new Map<string, ParsedKey | SettingError>();

@@ -12,9 +12,9 @@ export interface SshTargetSettings {
   readonly shellTimeout?: number;
 }
 
-/** A host, on which each command is a channel of the shared connection. */
+/** A host, on which each command is a channel of a shared connection. */
 export class SshTarget implements Target {
-  readonly kind = "ssh";
+  readonly traits = { hasLoginShell: true };
   readonly name: string;
   readonly shellTimeout: number | undefined;
   private readonly connector: Connector;
@@ -34,7 +34,8 @@ export class SshTarget implements Target {
     const command = `exec /bin/sh -c ${quote(script)}`;
     let giveUpAt: number | undefined;
     for (;;) {
-      const connection = await this.connector.connect(giveUpAt ?? Date.now() + this.connectTimeout, options);
+      const first = await this.connector.connect(giveUpAt ?? Date.now() + this.connectTimeout, options);
+      const connection = await this.connector.reserveChannel(first, options.signal);
       try {
         return await connection.exec(command, listener, options.signal);
       } catch (error) {
@@ -50,12 +51,12 @@ export class SshTarget implements Target {
     }
   }
 
-  async logs(options: CallOptions): Promise<Map<string, Uint8Array>> {
+  async logs(options: CallOptions, own?: string): Promise<Map<string, Uint8Array>> {
     const logs = new Map<string, Uint8Array>();
-    for (const unit of journalUnits) {
-      const read = `journalctl --no-pager -x -n 20000 -u ${unit}`;
+    for (const unit of new Set(own ? [own, ...journalUnits] : journalUnits)) {
+      const read = `journalctl --no-pager -x -n 20000 -u ${quote(unit)}`;
       const text = (): string =>
-        `systemctl cat ${unit} >/dev/null 2>&1 || exit 0; sudo -n ${read} || ${read}`;
+        `systemctl cat ${quote(unit)} >/dev/null 2>&1 || exit 0; sudo -n ${read} || ${read}`;
       const journal = await capture(this, `Reading the journal of ${unit}`, { ...options, text });
       if (journal.length > 0) logs.set(`${unit}_${this.host}.log`, journal);
     }

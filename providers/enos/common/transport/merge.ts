@@ -1,22 +1,27 @@
 import { ProviderError, parseDuration } from "terrasmith";
-import type { KubernetesTransport, NomadTransport, SshTransport, Transport } from "./schema.js";
-
-export type Merged =
-  | { readonly kind: "ssh"; readonly settings: SshTransport }
-  | { readonly kind: "kubernetes"; readonly settings: KubernetesTransport }
-  | { readonly kind: "nomad"; readonly settings: NomadTransport };
+import type { Transport } from "./schema.js";
 
 const kinds = ["ssh", "kubernetes", "nomad"] as const;
 
+export type Kind = (typeof kinds)[number];
+export type SettingsOf = { [K in Kind]: NonNullable<Transport[K]> };
+
+/** One kind of transport, with its settings. */
+export type Merged<Of extends Kind = Kind> = {
+  [K in Of]: { readonly kind: K; readonly settings: SettingsOf[K] };
+}[Of];
+
 /** Lays a resource's transport over the provider's settings of the same kind. */
 export function merge(defaults: Transport = {}, own: Transport = {}): Merged {
-  const kind = kinds.find((name) => own[name]) ?? onlyKind(defaults);
-  if (kind === "ssh") return { kind, settings: { ...defaults.ssh, ...own.ssh } };
-  if (kind === "nomad") return { kind, settings: { ...defaults.nomad, ...own.nomad } };
-  return { kind, settings: { ...defaults.kubernetes, ...own.kubernetes } };
+  const merged: { [K in Kind]: Merged<K> } = {
+    ssh: { kind: "ssh", settings: { ...defaults.ssh, ...own.ssh } },
+    kubernetes: { kind: "kubernetes", settings: { ...defaults.kubernetes, ...own.kubernetes } },
+    nomad: { kind: "nomad", settings: { ...defaults.nomad, ...own.nomad } },
+  };
+  return merged[kinds.find((name) => own[name]) ?? onlyKind(defaults)];
 }
 
-function onlyKind(defaults: Transport): Merged["kind"] {
+function onlyKind(defaults: Transport): Kind {
   const [kind, ...others] = kinds.filter((name) => defaults[name]);
   if (kind && others.length === 0) return kind;
   const message = kind
@@ -32,7 +37,7 @@ export function shellTimeoutOf({ shell_timeout }: Merged["settings"]): number | 
 
 /** A setting that must have a value once merged. */
 export function required<Name extends string>(
-  kind: Merged["kind"],
+  kind: Kind,
   settings: Partial<Record<NoInfer<Name>, string>>,
   name: Name,
 ): string {

@@ -3,14 +3,18 @@ import { messageOf, ProviderError } from "terrasmith";
 import type { SshPool } from "../../api/ssh/pool.js";
 import { SettingError, type Target } from "../../api/target.js";
 import { defaultTiming, type Timing } from "../../api/websocket/session.js";
-import { type Merged, merge, required, shellTimeoutOf } from "./merge.js";
-import type { KubernetesTransport, NomadTransport, Transport } from "./schema.js";
+import { type Kind, type Merged, merge, required, type SettingsOf, shellTimeoutOf } from "./merge.js";
+import type { KubernetesTransport, NomadTransport, SshTransport, Transport } from "./schema.js";
 import { sshSettings } from "./ssh-settings.js";
 
 /** Turns transports into targets, which resources with the same settings share. */
 export class Targets {
   private pool: Promise<SshPool> | undefined;
-  private readonly others = new Map<string, Promise<Target>>();
+  private readonly openers: { [K in Kind]: (given: SettingsOf[K]) => Promise<Target> } = {
+    ssh: (given) => this.host(given),
+    kubernetes: shared(pod),
+    nomad: shared(task),
+  };
 
   constructor(private readonly defaults: Transport | undefined) {}
 
@@ -33,18 +37,26 @@ export class Targets {
     await this.use(own, () => {});
   }
 
-  private async target(merged: Merged): Promise<Target> {
-    if (merged.kind === "ssh") {
-      const settings = sshSettings(merged.settings);
-      this.pool ??= import("../../api/ssh/pool.js").then(({ SshPool }) => new SshPool());
-      return (await this.pool).target(settings);
-    }
-    const id = JSON.stringify(merged);
-    const target =
-      this.others.get(id) ?? (merged.kind === "nomad" ? task(merged.settings) : pod(merged.settings));
-    this.others.set(id, target);
-    return target;
+  private target<K extends Kind>({ kind, settings }: Merged<K>): Promise<Target> {
+    return this.openers[kind](settings);
   }
+
+  private async host(given: SshTransport): Promise<Target> {
+    const settings = sshSettings(given);
+    this.pool ??= import("../../api/ssh/pool.js").then(({ SshPool }) => new SshPool());
+    return (await this.pool).target(settings);
+  }
+}
+
+/** Opens one target for each set of settings. */
+function shared<Settings>(open: (given: Settings) => Promise<Target>): typeof open {
+  const targets = new Map<string, Promise<Target>>();
+  return (given) => {
+    const id = JSON.stringify(given);
+    const target = targets.get(id) ?? open(given);
+    targets.set(id, target);
+    return target;
+  };
 }
 
 async function pod(given: KubernetesTransport): Promise<Target> {
