@@ -1,19 +1,29 @@
 import { mkdir } from "node:fs/promises";
-import { isUnknown, ProviderError, provider, t } from "terrasmith";
+import { isUnknown, ProviderError, provider, t, url } from "terrasmith";
 import type { EnosClient } from "./common/client.js";
+import { Inits } from "./common/init/inits.js";
 import { defaultTransport } from "./common/transport/schema.js";
 import { Targets } from "./common/transport/targets.js";
 
 export const enos = provider("enos", {
   description:
-    "Reads facts, runs commands and places files on hosts over SSH, in Kubernetes pods and in Nomad tasks.",
+    "Runs commands, places files, and installs and starts Vault, Consul and Boundary: on hosts over SSH, in " +
+    "Kubernetes pods and in Nomad tasks.",
   schema: {
     transport: defaultTransport,
     debug_data_root_dir: t
       .string()
       .optional()
       .describe(
-        "A folder for the target's logs when `enos_remote_exec` fails. `ENOS_DEBUG_DATA_ROOT_DIR` overrides it.",
+        "A folder for the target's logs when a command or a service fails. `ENOS_DEBUG_DATA_ROOT_DIR` overrides it.",
+      ),
+    releases_url: t
+      .string()
+      .env("ENOS_RELEASES_URL")
+      .default("https://releases.hashicorp.com")
+      .check(url())
+      .describe(
+        "Where `enos_bundle_install` finds a `release`. Both this machine and the target must reach it.",
       ),
   },
   // Only an apply writes to the folder, and by then it is known.
@@ -30,6 +40,12 @@ export const enos = provider("enos", {
         cause,
       });
     }
-    return { targets: new Targets(config.transport), debugFolder };
+    return {
+      targets: new Targets(config.transport),
+      debugFolder,
+      releasesUrl: config.releases_url,
+      inits: new Inits(),
+    };
   },
+  close: ({ client, signal, log }) => client.inits.forgetSaved({ signal, log, once: true }),
 });

@@ -54,6 +54,8 @@ export interface Scenario {
   readonly atEveryStep?: boolean;
   /** Has `npm run test:full` try Ctrl-C and kill -9 under the real CLI, as `npm run faults` always does. */
   readonly sampleCli?: boolean;
+  /** For a resource whose own tests make the edits of its address, since it must refuse some of them. */
+  readonly ownEdits?: boolean;
   /** How much faster pauses pass. Lower it if the provider waits for a real server's own work. */
   readonly speed?: number;
 }

@@ -30,7 +30,7 @@ export function faultSuite(scenario: Scenario): void {
   const share = inject("share");
   if (share) everyTrial(scenario, title, share);
   else sampleOfTrials(scenario, title);
-  if (!share || share.index === 0) editsOfAddress(scenario, title);
+  if (!scenario.ownEdits && (!share || share.index === 0)) editsOfAddress(scenario, title);
 }
 
 /** Gives the number of trials that met their fault. */

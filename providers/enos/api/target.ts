@@ -53,5 +53,8 @@ export interface Target {
   logs(options: CallOptions, unit?: string): Promise<Map<string, Uint8Array>>;
 }
 
+/** The link broke before a command's result arrived, so it may have run or not. */
+export class CutOffError extends Error {}
+
 /** A fault in the settings of a transport or of its server, which no retry can mend. */
 export class SettingError extends Error {}

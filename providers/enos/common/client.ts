@@ -1,11 +1,14 @@
 import type { Context } from "terrasmith";
+import type { Inits } from "./init/inits.js";
 import type { Targets } from "./transport/targets.js";
 
 /** What the provider's configuration gives to every handler. */
 export interface EnosClient {
   readonly targets: Targets;
-  /** Where a target's logs are saved when a remote command fails. */
+  /** Where a target's logs are saved when a step fails. */
   readonly debugFolder: string | undefined;
+  readonly releasesUrl: string;
+  readonly inits: Inits;
 }
 
 /** What resources and the action have in common, for code that serves both. */

@@ -1,14 +1,12 @@
-import { messageOf, t } from "terrasmith";
-import { within } from "../../shared/net/signals.js";
+import { t } from "terrasmith";
 import type { Facts } from "../api/facts.js";
 import type { CallOptions } from "../api/target.js";
 import type { EnosClient, EnosContext } from "../common/client.js";
+import { refreshOrKeep } from "../common/refresh.js";
 import { staticId } from "../common/static-id.js";
 import { checkTransport } from "../common/transport/plan.js";
 import { type Transport, transport } from "../common/transport/schema.js";
 import { enos } from "../provider.js";
-
-const refreshLimit = 120_000;
 
 export const hostInfo = enos.resource("host_info", {
   description: 'Facts about a host, pod or task. A fact that it does not tell is `""`.',
@@ -34,19 +32,11 @@ export const hostInfo = enos.resource("host_info", {
   create: (context) => readFactsAndWarn(context.plan.transport, context),
   update: (context) => readFactsAndWarn(context.plan.transport, context),
 
-  // A host that is down or gone must not stand in the way of a plan or a destroy.
   skipReadWhileUnknown: true,
-  async read({ state, client, signal, log, warn }) {
-    try {
-      return await within(refreshLimit, signal, (limited) =>
-        readFacts(client, state.transport, { signal: limited, log, once: true }),
-      );
-    } catch (error) {
-      signal.throwIfAborted();
-      warn(`The stored facts were kept, because the refresh failed: ${messageOf(error)}`);
-      return state;
-    }
-  },
+  read: (context) =>
+    refreshOrKeep(context, "facts were", (options) =>
+      readFacts(context.client, context.state.transport, options),
+    ),
 });
 
 /** Reads the facts, and warns of those that the target did not tell. */

@@ -4,7 +4,14 @@ import { randomUUID } from "node:crypto";
 import { untilAborted } from "terrasmith";
 import { within } from "../../../shared/net/signals.js";
 import { describeExit } from "../exit.js";
-import type { Exit, OutputListener, Session, StreamName, Target } from "../target.js";
+import {
+  CutOffError,
+  type Exit,
+  type OutputListener,
+  type Session,
+  type StreamName,
+  type Target,
+} from "../target.js";
 import { encodeField, fieldSeparator } from "./quote.js";
 
 /** Longer than a silent link lasts, so that one is not taken for a start-up file. */
@@ -57,7 +64,8 @@ export class Handshake {
           "Make it skip that in a shell that is not interactive. If it is only slow, raise shell_timeout."
         : describeEarlyExit(this.target, outcome);
     const said = `${this.text.stdout}\n${this.text.stderr}`.trim();
-    throw new Error(`${cause}${said && ` It said:\n${said}`}`);
+    const isCutOff = outcome !== "late" && "lost" in outcome && !outcome.reported;
+    throw new (isCutOff ? CutOffError : Error)(`${cause}${said && ` It said:\n${said}`}`);
   }
 
   /** Sends the program, with `data` for it to find in `$enos_data`. Gives the exit if the link was lost meanwhile. */

@@ -10,6 +10,11 @@ export function quotePath(path: string): string {
   return `${home.startsWith("$") ? '"$HOME"' : home}/${quote(rest)}`;
 }
 
+/** Like `quotePath`, but a name without a slash is looked for on `PATH`. */
+export function quoteProgram(path: string): string {
+  return path.includes("/") ? quotePath(path) : quote(path);
+}
+
 /** No result of `encodeField` holds it. */
 export const fieldSeparator = "^";
 

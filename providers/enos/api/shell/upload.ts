@@ -3,10 +3,14 @@ import type { CallOptions, Session, Target } from "../target.js";
 import { capture } from "./capture.js";
 import { quote, quotePath } from "./quote.js";
 
-export interface Upload {
+/** Bytes for a program to read. */
+export interface Input {
   readonly size: number;
   /** May throw at any point before its last chunk, and then the destination stays as it was. */
   readonly chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+}
+
+export interface Upload extends Input {
   readonly destination: string;
   readonly stagingFolder?: string;
   readonly mode?: string;
@@ -18,12 +22,13 @@ export async function upload(target: Target, file: Upload, options: CallOptions)
   await capture(target, `Writing ${file.destination}`, {
     ...options,
     isSilent: true,
-    text: (session) => receiver(file, session.endInput ? "cat" : `head -c ${file.size}`),
+    text: (session) => receiver(file, session),
     feed: (session) => send(file, session, options.signal),
   });
 }
 
-async function send({ chunks }: Upload, session: Session, signal: AbortSignal): Promise<void> {
+/** The `feed` of a program that has `receive` in it. */
+export async function send({ chunks }: Input, session: Session, signal: AbortSignal): Promise<void> {
   let over = false;
   void session.exit.then(() => {
     over = true;
@@ -43,16 +48,22 @@ while [ -n "$enos_base" ] && [ ! -d "$enos_base" ]; do
 done
 [ -w "$enos_base/" ] || enos_base=\${TMPDIR:-/tmp}`;
 
-// Ending with input unread resets a WebSocket, so the pause lets the reason, such as a full disk, arrive first.
-function receiver(file: Upload, copyInput: string): string {
+/** Shell text that makes `$enos_dir`, and saves all of the input in it as `file`. */
+export function receive({ size }: Input, session: Session): string {
+  const copy = session.endInput ? "cat" : `head -c ${size}`;
+  // Ending with input unread resets a WebSocket, so the pause lets the reason, such as a full disk, arrive first.
+  return `mkdir -m 700 "$enos_dir" && ${copy} >"$enos_dir/file" || { sleep 1 2>/dev/null; exit 1; }
+[ $(wc -c <"$enos_dir/file") -eq ${size} ] || { echo "The file arrived incomplete." >&2; exit 1; }`;
+}
+
+function receiver(file: Upload, session: Session): string {
   const name = `.enos-${randomUUID()}`;
   return `
 enos_to=${quotePath(file.destination)}
 case $enos_to in "~"*) echo "There is no such user as \${enos_to%%/*}." >&2; exit 1 ;; esac
 ${file.stagingFolder ? `enos_base=${quotePath(file.stagingFolder)}` : nearestParent}
 enos_dir=$enos_base/${name}
-mkdir -m 700 "$enos_dir" && ${copyInput} >"$enos_dir/file" || { sleep 1 2>/dev/null; exit 1; }
-[ $(wc -c <"$enos_dir/file") -eq ${file.size} ] || { echo "The file arrived incomplete." >&2; exit 1; }
+${receive(file, session)}
 set -- /bin/sh -c ${quote(placer(file))} sh "$enos_dir/file" "\${enos_to%/*}/" ${name}.part "$enos_to"
 "$@" </dev/null || { command -v sudo >/dev/null && sudo -n "$@" </dev/null; }`;
 }

@@ -1,13 +1,7 @@
 import { atLeastOneOf, type Config, type State, t } from "terrasmith";
+import { shellNames, type VariablesCheck, variableNames } from "../variables.js";
 
-function variables(name: RegExp, form: string) {
-  const check = (given: Record<string, string | undefined>): string | undefined => {
-    const [bad] = Object.keys(given).filter((key) => !name.test(key));
-    if (bad !== undefined) return `must have names ${form}, but has ${JSON.stringify(bad)}`;
-    return Object.values(given).some((value) => value?.includes("\0"))
-      ? "cannot hold a NUL character"
-      : undefined;
-  };
+function variables(check: VariablesCheck) {
   return t
     .map(t.string().nullable())
     .optional()
@@ -18,11 +12,8 @@ function variables(name: RegExp, form: string) {
     );
 }
 
-export const shellVariables = variables(
-  /^[A-Za-z_]\w*$/,
-  "of letters, digits and _ that start with no digit",
-);
-export const processVariables = variables(/^[^=\0]+$/, "without =");
+export const shellVariables = variables(shellNames);
+export const processVariables = variables(variableNames(/^[^=\0]+$/, "without ="));
 
 export const commands = {
   inline: t.list(t.string()).optional().describe("Commands to run first. Each is a script of its own."),

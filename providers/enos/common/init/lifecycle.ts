@@ -1,0 +1,86 @@
+// What the inits of Vault and Boundary share. Each makes secrets that cannot be had again, so they stay in a record
+// on the target until Terraform is known to have them, and pass from a destroyed resource to its replacement.
+import { messageOf, type PrivateState, privateValue, t } from "terrasmith";
+import { within } from "../../../shared/net/signals.js";
+import { type Attempt, JobRecord } from "../../api/record.js";
+import { SettingError, type Target } from "../../api/target.js";
+import type { EnosContext } from "../client.js";
+import type { Transport } from "../transport/schema.js";
+
+export type InitContext = EnosContext & { readonly privateState: PrivateState };
+
+/** A record that may still be on the target. */
+const leftRecord = privateValue(
+  "record",
+  t.object({ kind: t.string(), subject: t.string(), id: t.string() }),
+);
+
+const tidyLimit = 30_000;
+
+/** Names what an init initialises, within one apply. */
+export function subjectOn(target: Target, subject: string): string {
+  return `${subject} on ${target.name}`;
+}
+
+/** Runs the command. An error that leaves its outcome open says that nothing is lost. */
+export async function runInit(record: JobRecord, command: string, context: InitContext): Promise<Attempt> {
+  try {
+    return await record.run(command, context);
+  } catch (cause) {
+    if (cause instanceof SettingError) throw cause;
+    throw new Error(
+      `The result of ${record.kind} did not arrive.\n` +
+        "If it ran, its result is kept on the target. Apply again to collect that; it will not run twice.",
+      { cause },
+    );
+  }
+}
+
+/** To be called last in a create. The record goes when the apply ends, or else at the next refresh. */
+export function forgetOnceSaved(record: JobRecord, { id }: Attempt, context: InitContext): void {
+  const { kind, subject } = record;
+  leftRecord.set(context.privateState, { kind, subject, id });
+  // A handler that was stopped may have been abandoned, and then its result reaches nobody.
+  if (!context.signal.aborted) context.client.inits.saved.push((options) => record.forget(id, options));
+}
+
+/** For a refresh, whose state proves that the result was saved. A failure is left to the next one. */
+export async function forgetLeftRecord(
+  transport: Transport | undefined,
+  context: InitContext,
+): Promise<void> {
+  const { client, privateState, signal, log } = context;
+  const left = leftRecord.get(privateState);
+  if (!left) return;
+  try {
+    await within(tidyLimit, signal, (limited) =>
+      client.targets.use(transport, (target) =>
+        new JobRecord(target, left.kind, left.subject).forget(left.id, { signal: limited, log, once: true }),
+      ),
+    );
+    leftRecord.set(privateState, undefined);
+  } catch (error) {
+    log.warn(`The record of ${left.kind} may still be on the target: ${messageOf(error)}`);
+  }
+}
+
+/** For a destroy, which touches nothing on the target. */
+export async function handOver(
+  { client }: EnosContext,
+  { transport, subject }: { transport: Transport | undefined; subject: string },
+  result: object,
+): Promise<void> {
+  // A transport that no longer works has no replacement on it either.
+  const name = await client.targets
+    .use(transport, (target) => subjectOn(target, subject))
+    .catch(() => undefined);
+  if (name === undefined) return;
+  client.inits.destroyed.set(name, result);
+  if (!client.inits.keyless.has(name)) return;
+  throw new Error(
+    `This resource holds the only keys of ${name}, so it was not destroyed.\n` +
+      "The resource that takes its place found the server initialised, and has no keys. The next apply will destroy " +
+      "this one: first copy its keys from `terraform state pull`, or, after a rename, remove the new address with " +
+      "`terraform state rm` and add a `moved` block.",
+  );
+}

@@ -1,0 +1,70 @@
+// The life of a service, which Vault, Consul and Boundary share: write its files and unit, start it, and wait.
+import { isDeepStrictEqual } from "node:util";
+import { type Draft, type PrivateState, privateValue, t, Unknown } from "terrasmith";
+import { installService, leftUntouched, type Service } from "../api/service/install.js";
+import { type Readiness, unitState, untilReady } from "../api/service/systemd.js";
+import type { EnosClient, EnosContext } from "./client.js";
+import { withLogs } from "./logs.js";
+import { checkTransport } from "./transport/plan.js";
+import type { Transport, transport } from "./transport/schema.js";
+
+/** Marks an update that may have changed the host, and then failed. Undoing the edit must not leave it so. */
+const unfinished = privateValue("unfinished", t.boolean());
+
+interface Start<T> {
+  readonly transport: Transport | undefined;
+  readonly service: Service;
+  /** What the state describes, in an update. */
+  readonly former?: Service;
+  readonly readiness: Readiness<T>;
+}
+
+interface Planning {
+  readonly plan: Draft<{ transport: typeof transport }>;
+  readonly state: object | undefined;
+  readonly privateState: PrivateState;
+  readonly client: () => Promise<EnosClient | undefined>;
+}
+
+/** The `plan` hook of a service. */
+export async function planService({
+  plan,
+  state,
+  privateState,
+  client,
+}: Planning): Promise<{ id?: Unknown }> {
+  if (!state) await checkTransport(plan, client);
+  return state && unfinished.get(privateState) ? { id: Unknown } : {};
+}
+
+export function needsRestart(
+  privateState: PrivateState,
+  service: Service,
+  former: Service | undefined,
+): boolean {
+  return unfinished.get(privateState) === true || !isDeepStrictEqual(service, former);
+}
+
+/** Gives what `readiness` found. An update restarts a running service only if its files or its unit change. */
+export function startService<T extends object>(
+  context: EnosContext & { readonly privateState: PrivateState },
+  { transport, service, former, readiness }: Start<T>,
+): Promise<T> {
+  const { privateState } = context;
+  const { unit } = service;
+  return withLogs(context, { transport, unit }, async (target) => {
+    const { active } = await unitState(target, unit, context);
+    if (active !== "active" || needsRestart(privateState, service, former)) {
+      const before = unfinished.get(privateState);
+      unfinished.set(privateState, true);
+      const formerUnit = former?.unit === unit ? undefined : former?.unit;
+      await installService(target, service, formerUnit, context).catch((error: unknown) => {
+        if (leftUntouched(error)) unfinished.set(privateState, before);
+        throw error;
+      });
+    }
+    const ready = await untilReady(target, unit, readiness, context);
+    unfinished.set(privateState, undefined);
+    return ready;
+  });
+}

@@ -1,0 +1,42 @@
+import { isDeepStrictEqual } from "node:util";
+import { known } from "terrasmith";
+import { serviceTimeouts } from "../../common/fields.js";
+import { forgetLeftRecord, handOver } from "../../common/init/lifecycle.js";
+import { withLogs } from "../../common/logs.js";
+import { checkTransport } from "../../common/transport/plan.js";
+import { enos } from "../../provider.js";
+import { initialise } from "./create.js";
+import { flags, schema } from "./schema.js";
+
+export const vaultInit = enos.resource("vault_init", {
+  description:
+    "Initialises Vault, once, and holds its keys and root token. They are not marked sensitive, so mark the " +
+    "outputs that show them. No edit initialises again, and destroying it leaves Vault as it is.",
+  version: 1,
+  schema,
+  timeouts: { create: serviceTimeouts.create },
+
+  async plan({ plan, config, state, client, warn }) {
+    if (!state) return checkTransport(plan, client);
+    const flagsIn = (values: object): unknown[] => Object.entries(values).filter(([name]) => name in flags);
+    if (known(config) && !isDeepStrictEqual(flagsIn(config), flagsIn(state))) {
+      warn(
+        "Vault is initialised only once, so this edit changes no key. `vault operator rekey` makes new ones.",
+      );
+    }
+  },
+  create(context) {
+    const { transport, unit_name } = context.plan;
+    return withLogs(context, { transport, unit: unit_name || "vault" }, (target) =>
+      initialise(target, context),
+    );
+  },
+  skipReadWhileUnknown: true,
+  read: (context) => forgetLeftRecord(context.state.transport, context).then(() => context.state),
+  update: () => ({}),
+  async delete(context) {
+    const { state } = context;
+    if (state.root_token)
+      await handOver(context, { transport: state.transport, subject: state.vault_addr }, state);
+  },
+});
