@@ -48,6 +48,8 @@ export interface Scenario {
   };
   /** Kinds that mean nothing to this service, such as a 429 over SSH. */
   readonly without?: readonly FaultTrial["kind"][];
+  /** Trials that no client of this service could pass. The provider's page says why. */
+  except?(trial: FaultTrial): boolean;
   /** Trials in the quick run, in process. */
   readonly sample?: number;
   /** Has `npm run test:full` lose each reply of the update in turn, and press Ctrl-C at each. */

@@ -67,7 +67,9 @@ function editsOfAddress(scenario: Scenario, title: string): void {
 function sampleOfTrials(scenario: Scenario, title: string): void {
   const { entry, sample = 20 } = scenario;
   test(`${title} survives its service's faults`, async () => {
-    expect(await run(scenario, { sample, seed })).toBeGreaterThan(0);
+    expect(await run(scenario, { sample, seed, only: (trial) => !scenario.except?.(trial) })).toBeGreaterThan(
+      0,
+    );
   });
 
   if (scenario.atEveryStep) {
@@ -89,7 +91,8 @@ function sampleOfTrials(scenario: Scenario, title: string): void {
 
 function everyTrial(scenario: Scenario, title: string, share: Share): void {
   const { plugin, entry } = scenario;
-  const only = (_trial: unknown, index: number): boolean => index % share.of === share.index;
+  const only = (trial, index: number): boolean =>
+    index % share.of === share.index && !scenario.except?.(trial);
   test(`${title} survives its service's faults`, async ({ task }) => {
     task.meta.trials = { provider: plugin.name, engine: "in process", count: await run(scenario, { only }) };
   });

@@ -12,8 +12,7 @@ import {
 } from "../common/ingress.js";
 import { rhcs } from "../provider.js";
 
-const choice = (...values: string[]) =>
-  t.string().optional().computed().nullable().stable().check(oneOf(values));
+const choice = (...values: string[]) => t.string().optional().computed().nullable().check(oneOf(values));
 const text = t.string().optional().check(minLength(1));
 
 const schema = {

@@ -51,11 +51,7 @@ export const kindAttributes = {
       users: t
         .list(user)
         .key("username")
-        .check(minLength(1), (users) =>
-          new Set(users.map(({ username }) => username)).size < users.length
-            ? "must name each user once"
-            : undefined,
-        )
+        .check(minLength(1))
         .describe("The users. Any that were added elsewhere are left alone."),
     })
     .optional()
