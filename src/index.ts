@@ -30,6 +30,7 @@ export {
   oneOf,
   url,
 } from "./schema/checks.js";
+export { computedFrom } from "./schema/computed-from.js";
 export { parseDuration } from "./schema/duration.js";
 export { sameIgnoring, sameIgnoringCase, sameInstant, sameJson } from "./schema/equalities.js";
 export type { Field } from "./schema/field.js";

@@ -1,4 +1,6 @@
 import { cloudProviders, groups, machineTypes, versions } from "./data-sources/catalog.js";
+import { clusterRosaClassicData } from "./data-sources/cluster-rosa-classic.js";
+import { clusterRosaHcpData } from "./data-sources/cluster-rosa-hcp.js";
 import { hcpMachinePoolData } from "./data-sources/hcp-machine-pool.js";
 import { imageMirrorList } from "./data-sources/image-mirrors.js";
 import { info } from "./data-sources/info.js";
@@ -9,7 +11,11 @@ import { classicPolicies, hcpPolicies } from "./data-sources/policies.js";
 import { trustedIpAddresses } from "./data-sources/trusted-ip-addresses.js";
 import { rhcs } from "./provider.js";
 import { breakGlassCredential } from "./resources/break-glass-credential.js";
+import { cluster } from "./resources/cluster.js";
 import { clusterAutoscaler } from "./resources/cluster-autoscaler.js";
+import { clusterRosaClassic, clusterRosaClassicList } from "./resources/cluster-rosa-classic.js";
+import { clusterRosaHcp, clusterRosaHcpList } from "./resources/cluster-rosa-hcp.js";
+import { clusterWait } from "./resources/cluster-wait.js";
 import { defaultIngress } from "./resources/default-ingress.js";
 import { dnsDomain } from "./resources/dns-domain.js";
 import { groupMembership } from "./resources/group-membership.js";
@@ -27,6 +33,14 @@ import { rosaOidcConfigInput } from "./resources/rosa-oidc-config-input.js";
 import { tuningConfig } from "./resources/tuning-config.js";
 
 export default rhcs.plugin([
+  cluster,
+  clusterRosaClassic,
+  clusterRosaHcp,
+  clusterWait,
+  clusterRosaClassicData,
+  clusterRosaHcpData,
+  clusterRosaClassicList,
+  clusterRosaHcpList,
   machinePool,
   hcpMachinePool,
   clusterAutoscaler,

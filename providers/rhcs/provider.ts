@@ -3,6 +3,7 @@ import { pemCertificates } from "../shared/net/pem.js";
 import type { Credentials } from "../shared/ocm/api/authenticator.js";
 import { readToken } from "../shared/ocm/api/token.js";
 import { signIn, token, trimmed } from "../shared/ocm/common/sign-in.js";
+import { signOnFor } from "./api/sign-on.js";
 
 const schema = {
   url: t
@@ -15,10 +16,10 @@ const schema = {
     ),
   token_url: t
     .string()
-    .default("https://sso.redhat.com/auth/realms/redhat-external/protocol/openid-connect/token")
+    .optional()
     .env("RHCS_TOKEN_URL")
     .check(url())
-    .describe("URL of the OpenID token endpoint."),
+    .describe("URL of the OpenID token endpoint. By default Red Hat's, or FedRAMP's if `url` is there."),
   token: token
     .env("RHCS_TOKEN")
     .describe("An access token, a refresh or offline token, or a pull-secret token."),
@@ -48,7 +49,12 @@ const schema = {
 export const rhcs = provider("rhcs", {
   description: "Manages Red Hat OpenShift Service on AWS (ROSA) through OpenShift Cluster Manager (OCM).",
   schema,
-  configure: (context) => signIn(context, credentialsOf(context.config, context.warn)),
+  configure({ config, warn, redact }) {
+    const { tokenUrl, clientId } = signOnFor(config.url);
+    const settings = { ...config, token_url: config.token_url ?? tokenUrl };
+    const publicClient = config.client_id || clientId;
+    return signIn({ config: settings, redact }, { ...credentialsOf(config, warn), publicClient });
+  },
 });
 
 function credentialsOf(config: Config<typeof schema>, warn: Context["warn"]): Credentials {
@@ -60,8 +66,7 @@ function credentialsOf(config: Config<typeof schema>, warn: Context["warn"]): Cr
     secondToken: refresh ? readToken(refresh) : undefined,
     client: id && secret ? { id, secret } : undefined,
   };
-  if (Object.values(credentials).some(Boolean))
-    return { ...credentials, publicClient: id || undefined, variable: "RHCS_TOKEN" };
+  if (Object.values(credentials).some(Boolean)) return { ...credentials, variable: "RHCS_TOKEN" };
   throw new Error(
     "The rhcs provider has no credentials. Set both client_id and client_secret (RHCS_CLIENT_ID and " +
       "RHCS_CLIENT_SECRET), or token (RHCS_TOKEN), or refresh_token (RHCS_REFRESH_TOKEN).",

@@ -18,7 +18,12 @@ export function refuseImmutableChanges(
   { config, prior, imported }: { config: Value; prior: Value; imported: boolean },
 ): void {
   const usual = configAgainstState(imported);
-  const how: Comparison = { ...usual, left: (part, value) => value === Unknown || usual.left(part, value) };
+  const how: Comparison = {
+    ...usual,
+    left: (part, value) => value === Unknown || usual.left(part, value),
+    // An import learns no unreadable value, even one that a create would have computed.
+    right: (part, value) => usual.right(part, value) || (imported && part.unreadable && value === null),
+  };
 
   function visit(attribute: Attribute, wanted: Value, stored: Value, path: Path): void {
     if (!holdsImmutable(attribute) || equivalent(attribute, wanted, stored, how)) return;

@@ -2,6 +2,7 @@
 import {
   AlreadyExistsError,
   type CreateContext,
+  computedFrom,
   type DeleteContext,
   deadline,
   messageOf,
@@ -134,4 +135,9 @@ export const lazyPool = lazy.resource("pool", {
 export const queued = acme.action("queued", {
   schema: {},
   invoke: ({ untimed, signal }) => untimed(sleep(10, signal)),
+});
+
+export const poolByName = acme.dataSource("pool_by_name", {
+  schema: { ...computedFrom({ size: t.integer().default(1) }), name: t.string() },
+  read: () => ({ size: 2 }),
 });

@@ -1,17 +1,8 @@
 // The IAM roles of a ROSA cluster that uses AWS's Security Token Service, and its OpenID issuer.
 
-import {
-  type Context,
-  type Draft,
-  isUnknown,
-  known,
-  messageOf,
-  minLength,
-  type Plan,
-  type State,
-  t,
-} from "terrasmith";
+import { type Context, type Draft, isUnknown, known, minLength, type Plan, type State, t } from "terrasmith";
 import type { Cluster } from "../../../shared/ocm/api/cluster-model.js";
+import { thumbprintOf } from "../../../shared/ocm/common/thumbprint.js";
 import type { HandlerContext } from "../../../shared/ocm/common/waits.js";
 
 const role = t.string().replace().keepIfOmitted();
@@ -113,15 +104,8 @@ export async function withThumbprint(
   found: ReportedSts | undefined,
 ): Promise<ReportedSts | undefined> {
   if (!found?.oidc_endpoint_url) return found;
-  const issuer = `https://${found.oidc_endpoint_url}`;
-  const { fetchThumbprint } = await import("../../../shared/ocm/api/thumbprint.js");
-  try {
-    return { ...found, thumbprint: await fetchThumbprint(context, issuer) };
-  } catch (error) {
-    const cause = messageOf(error).replace(/\.$/, "");
-    context.warn(`Could not fetch the thumbprint of ${issuer}: ${cause}. The next refresh tries again.`, {
-      path: ["sts", "thumbprint"],
-    });
-    return found;
-  }
+  return {
+    ...found,
+    thumbprint: await thumbprintOf(context, `https://${found.oidc_endpoint_url}`, ["sts", "thumbprint"]),
+  };
 }

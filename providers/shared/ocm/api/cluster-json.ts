@@ -11,9 +11,11 @@ function unlessEmpty<T extends object>(fields: T): T | undefined {
 /** An empty id or list is left out, so that the service chooses. */
 export function encodeCluster(spec: ClusterSpec): object {
   const { machine_cidr, service_cidr, pod_cidr, host_prefix, sts } = spec;
+  const { additional_trust_bundle, ...urls } = spec.proxy ?? {};
   return {
     kind: "Cluster",
     name: spec.name,
+    domain_prefix: spec.domain_prefix || undefined,
     product: { kind: "Product", id: spec.product },
     cloud_provider: { kind: "CloudProvider", id: spec.cloud_provider },
     region: { kind: "CloudRegion", id: spec.cloud_region },
@@ -21,7 +23,8 @@ export function encodeCluster(spec: ClusterSpec): object {
     multi_az: spec.multi_az,
     etcd_encryption: spec.etcd_encryption,
     properties: spec.properties,
-    proxy: isInUse(spec.proxy) ? spec.proxy : undefined,
+    proxy: isInUse(urls) ? urls : undefined,
+    additional_trust_bundle: additional_trust_bundle || undefined,
     ccs: unlessEmpty({ enabled: spec.ccs_enabled }),
     api: spec.aws_private_link ? { listening: "internal" } : undefined,
     network: unlessEmpty({ machine_cidr, service_cidr, pod_cidr, host_prefix }),
@@ -38,6 +41,9 @@ export function encodeCluster(spec: ClusterSpec): object {
       access_key_id: spec.aws_access_key_id,
       secret_access_key: spec.aws_secret_access_key,
       subnet_ids: unlessEmpty(spec.aws_subnet_ids ?? []),
+      additional_compute_security_group_ids: spec.aws_additional_compute_security_group_ids,
+      additional_infra_security_group_ids: spec.aws_additional_infra_security_group_ids,
+      additional_control_plane_security_group_ids: spec.aws_additional_control_plane_security_group_ids,
       private_link: spec.aws_private_link,
       sts: sts && {
         role_arn: sts.role_arn,
@@ -79,7 +85,12 @@ const sts = shape
   .transform((roles) => (roles.role_arn ? roles : undefined));
 
 const proxy = shape
-  .object({ http_proxy: text, https_proxy: text, no_proxy: someText })
+  .object({
+    http_proxy: text.at("proxy", "http_proxy"),
+    https_proxy: text.at("proxy", "https_proxy"),
+    no_proxy: someText.at("proxy", "no_proxy"),
+    additional_trust_bundle: someText,
+  })
   .transform((urls) => (isInUse(urls) ? urls : undefined));
 
 const status = shape.object({
@@ -96,6 +107,7 @@ export const clusterShape: Shape<Cluster> = shape
     state: text,
     status: status.optional(),
     name: string,
+    domain_prefix: string,
     created: string.at("creation_timestamp"),
     product: string.at("product", "id"),
     cloud_provider: string.at("cloud_provider", "id"),
@@ -116,7 +128,7 @@ export const clusterShape: Shape<Cluster> = shape
     ccs_enabled: boolean.at("ccs", "enabled"),
     delete_protection: boolean.at("delete_protection", "enabled"),
     properties: shape.map(shape.string()).default({}),
-    proxy: proxy.optional(),
+    proxy: proxy.at(),
     compute_nodes: integer.at("nodes", "compute"),
     autoscaling: replicaRange.at("nodes", "autoscale_compute"),
     compute_machine_type: string.at("nodes", "compute_machine_type", "id"),

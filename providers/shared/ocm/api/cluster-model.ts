@@ -1,9 +1,10 @@
 // A cluster as flat fields. The API nests them.
 
 export interface ClusterProxy {
-  http_proxy: string;
-  https_proxy: string;
+  http_proxy?: string;
+  https_proxy?: string;
   no_proxy?: string;
+  additional_trust_bundle?: string;
 }
 
 export interface ReplicaRange {
@@ -23,6 +24,7 @@ export interface ClusterSpec {
   product: string;
   cloud_provider: string;
   cloud_region: string;
+  domain_prefix?: string;
   multi_az?: boolean;
   properties?: Readonly<Record<string, string>>;
   compute_nodes?: number;
@@ -35,6 +37,9 @@ export interface ClusterSpec {
   aws_access_key_id?: string;
   aws_secret_access_key?: string;
   aws_subnet_ids?: readonly string[];
+  aws_additional_compute_security_group_ids?: readonly string[];
+  aws_additional_infra_security_group_ids?: readonly string[];
+  aws_additional_control_plane_security_group_ids?: readonly string[];
   aws_private_link?: boolean;
   machine_cidr?: string;
   service_cidr?: string;
@@ -52,6 +57,7 @@ export interface Cluster extends Partial<ClusterSpec> {
   /** Why the cluster is in its state, if the service says. */
   reason: string;
   properties: Record<string, string>;
+  proxy?: ClusterProxy & { http_proxy: string; https_proxy: string };
   /** When OCM accepted it, by its own clock. */
   created?: string;
   external_id: string;

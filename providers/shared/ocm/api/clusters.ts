@@ -1,9 +1,9 @@
-import { path, shape } from "terrasmith/http";
+import { path, type Shape, shape } from "terrasmith/http";
 import { clusterShape, encodeCluster } from "./cluster-json.js";
 import type { Cluster, ClusterSpec } from "./cluster-model.js";
 import type { RequestContext } from "./connection.js";
 import { isRefused } from "./errors.js";
-import { list } from "./requests.js";
+import { list, quoted } from "./requests.js";
 import { unread } from "./shapes.js";
 
 export async function requireCluster({ client }: RequestContext, id: string): Promise<Cluster> {
@@ -22,10 +22,15 @@ export async function findClustersNamed(context: RequestContext, name: string): 
   return (await listClusters(context, named(name))).filter((cluster) => cluster.name === name);
 }
 
-/** Gives the id of the cluster that has this id or, failing that, this name. */
+const uuid = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+
+/** Gives the id of the cluster that has this id or, failing that, this name. The console shows an external id, which also serves. */
 export async function resolveCluster(context: RequestContext, idOrName: string): Promise<string> {
   if (await getCluster(context, idOrName)) return idOrName;
-  const ids = (await findClustersNamed(context, idOrName)).map(({ id }) => id);
+  const found = uuid.test(idOrName)
+    ? await listClusters(context, `external_id = ${quoted(idOrName.toLowerCase())}`)
+    : await findClustersNamed(context, idOrName);
+  const ids = found.map(({ id }) => id);
   const [first, another] = ids;
   if (!first) throw new Error(`No cluster has the id or name "${idOrName}".`);
   if (another)
@@ -34,22 +39,33 @@ export async function resolveCluster(context: RequestContext, idOrName: string):
 }
 
 export function createCluster(context: RequestContext, spec: ClusterSpec): Promise<Cluster> {
+  return postCluster(context, spec.name, encodeCluster(spec), clusterShape);
+}
+
+/** Creates a cluster, and finds it by its name if the reply is lost. */
+export function postCluster<T extends Cluster>(
+  context: RequestContext,
+  name: string,
+  body: object,
+  reply: Shape<T>,
+): Promise<T> {
   const start = Date.now();
-  return context.client.post("/clusters", encodeCluster(spec), {
-    shape: clusterShape,
-    findCreated: () => findCreatedSince(context, spec.name, start),
+  return context.client.post("/clusters", body, {
+    shape: reply,
+    findCreated: () => findCreatedSince(context, name, start, reply),
   });
 }
 
 /** An older cluster of that name is somebody else's: the lost reply was a refusal. */
-async function findCreatedSince(
+async function findCreatedSince<T extends Cluster>(
   context: RequestContext,
   name: string,
   start: number,
-): Promise<Cluster | undefined> {
+  item: Shape<T>,
+): Promise<T | undefined> {
   const { json, headers } = await context.client.request("GET", "/clusters", {
     query: { search: named(name) },
-    shape: shape.object({ items: shape.list(clusterShape).default([]) }),
+    shape: shape.object({ items: shape.list(item).default([]) }),
   });
   // The age is taken on the service's clock, which tells whole seconds and may differ from this one.
   const earliest = (Date.parse(headers.date ?? "") || Date.now()) - (Date.now() - start) - 1000;
@@ -60,7 +76,7 @@ async function findCreatedSince(
 }
 
 function named(name: string): string {
-  return `name = '${name.replaceAll("'", "''")}'`;
+  return `name = ${quoted(name)}`;
 }
 
 export async function patchCluster(context: RequestContext, id: string, fields: object): Promise<void> {

@@ -4,6 +4,11 @@ import type { RequestContext } from "./connection.js";
 /** The parameters of a search. An empty one is left out. */
 export type Query = Readonly<Record<string, string | undefined>>;
 
+/** Text as a literal in a search. */
+export function quoted(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
+
 /** Every item of a collection. */
 export async function list<T>(
   { client }: RequestContext,

@@ -61,7 +61,7 @@ export function waitForInstall(context: HandlerContext, id: string, known?: Clus
   );
 }
 
-export async function waitUntilGone(context: HandlerContext, id: string): Promise<void> {
+export async function waitUntilGone(context: HandlerContext, id: string, timeout?: number): Promise<void> {
   // A cluster whose install failed may still say `error` just after the DELETE.
   let started = false;
   await context.waitFor(
@@ -74,6 +74,6 @@ export async function waitUntilGone(context: HandlerContext, id: string): Promis
       started ||= cluster.state === "uninstalling";
       return notYet(status);
     },
-    polling,
+    { ...polling, timeout },
   );
 }

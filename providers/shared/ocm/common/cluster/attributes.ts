@@ -1,20 +1,39 @@
-// The attributes that `ocm_cluster` and `ocm_cluster_rosa_classic` share.
+// The attributes that both clusters of `ocm`, and `rhcs_cluster`, share.
 // A reply may leave out any field. Most are kept then, since a null would have the cluster replaced.
 import { atLeast, between, cidr, matches, maxLength, t } from "terrasmith";
 import { dnsLabel, identifier } from "../names.js";
 import { sameMembers } from "../spelling.js";
+import type { proxy } from "./proxy.js";
 
 const identifiers = t.list(identifier).equals(sameMembers).optional().computed().nullable().keepIfOmitted();
 
-const range = t.string().optional().computed().nullable().replace().keepIfOmitted().check(cidr());
+const range = t.string().optional().computed().nullable().keepIfOmitted().check(cidr());
 
 // A proxy's URL may hold a password.
 const proxyUrl = t.string().redact();
 
+/** What OCM fixes for every kind of cluster. Each type says whether a change replaces it or is refused. */
+export const placement = {
+  name: t.string().keepIfOmitted().check(dnsLabel, maxLength(54)).describe("Name of the cluster."),
+  cloud_region: identifier.keepIfOmitted().describe("Cloud region, such as `us-east-1`."),
+  machine_cidr: range.describe("Address range of the nodes."),
+  service_cidr: range.describe("Address range of the services."),
+  pod_cidr: range.describe("Address range of the pods."),
+  host_prefix: t
+    .integer()
+    .optional()
+    .computed()
+    .nullable()
+
+    .keepIfOmitted()
+    .check(between(1, 128))
+    .describe("Prefix length of each node's share of `pod_cidr`."),
+};
+
 export const clusterAttributes = {
   id: t.string().computed().stable().describe("Unique identifier of the cluster."),
-  name: t.string().replace().keepIfOmitted().check(dnsLabel, maxLength(54)).describe("Name of the cluster."),
-  cloud_region: identifier.replace().keepIfOmitted().describe("Cloud region, such as `us-east-1`."),
+  name: placement.name.replace(),
+  cloud_region: placement.cloud_region.replace(),
   multi_az: t
     .boolean()
     .optional()
@@ -41,7 +60,7 @@ export const clusterAttributes = {
     .stable()
     .keepIfOmitted("")
     .describe(
-      "Machine type of the compute nodes, such as `r5.xlarge`. See `ocm_machine_types`. " +
+      "Machine type of the compute nodes, such as `r5.xlarge`. " +
         "A change to another replaces the cluster.",
     ),
   aws_account_id: identifier
@@ -57,18 +76,10 @@ export const clusterAttributes = {
     .stable()
     .keepIfOmitted()
     .describe("Makes the API reachable only through AWS PrivateLink. A change replaces the cluster."),
-  machine_cidr: range.describe("Address range of the nodes."),
-  service_cidr: range.describe("Address range of the services."),
-  pod_cidr: range.describe("Address range of the pods."),
-  host_prefix: t
-    .integer()
-    .optional()
-    .computed()
-    .nullable()
-    .replace()
-    .keepIfOmitted()
-    .check(between(1, 128))
-    .describe("Prefix length of each node's share of `pod_cidr`."),
+  machine_cidr: placement.machine_cidr.replace(),
+  service_cidr: placement.service_cidr.replace(),
+  pod_cidr: placement.pod_cidr.replace(),
+  host_prefix: placement.host_prefix.replace(),
   proxy: t
     .object({
       http_proxy: proxyUrl.describe('URL of the proxy for HTTP, or `""` for none.'),
@@ -126,7 +137,8 @@ export const clusterAttributes = {
     .describe("Whether to wait until the cluster is installed, upgraded or uninstalled. True by default."),
 };
 
-export type ClusterAttributes = typeof clusterAttributes;
+/** What the handlers take. `rhcs` has a wider `proxy`. */
+export type ClusterAttributes = Omit<typeof clusterAttributes, "proxy"> & { proxy: typeof proxy };
 
 /** Names are unique in an organisation, and a new cluster has no id yet. */
 export const clusterClaim = ({ name }: { name: string }): string => `cluster ${name}`;

@@ -6,6 +6,7 @@ import { reportExisting } from "../already-exists.js";
 import { describeState, type HandlerContext, waitForInstall } from "../waits.js";
 import type { ClusterAttributes } from "./attributes.js";
 import { recordOwnership } from "./properties.js";
+import { reportedProxy } from "./proxy.js";
 import { type ReportedCluster, sharedAttributes } from "./read.js";
 import { recordRequestedVersion } from "./version.js";
 
@@ -40,6 +41,7 @@ export async function installCluster(
       ...reported,
       // These may be planned as empty. What OCM chose shows from the first refresh.
       aws_account_id: plan.aws_account_id,
+      proxy: reportedProxy(cluster.proxy, plan.proxy),
       availability_zones: plan.availability_zones ?? reported.availability_zones,
       compute_machine_type: plan.compute_machine_type ?? reported.compute_machine_type,
       version: plan.version ?? reported.version,
@@ -50,7 +52,7 @@ export async function installCluster(
 }
 
 /** An error would taint a sound cluster, and the next apply would delete what was to be protected. */
-async function protect(context: HandlerContext, id: string): Promise<void> {
+export async function protect(context: HandlerContext, id: string): Promise<void> {
   try {
     await setDeleteProtection(context, id, true);
   } catch (error) {

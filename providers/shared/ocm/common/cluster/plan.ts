@@ -4,7 +4,7 @@ import type { Connection } from "../../api/connection.js";
 import { withClient } from "../replacements.js";
 import { sameMembers } from "../spelling.js";
 import type { ClusterAttributes } from "./attributes.js";
-import { foreignKeys, hasWrittenProperties } from "./properties.js";
+import { hasWrittenProperties, warnOfForeignKeys } from "./properties.js";
 import {
   assertInstallable,
   type ClusterKind,
@@ -67,12 +67,7 @@ function planUpdate(context: ClusterPlanContext, state: State<ClusterAttributes>
       planned.properties = Unknown;
     }
   } else if (!isUnknown(config.properties)) {
-    const kept = foreignKeys(privateState, state.properties, config.properties).join(", ");
-    if (kept) {
-      context.warn(`These properties may belong to other clients, so they stay on the cluster: ${kept}.`, {
-        path: "properties",
-      });
-    }
+    warnOfForeignKeys(context, state.properties, config.properties);
   }
   return planned;
 }

@@ -1,6 +1,6 @@
 // A cluster's properties are one map that several clients write to, and a PATCH replaces all of it.
 // So the keys that this resource wrote are remembered, and only those are shown as its own or ever removed.
-import { type PrivateState, privateValue, t } from "terrasmith";
+import { type Context, type PrivateState, privateValue, t } from "terrasmith";
 
 type Properties = Readonly<Record<string, string>>;
 
@@ -38,10 +38,18 @@ function ownKeys(privateState: PrivateState, stored: Properties, configured: obj
   return names.some((name) => Object.hasOwn(configured, name)) ? names : [];
 }
 
-/** Keys that a plan shows as removed, but that belong to another client. */
-export function foreignKeys(privateState: PrivateState, stored: Properties, configured: object): string[] {
+/** Warns of keys that a plan shows as removed, but that belong to another client. */
+export function warnOfForeignKeys(
+  { privateState, warn }: Context & { readonly privateState: PrivateState },
+  stored: Properties,
+  configured: object,
+): void {
   const own = ownKeys(privateState, stored, configured);
-  return Object.keys(stored).filter((name) => !own.includes(name) && !Object.hasOwn(configured, name));
+  const kept = Object.keys(stored).filter((name) => !own.includes(name) && !Object.hasOwn(configured, name));
+  if (kept.length === 0) return;
+  warn(`These properties may belong to other clients, so they stay on the cluster: ${kept.join(", ")}.`, {
+    path: "properties",
+  });
 }
 
 export function mergeProperties(

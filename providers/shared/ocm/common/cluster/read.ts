@@ -5,6 +5,7 @@ import type { Connection, RequestContext } from "../../api/connection.js";
 import { describeState } from "../waits.js";
 import type { ClusterAttributes } from "./attributes.js";
 import { recordOwnership, visibleProperties } from "./properties.js";
+import { reportedProxy } from "./proxy.js";
 import { clusterReplacements } from "./replacement.js";
 import { withCurrentSize } from "./size.js";
 import { trackVersion } from "./version.js";
@@ -12,8 +13,9 @@ import { trackVersion } from "./version.js";
 type ClusterState = State<ClusterAttributes>;
 
 /** The shared attributes as a reply gives them. It may leave out any but these. */
-export type ReportedCluster = Partial<ClusterState> &
-  Pick<ClusterState, "id" | "state" | "api_url" | "console_url" | "properties" | "all_properties">;
+export type ReportedCluster = Partial<Omit<ClusterState, "proxy">> & {
+  proxy?: Cluster["proxy"] | null;
+} & Pick<ClusterState, "id" | "state" | "api_url" | "console_url" | "properties" | "all_properties">;
 
 export function sharedAttributes(cluster: Cluster): ReportedCluster {
   return {
@@ -38,7 +40,7 @@ export async function readCluster(
     context.warn(describeState({ ...cluster, reason: "" }));
   }
 
-  if (importing) recordOwnership(privateState, undefined);
+  if (importing && !state.properties) recordOwnership(privateState, undefined);
   await trackVersion(context, cluster, state.version);
   if (state.delete_protection) cluster.delete_protection ??= await getDeleteProtection(context, state.id);
   clusterReplacements.note(context, cluster);
@@ -48,7 +50,8 @@ export async function readCluster(
   const shared = sharedAttributes(cluster);
   // The origin stores no zones unless they are configured, and could not take the state back with them.
   const availability_zones = importing || state.availability_zones ? shared.availability_zones : undefined;
-  return [cluster, { ...shared, properties, aws_account_id, availability_zones }];
+  const proxy = reportedProxy(cluster.proxy, state.proxy);
+  return [cluster, { ...shared, proxy, properties, aws_account_id, availability_zones }];
 }
 
 /** After a lost reply the name is all that a user has, so it serves as well as the id. */

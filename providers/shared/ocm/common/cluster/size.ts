@@ -18,7 +18,7 @@ export async function assertResizable(context: RequestContext, id: string): Prom
   if (await getMachinePool(context, id, defaultPool)) return;
   throw new ProviderError(
     `Cluster ${id} cannot be resized, since its machine pool "${defaultPool}" was removed. ` +
-      "Scale its other pools with ocm_machine_pool.",
+      "Scale its other pools through their own resources.",
     { path: "compute_nodes" },
   );
 }

@@ -1,5 +1,4 @@
 import type { UpdateContext } from "terrasmith";
-import type { ClusterProxy } from "../../api/cluster-model.js";
 import { patchCluster, requireCluster, setDeleteProtection } from "../../api/clusters.js";
 import type { Connection } from "../../api/connection.js";
 import { defaultPool, patchMachinePool } from "../../api/machine-pools.js";
@@ -7,19 +6,13 @@ import { parseVersion } from "../../api/version.js";
 import { waitUntilReady } from "../waits.js";
 import type { ClusterAttributes } from "./attributes.js";
 import { hasWrittenProperties, mergeProperties, recordOwnership, visibleProperties } from "./properties.js";
+import { proxyPatch, reportedProxy } from "./proxy.js";
 import { type ReportedCluster, sharedAttributes } from "./read.js";
 import { assertResizable, type Size, withCurrentSize } from "./size.js";
 import { startUpgrade, waitUntilUpgraded } from "./upgrade.js";
 import { recordRequestedVersion } from "./version.js";
 
-type Updated = Pick<ReportedCluster, "state" | "all_properties"> &
-  Partial<Omit<ReportedCluster, "proxy">> & { proxy?: ClusterProxy | null };
-
-/** The service clears a field that is sent empty, and keeps one that is left out. */
-function proxyFields(proxy: ClusterProxy | undefined): Required<ClusterProxy> {
-  const { http_proxy = "", https_proxy = "", no_proxy = "" } = proxy ?? {};
-  return { http_proxy, https_proxy, no_proxy };
-}
+type Updated = Pick<ReportedCluster, "state" | "all_properties"> & Partial<ReportedCluster>;
 
 /** `size` is given if it changes. */
 export async function updateCluster(
@@ -33,7 +26,7 @@ export async function updateCluster(
     plan.delete_protection === (state.delete_protection ?? false) ? undefined : plan.delete_protection;
   if (protection !== undefined) await setDeleteProtection(context, id, protection);
 
-  const proxy = changed("proxy") ? proxyFields(plan.proxy) : undefined;
+  const proxy = changed("proxy") ? proxyPatch(plan.proxy, state.proxy) : undefined;
   const version = changed("version") ? plan.version : undefined;
   // Once `properties` leaves the configuration it is planned as unknown, and the written keys are to go.
   const editsProperties = plan.properties ? changed("properties") : hasWrittenProperties(privateState);
@@ -48,7 +41,7 @@ export async function updateCluster(
     const properties = editsProperties ? mergeProperties(privateState, sources) : undefined;
     if (properties)
       removedKeys = Object.keys(before.properties).filter((key) => !Object.hasOwn(properties, key));
-    if (proxy || properties) await patchCluster(context, id, { proxy, properties });
+    if (proxy || properties) await patchCluster(context, id, { ...proxy, properties });
     recordOwnership(privateState, config.properties);
     if (isUpgrading && (plan.wait ?? true)) await waitUntilUpgraded(context, id, version);
   }
@@ -73,7 +66,7 @@ export async function updateCluster(
     properties:
       editsProperties || !plan.properties ? visibleProperties(privateState, after.properties) : undefined,
     compute_nodes: size ? after.compute_nodes : (plan.compute_nodes ?? after.compute_nodes),
-    proxy: proxy && (after.proxy ?? null),
+    proxy: proxy && reportedProxy(cluster.proxy, plan.proxy),
     version: version && !isInGroup ? after.version : undefined,
     delete_protection:
       protection === undefined
