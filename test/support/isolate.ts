@@ -21,6 +21,7 @@ Object.assign(process.env, {
   HOME: home,
   CHECKPOINT_DISABLE: "1",
   AWS_EC2_METADATA_DISABLED: "true",
+  AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true",
   METADATA_SERVER_DETECTION: "none",
   GCE_METADATA_HOST: `127.0.0.1:${(metadata.address() as AddressInfo).port}`,
   ENOS_PUBLIC_IP_SERVICES: `http://127.0.0.1:${(metadata.address() as AddressInfo).port}`,

@@ -6,6 +6,7 @@ import { rhcs } from "../provider.js";
 export const clusterRosaHcpData = rhcs.dataSource("cluster_rosa_hcp", {
   description:
     "Looks up a ROSA cluster with a hosted control plane. What only its resource knows, such as the size of its first pools, is null.",
+  subcategory: "Clusters",
   schema: {
     ...computedFrom(hostedAttributes),
     ...lookUpAttributes,

@@ -33,7 +33,7 @@ test("the monitoring of workloads is switched off, and on again when the attribu
 test("a later size of the default pool is no change to the cluster", async () => {
   const { record, plan } = await running(classicKind, { replicas: 2 });
   record.body.nodes.compute = 7;
-  expect((await plan()).action).toBe("no-op");
+  expect((await plan()).action).toBe("none");
 });
 
 test("a cluster of ocm is moved here without a request that changes it", async () => {

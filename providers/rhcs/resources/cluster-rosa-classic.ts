@@ -7,6 +7,7 @@ import { rhcs } from "../provider.js";
 
 export const clusterRosaClassic = rhcs.resource("cluster_rosa_classic", {
   description: "A Red Hat OpenShift Service on AWS (ROSA) cluster, with its control plane in your account.",
+  subcategory: "Clusters",
   schema: classicAttributes,
   checks: [...rosaChecks, ...classicChecks],
   identity: ["id"],

@@ -65,9 +65,9 @@ test("settings are changed in place, and cleared when they leave the configurati
 });
 
 test("registries that were set elsewhere stay until they are configured, and hidden certificates are no drift", async () => {
-  const { record, apply } = await running(hostedKind);
+  const { resource, record, apply } = await running(hostedKind);
   record.body.registry_config = { registry_sources: { blocked_registries: ["set.elsewhere"] } };
-  expect((await apply()).action).toBe("no-op");
+  expect((await apply()).action).toBe("none");
   const registry_config = {
     registry_sources: { allowed_registries: ["quay.example"] },
     allowed_registries_for_import: [{ domain_name: "quay.example" }],
@@ -81,6 +81,8 @@ test("registries that were set elsewhere stay until they are configured, and hid
   });
   await apply();
   expect(record.body.registry_config.additional_trusted_ca).toEqual({});
+  await resource.import(record.id);
+  expect(resource.state.registry_config).toBeUndefined();
 });
 
 test("the domains that OCM adds to no_proxy without egress are no drift, even where one is configured too", async () => {

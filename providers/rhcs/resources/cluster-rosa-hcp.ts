@@ -6,6 +6,7 @@ import { rhcs } from "../provider.js";
 
 export const clusterRosaHcp = rhcs.resource("cluster_rosa_hcp", {
   description: "A Red Hat OpenShift Service on AWS (ROSA) cluster, with a control plane that Red Hat hosts.",
+  subcategory: "Clusters",
   schema: hostedAttributes,
   checks: [...rosaChecks, ...hostedChecks],
   identity: ["id"],

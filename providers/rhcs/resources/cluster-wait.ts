@@ -12,6 +12,7 @@ export const clusterWait = rhcs.resource("cluster_wait", {
   description:
     "Waits until a cluster is ready. It is for a cluster whose IAM roles are made from its own attributes, " +
     "so that its own create cannot wait.",
+  subcategory: "Clusters",
   schema: {
     cluster: t
       .string()

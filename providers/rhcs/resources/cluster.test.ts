@@ -55,6 +55,10 @@ test("a cluster of ocm is moved here with its keys and properties, and plans no 
   const config = { ...osd, properties: { team: "a" }, wait: true, timeouts: { create: "3h" } };
   const { resource, record } = await running(config);
   record.body.properties.foreign = "x";
-  await resource.moveFrom("ocm_cluster", resource.state, { provider: "localhost/terrasmith/ocm" });
-  expect((await resource.plan(config)).action).toBe("no-op");
+  await resource.moveFrom(
+    "ocm_cluster",
+    { ...resource.state, ...config },
+    { provider: "localhost/terrasmith/ocm" },
+  );
+  expect((await resource.plan(config)).action).toBe("none");
 });

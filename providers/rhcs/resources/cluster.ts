@@ -40,6 +40,7 @@ const schema = {
 export const cluster = rhcs.resource("cluster", {
   description: "A managed OpenShift cluster: OpenShift Dedicated, or ROSA without STS.",
   deprecated: "For ROSA, use rhcs_cluster_rosa_hcp or rhcs_cluster_rosa_classic.",
+  subcategory: "Clusters",
   schema,
   identity: ["id"],
   moveFrom: fromOcm((state) => state),

@@ -56,7 +56,7 @@ describe.each(kinds)("a $kind cluster", (kind) => {
   test("goes by the release that it runs after an upgrade made elsewhere", async () => {
     const { record, apply, plan } = await at("4.15.2");
     record.versionId = "openshift-v4.16.1";
-    expect((await plan()).action).toBe("no-op");
+    expect((await plan()).action).toBe("none");
     await expect(plan({ version: "4.15.9" })).rejects.toThrow("cannot be downgraded");
     await expect(plan({ version: "4.18.0" })).rejects.toThrow("Available in its channel: 4.17.3");
     await apply({ version: "4.17.3" });

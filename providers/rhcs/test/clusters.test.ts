@@ -124,7 +124,7 @@ describe.each(kinds)("a $kind cluster", (kind) => {
     const { record, apply, changes } = await running(kind, { properties: { ...creator, a: "1" } });
     record.body.properties.foreign = "x";
     const other = { rosa_creator_arn: "arn:aws:sts::123456789012:assumed-role/ci/run-7" };
-    expect((await apply({ properties: { ...other, a: "1" } })).action).toBe("no-op");
+    expect((await apply({ properties: { ...other, a: "1" } })).action).toBe("none");
     expect(changes()).toEqual([]);
     const { state } = await apply({ properties: { ...other, b: "2" } });
     const all = { ...creator, b: "2", foreign: "x", rosa_tf_version: "", rosa_tf_commit: "" };

@@ -30,7 +30,9 @@ export async function readCluster(context: Reading, hosted: boolean) {
   const cluster = await getRosaCluster(context, state.id);
   if (!cluster) return undefined;
   if (importing) assertKind(cluster, hosted);
-  if (["error", "uninstalling"].includes(cluster.state)) context.warn(describeState(cluster));
+  // Without the reason: it may quote a write-only password, which a refresh does not have and so cannot mask.
+  if (["error", "uninstalling"].includes(cluster.state))
+    context.warn(describeState({ ...cluster, reason: "" }));
   if (importing && !state.properties) recordOwnership(privateState, undefined);
   availableUpgrades.set(privateState, cluster.available_upgrades?.slice());
 

@@ -53,15 +53,13 @@ export const registryConfig = t
 
 type Registries = Plan<typeof attributes>;
 
+const noSources = { allowed_registries: [], blocked_registries: [], insecure_registries: [] };
+
 /** Every field is sent, since the service keeps one that is left out. */
 export function registrySettings(wanted: Registries | undefined): Settings["registry_config"] {
   const { registry_sources, allowed_registries_for_import = [], additional_trusted_ca = {} } = wanted ?? {};
   return {
-    registry_sources: registry_sources ?? {
-      allowed_registries: [],
-      blocked_registries: [],
-      insecure_registries: [],
-    },
+    registry_sources: registry_sources ?? noSources,
     allowed_registries_for_import,
     // A configuration that was generated from an import has the service's stand-in for each certificate.
     additional_trusted_ca: Object.values(additional_trusted_ca).includes(redacted)
@@ -78,13 +76,15 @@ export function reportedRegistries(
 ): Registries | undefined {
   if (!found) return undefined;
   const { registry_sources: sources, allowed_registries_for_import = [], additional_trusted_ca = {} } = found;
+  const limits = [
+    ...Object.values(sources ?? {}),
+    allowed_registries_for_import,
+    Object.keys(additional_trusted_ca),
+  ];
+  // Shown after an import, settings that limit nothing would be cleared, and that restarts every node.
+  if (!written && limits.flat().length === 0) return undefined;
   return {
-    registry_sources: sources && {
-      allowed_registries: [],
-      blocked_registries: [],
-      insecure_registries: [],
-      ...sources,
-    },
+    registry_sources: written && !sources ? undefined : { ...noSources, ...sources },
     allowed_registries_for_import: allowed_registries_for_import.map(({ domain_name, insecure }) => {
       const known = written?.allowed_registries_for_import.find((other) => other.domain_name === domain_name);
       return { domain_name, insecure: insecure || (known?.insecure === undefined ? undefined : false) };

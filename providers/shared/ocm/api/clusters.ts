@@ -1,8 +1,8 @@
-import { path, type Shape, shape } from "terrasmith/http";
+import { HttpError, path, type Shape, shape } from "terrasmith/http";
 import { clusterShape, encodeCluster } from "./cluster-json.js";
 import type { Cluster, ClusterSpec } from "./cluster-model.js";
 import type { RequestContext } from "./connection.js";
-import { isRefused } from "./errors.js";
+import { isRefused, isTransient } from "./errors.js";
 import { list, quoted } from "./requests.js";
 import { unread } from "./shapes.js";
 
@@ -12,6 +12,15 @@ export async function requireCluster({ client }: RequestContext, id: string): Pr
 
 export async function getCluster({ client }: RequestContext, id: string): Promise<Cluster | undefined> {
   return client.find(path`/clusters/${id}`, { shape: clusterShape });
+}
+
+/** As `getCluster`, once OCM has accepted its DELETE. A 404 that holds the cluster's record is no gateway's either. */
+export function getUninstalling(context: RequestContext, id: string): Promise<Cluster | undefined> {
+  return getCluster(context, id).catch((error: unknown) => {
+    const json = error instanceof HttpError && error.status === 404 && error.reply?.json;
+    if (json instanceof Object && "id" in json && json.id === id) return undefined;
+    throw error;
+  });
 }
 
 export function listClusters(context: RequestContext, search: string | undefined): Promise<Cluster[]> {
@@ -94,7 +103,15 @@ export async function setDeleteProtection(
   id: string,
   enabled: boolean,
 ): Promise<void> {
-  await context.client.patch(path`/clusters/${id}/delete_protection`, { enabled }, unread);
+  await context.client.patch(
+    path`/clusters/${id}/delete_protection`,
+    { enabled },
+    {
+      ...unread,
+      // As in Red Hat's clients, OCM's own failure to make the change is not tried again. An outage is.
+      retry: { when: (error) => isTransient(error) && error.status !== 500 },
+    },
+  );
 }
 
 /** Deletes a cluster, or something in it. A refusal is no matter if the cluster is already on its way out. */

@@ -1,6 +1,6 @@
 import type { Context } from "terrasmith";
 import type { Cluster } from "../api/cluster-model.js";
-import { getCluster, requireCluster } from "../api/clusters.js";
+import { getUninstalling, requireCluster } from "../api/clusters.js";
 import type { RequestContext } from "../api/connection.js";
 import { isTransient } from "../api/errors.js";
 
@@ -67,7 +67,7 @@ export async function waitUntilGone(context: HandlerContext, id: string, timeout
   await context.waitFor(
     `cluster ${id} to be uninstalled`,
     async ({ notYet }) => {
-      const cluster = await getCluster(context, id);
+      const cluster = await getUninstalling(context, id);
       if (!cluster) return true;
       const status = `${describeState(cluster)} It stays in Terraform's state: destroy again to resume.`;
       if (started && cluster.state === "error") throw new Error(status);
