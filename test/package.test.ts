@@ -16,6 +16,7 @@ const resources = [
   "enos_host_info",
   "ocm_cluster",
   "prodvana_ecs_runtime",
+  "rhcs_cluster_rosa_hcp",
   "talos_machine_bootstrap",
 ];
 const scratch = mkdtempSync(join(tmpdir(), "ts-"));
