@@ -92,6 +92,14 @@ export function testStoredStates({ folder, providers, start }: StoredStates): vo
 const outline = (value: unknown): unknown =>
   JSON.parse(JSON.stringify(value), (_key, part) => (typeof part === "object" ? part : typeof part));
 
+/** A value without the attributes, at any depth, that the other lacks. */
+function within(value, other): unknown {
+  if (!(value instanceof Object && other instanceof Object)) return value;
+  if (Array.isArray(value)) return value.map((item, at) => within(item, other[at]));
+  const shared = Object.entries(value).filter(([name]) => name in other);
+  return Object.fromEntries(shared.map(([name, part]) => [name, within(part, other[name])]));
+}
+
 /** An origin passes over attributes that it does not have, but may fail on a value where it stored null. */
 function expectSameOutline(before: string, after: string): void {
   const later = new Map(instancesOf(JSON.parse(after)).map(({ address, instance }) => [address, instance]));
@@ -99,8 +107,8 @@ function expectSameOutline(before: string, after: string): void {
     if (resource.mode !== "managed") continue;
     const { schema_version, attributes } = later.get(address);
     expect(schema_version, address).toBe(instance.schema_version);
-    for (const name of Object.keys(attributes).filter((name) => name in instance.attributes)) {
-      expect(outline(attributes[name]), `${address}.${name}`).toEqual(outline(instance.attributes[name]));
-    }
+    expect(outline(within(attributes, instance.attributes)), address).toEqual(
+      outline(within(instance.attributes, attributes)),
+    );
   }
 }

@@ -16,7 +16,7 @@ const configs = new Collection(
 async function parseSpec(text: string): Promise<unknown> {
   const { parseYaml } = await import("../../shared/kubernetes/yaml.js");
   try {
-    const spec = parseYaml(text, "spec") ?? {};
+    const spec = parseYaml(text, "spec");
     if (spec instanceof Object && !Array.isArray(spec)) return spec;
     throw new Error("The spec must be an object, in JSON or YAML.");
   } catch (error) {

@@ -111,3 +111,14 @@ test("another kind or name is refused at plan", async () => {
   await expect(plan({ htpasswd: { users: [ann] } })).rejects.toThrow("github.client_id cannot be changed");
   await expect(plan({ github, name: "other" })).rejects.toThrow("name cannot be changed");
 });
+
+test("after a lost refusal, a provider of that name with other users is not taken over", async () => {
+  const { ocm, h, config, apply } = await start();
+  await apply({ htpasswd: { users: [ann] } });
+  ocm.faults.inject({ kind: "cut-after", match: /POST/ });
+  const second = h.resource(identityProvider);
+  await expect(second.apply(config({ htpasswd: { users: [{ ...ann, username: "bob" }] } }))).rejects.toThrow(
+    "import",
+  );
+  expect(second.state).toBeUndefined();
+});

@@ -48,6 +48,13 @@ const settingsShape = shape.object({
     .optional(),
 });
 
+const listedUsers = shape.object({
+  users: shape
+    .list(shape.object({ username: text }))
+    .default([])
+    .at("htpasswd", "users", "items"),
+});
+
 const listedShape = shape.object({ id, settings: settingsShape.at() });
 
 /** What OCM tells of an identity provider. It leaves out the secrets, and may leave out more. */
@@ -90,7 +97,12 @@ export function createIdentityProvider(
       const sent = sourceOf(settingsShape.read(body));
       const isSame =
         found && sourceOf(found.settings).every((part, at) => part === undefined || part === sent[at]);
-      return isSame ? found.id : undefined;
+      if (!isSame) return undefined;
+      const users = listedUsers.read(body).users;
+      const present = users.length > 0 ? await listUsers(context, { cluster, id: found.id }) : [];
+      return users.every((user) => present.some(({ username }) => username === user.username))
+        ? found.id
+        : undefined;
     },
   });
 }
