@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmdirSync, unlinkSync } from "node:fs";
 import { createSecureServer, createServer, type Http2Server } from "node:http2";
 import type { AddressInfo, Server } from "node:net";
 import { tmpdir } from "node:os";
@@ -65,11 +65,21 @@ export async function listen(server: Server): Promise<Address> {
 
 async function listenInFolder(server: Server, parent: string): Promise<Address> {
   const folder = mkdtempSync(join(parent, "terrasmith-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
   const address = join(folder, "socket");
+  process.on("exit", () => removeSocket(folder));
   listenOnPath(server, address);
   await once(server, "listening");
   return { network: "unix", address };
+}
+
+/** Not by `rmSync`, which on Node 20 first loads a module while Terraform waits. */
+function removeSocket(folder: string): void {
+  try {
+    for (const name of readdirSync(folder)) unlinkSync(join(folder, name));
+    rmdirSync(folder);
+  } catch {
+    // Somebody has cleaned the temporary folder already.
+  }
 }
 
 /** `listen` loads node:cluster, a twentieth of the start, only to call this alias, which Node keeps for old code. */

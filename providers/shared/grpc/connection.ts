@@ -1,4 +1,4 @@
-import { X509Certificate } from "node:crypto";
+import type { X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { type ClientHttp2Session, connect } from "node:http2";
 import { isIPv6 } from "node:net";
@@ -70,8 +70,7 @@ export class Connection {
     const url = new URL(`https://${addressOf(server)}`);
     const socket = await openSocket(url, { tls: server.tls, alpn: "h2", signal });
     try {
-      if (socket instanceof TLSSocket)
-        this.certificate = new X509Certificate(socket.getPeerCertificate().raw);
+      if (socket instanceof TLSSocket) this.certificate = socket.getPeerX509Certificate();
       const refusal = this.certificate && server.checkServer?.(this.certificate);
       if (refusal) throw refusal;
       const session = connect(url, {

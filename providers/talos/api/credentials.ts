@@ -1,5 +1,6 @@
 import { createHash, createPrivateKey, type KeyObject, X509Certificate } from "node:crypto";
 import { findPem, formatPem, PemError, readCertificates, readPrivateKey } from "../../shared/net/pem.js";
+import { keepingRecent } from "./recent.js";
 
 /** PEM text. */
 export interface Credentials {
@@ -29,7 +30,12 @@ export function readKey(pem: string): KeyObject {
 }
 
 /** Checks that the parts belong together, and returns them as Node's TLS takes them. */
-export function readCredentials(credentials: Credentials): Credentials {
+export const readCredentials: (credentials: Credentials) => Credentials = keepingRecent(
+  parseCredentials,
+  ({ ca, crt, key }) => JSON.stringify([ca, crt, key]),
+);
+
+function parseCredentials(credentials: Credentials): Credentials {
   const read = <T>(part: keyof Credentials, reader: (pem: string) => T): T => {
     try {
       return reader(credentials[part]);
@@ -49,9 +55,11 @@ export function readCredentials(credentials: Credentials): Credentials {
   return { ca, crt, key: key.export({ type: "pkcs8", format: "pem" }).toString() };
 }
 
+const expiryOf = keepingRecent((crt: string) => new Date(new X509Certificate(crt).validTo));
+
 /** A node refuses an expired certificate by dropping the connection, which looks like a reboot. */
 export function assertNotExpired({ crt }: Credentials): void {
-  const expiry = new Date(new X509Certificate(crt).validTo);
+  const expiry = expiryOf(crt);
   if (expiry.getTime() > Date.now()) return;
   throw new CredentialError(
     "crt",

@@ -14,11 +14,15 @@ import {
 import { type Kubeconfig, parseKubeconfig } from "./kubeconfig.js";
 import { detectMaintenance, isUntrustedServer, unverifiedClient } from "./maintenance.js";
 import { gather, type Item, methods, soleItem, throwEmbedded } from "./methods.js";
+import { keepingRecent } from "./recent.js";
 
 /** A node may wait 5 s for its clock before it answers Bootstrap. */
 const CALL_TIMEOUT = 15_000;
 /** Where no etcd runs, the member list may never come. */
 const MEMBERS_TIMEOUT = 5_000;
+
+/** One object for the same credentials, so that all connections share one TLS context. */
+const tlsOf = keepingRecent(({ ca, crt, key }: Credentials) => ({ ca, cert: crt, key }), JSON.stringify);
 
 export interface Target {
   readonly endpoint: Endpoint;
@@ -49,7 +53,7 @@ export class NodeClient {
       : new GrpcClient({
           host: endpoint.host,
           port: endpoint.port ?? DEFAULT_PORT,
-          tls: { ca: credentials.ca, cert: credentials.crt, key: credentials.key },
+          tls: tlsOf(credentials),
           timeout: CALL_TIMEOUT,
           checkServer: (certificate) => this.#checkServer(certificate),
         });

@@ -22,5 +22,7 @@ export function schematicOf(image: string): string | undefined {
 
 /** Whether one version comes before another. */
 export function isOlder(version: string, than: string): boolean {
-  return version.replace(/^v/, "").localeCompare(than.replace(/^v/, ""), "en", { numeric: true }) < 0;
+  const [left = "", right = ""] = [version, than].map((text) => text.replace(/^v/, ""));
+  // The first comparison loads a collator, which takes longer than the rest of a node's plan.
+  return left !== right && left.localeCompare(right, "en", { numeric: true }) < 0;
 }

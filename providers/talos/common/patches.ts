@@ -7,6 +7,7 @@ import { secretValues } from "./machine-config/secret-values.js";
 import type { Style } from "./machine-config/style.js";
 import { isList, type Mapping, type Tree } from "./machine-config/tree.js";
 import { readPatchFile, UnsuitableFile } from "./patch-file.js";
+import { fileNamedBy } from "./patch-path.js";
 
 export interface Patch {
   /** The attribute and the index that it came from. */
@@ -23,25 +24,21 @@ export function inlinePatches(attribute: string, texts: readonly (string | undef
   return texts.map((text = "", index) => ({ path: [attribute, index], text, isFile: false }));
 }
 
-/** As in talosctl, `@path` stands for the content of that file, and so does a path alone. */
+/** Patches with the content of each file that one names. */
 export function loadPatches(attribute: string, texts?: readonly (string | undefined)[]): Promise<Patch[]> {
   return Promise.all(inlinePatches(attribute, texts).map(withFileContent));
 }
 
-/** One word that YAML would read as text, which no patch is. */
-const PATH_ALONE = /^(?!(null|~|---|\.\.\.)$)[^\s[{#"']\S*(?<!:)$/i;
-
 async function withFileContent(patch: Patch): Promise<Patch> {
   const { path } = patch;
-  const given = patch.text.trim();
-  const isMarked = given.startsWith("@");
-  if (!isMarked && !PATH_ALONE.test(given)) return patch;
+  const file = fileNamedBy(patch.text);
+  if (!file) return patch;
   try {
-    return { path, text: await readPatchFile(given.slice(isMarked ? 1 : 0)), isFile: true };
+    return { path, text: await readPatchFile(file.name), isFile: true };
   } catch (cause) {
     const failure = `Cannot read the file that ${path[0]}[${path[1]}] names`;
     if (cause instanceof UnsuitableFile) throw new ProviderError(`${failure}: ${cause.message}.`, { path });
-    if (isMarked) throw new UnreadablePatch(`${failure}.`, { path, cause });
+    if (file.isMarked) throw new UnreadablePatch(`${failure}.`, { path, cause });
     throw new ProviderError(`${path[0]}[${path[1]}] is not a YAML mapping, nor the path of a file.`, {
       path,
       cause,

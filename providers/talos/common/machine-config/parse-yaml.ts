@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { type Document, isMap, isScalar, type Scalar, visit } from "yaml";
 import { expandAliases } from "../../../shared/yaml/aliases.js";
 import { parseYamlStream, type YamlStream } from "../../../shared/yaml/stream.js";
+import { keepingRecent } from "../../api/recent.js";
 import { Bare, type Tree } from "./tree.js";
 
 export const MAX_SIZE: number = 4 * 2 ** 20;
@@ -19,7 +20,9 @@ export function tidy(text: string): string {
 }
 
 /** The non-empty documents of a YAML stream. An error gives a position, never the text, which may be secret. */
-export function parseYaml(text: string): Tree[] {
+export const parseYaml: (text: string) => readonly Tree[] = keepingRecent(parse);
+
+function parse(text: string): Tree[] {
   if (text.length > MAX_SIZE) throw tooLarge();
   // The library's own check for duplicate keys takes quadratic time, and Talos's library is not strict.
   const { documents, invalid } = parseYamlStream(tidy(text), { uniqueKeys: false, strict: false });

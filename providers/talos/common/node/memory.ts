@@ -74,3 +74,9 @@ export function rememberVitals(vitals: Vitals, privateState: PrivateState): void
     memberCount: vitals.members?.length ?? before?.memberCount,
   });
 }
+
+/** Whether no refresh has found anything on the node but the very text in the state. */
+export function isAsStored(privateState: PrivateState): boolean {
+  const { isBlank, active, staged } = sighting.get(privateState) ?? {};
+  return !isBlank && active === undefined && staged === undefined && !runningImages.get(privateState);
+}

@@ -9,11 +9,8 @@ import { readConfigs, readSchematic } from "../../api/resources.js";
 import { etcdOf } from "../../api/services.js";
 import { readVitals, type Vitals } from "../../api/vitals.js";
 import { imagesOf } from "../machine-config/kubernetes-images.js";
-import { parseConfig } from "../machine-config/patch.js";
-import { fingerprint } from "../machine-config/settings.js";
 import type { Mapping } from "../machine-config/tree.js";
 import { type Access, type Address, glance, nameOf, withNode } from "../node-session.js";
-import { redactSecrets } from "../patches.js";
 import {
   nodeIdentity,
   noteControlPlane,
@@ -91,10 +88,18 @@ export async function observe(
   rememberVitals(vitals, privateState);
   // Two resources that each put their own configuration back would never settle.
   if (expected.owner !== null && (notes.get("owner") ?? expected.owner) !== expected.owner) return vitals;
+  const isUpgrading = notes.get("upgrade") !== undefined || undefined;
+  if (configs.active === expected.text && configs.staged === undefined) {
+    runningImages.set(privateState, undefined);
+    sighting.set(privateState, { schematic, isUpgrading });
+    return vitals;
+  }
+  const { parseConfig } = await import("../machine-config/patch.js");
+  const { fingerprint } = await import("../machine-config/settings.js");
+  const { redactSecrets } = await import("../patches.js");
   try {
-    const isAsStored = configs.active === expected.text && configs.staged === undefined;
     const [active, staged] = [configs.active, configs.staged].map((text) =>
-      text === undefined || isAsStored ? undefined : parseConfig(text),
+      text === undefined ? undefined : parseConfig(text),
     );
     if (active) {
       redactSecrets(active, redact);
@@ -106,7 +111,7 @@ export async function observe(
       staged: staged && fingerprint(staged),
       stagedImages: staged && imagesOf(staged),
       schematic,
-      isUpgrading: notes.get("upgrade") !== undefined || undefined,
+      isUpgrading,
     });
   } catch (error) {
     warnOfSilence(access, new Error("Its configuration cannot be read.", { cause: error }), context);

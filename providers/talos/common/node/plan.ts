@@ -1,40 +1,17 @@
-// The refresh and the plan of a resource that holds a node's configuration.
+// The plan of a resource that holds a node's configuration.
 import { isUnknown, known, type PrivateState } from "terrasmith";
-import { canonicalEndpoint } from "../../api/endpoint.js";
-import type { Vitals } from "../../api/vitals.js";
 import { imagesOf } from "../machine-config/kubernetes-images.js";
 import { parseConfig } from "../machine-config/patch.js";
 import { isControlPlane } from "../machine-config/settings.js";
 import type { Mapping } from "../machine-config/tree.js";
 import { accessOf, isSameNode, sameAddress } from "../node-address.js";
 import { askedImages, lastSeen, type Remembering, sighting } from "./memory.js";
-import { observe, observeBlankness, takeActiveConfig } from "./observe.js";
+import { observe, takeActiveConfig } from "./observe.js";
 import { type Change, previewChange } from "./preview.js";
 import { previewAddress, previewCredentials, previewWiped } from "./preview-access.js";
-import type { Configured, Managed } from "./schema.js";
+import { type Stored, wouldBeReset } from "./refresh.js";
+import type { Configured } from "./schema.js";
 import { type Standing, standingOf } from "./standing.js";
-
-/** A stored resource, with the configuration that it applied, unless that is write-only. */
-type Stored = Managed & { readonly machine_configuration?: string | undefined };
-
-/** The nodes that this run has refreshed, and that their destroy would reset. */
-const resetting = new Set<string>();
-const keyOf = ({ node, endpoint = node }: Pick<Managed, "node" | "endpoint">): string =>
-  [node, endpoint].map(canonicalEndpoint).join();
-
-/** Looks at the node. A resource never leaves the state for what this finds, or fails to find. */
-export async function refreshNode(
-  state: Stored,
-  context: Remembering,
-  { withSchematic = false } = {},
-): Promise<Vitals | undefined> {
-  if (state.on_destroy?.reset) resetting.add(keyOf(state));
-  else resetting.delete(keyOf(state));
-  const expected = { text: state.machine_configuration, owner: state.ownership_mark, withSchematic };
-  if (state.client_configuration) return observe(accessOf(state), expected, context);
-  await observeBlankness(accessOf(state), context);
-  return undefined;
-}
 
 export interface Subject extends Pick<Change, "isChanged" | "mode" | "ignoresKubernetes" | "managesImage"> {
   /** Undefined while it is unknown. */
@@ -101,7 +78,7 @@ export async function planNewNode(subject: Subject, context: Planning): Promise<
   const { config, refreshed, warn } = context;
   const { documents, managesImage: withSchematic = false } = subject;
   if (!refreshed || !known(config, "node", "endpoint")) return undefined;
-  if (resetting.has(keyOf(config))) {
+  if (wouldBeReset(config)) {
     warn(
       `Node ${config.node} will be reset, which wipes its configuration and data, and then configured again.`,
     );

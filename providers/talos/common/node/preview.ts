@@ -38,6 +38,7 @@ export function previewChange(change: Change, context: Remembering): void {
   const { warn, privateState } = context;
   const { node, standing, isChanged, current } = change;
   const documents = asSent(change, context);
+  if (!isChanged && standing !== "edited" && standing !== "staged") return;
   const paths = current && changedSettings(current, documents);
   if (standing === "staged" && !isChanged && paths?.length !== 0) {
     warn(

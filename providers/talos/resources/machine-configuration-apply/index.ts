@@ -5,17 +5,21 @@ import {
   isUnknown,
   known,
   type PlanContext,
+  type PrivateState,
   type State,
   Unknown,
 } from "terrasmith";
 import type { LazyClient } from "../../common/client.js";
 import { claimOf } from "../../common/node/claim.js";
 import { destroyWarning, plannedDestroyWarning } from "../../common/node/destroy-warning.js";
+import { isAsStored } from "../../common/node/memory.js";
 import type { Subject } from "../../common/node/plan.js";
+import { previewCredentials } from "../../common/node/preview-access.js";
 import { validateNode } from "../../common/node/schema.js";
 import { accessOf, checkKnownCredentials, isSameNode } from "../../common/node-address.js";
 import { talos } from "../../provider.js";
 import { applySchema } from "./schema.js";
+import { keptConfiguration } from "./sources.js";
 
 type Schema = typeof applySchema;
 type Stored = State<Schema>;
@@ -92,6 +96,15 @@ async function plan(context: PlanContext<Schema>): Promise<Record<Computed, stri
     ownership_mark: state?.ownership_mark ?? (stays ? null : Unknown),
     resolved_apply_mode: apply_mode === "staged_if_needing_reboot" ? Unknown : apply_mode,
   };
+  if (stays && isUnchanged(config, state, context.privateState) && state.apply_mode === apply_mode) {
+    previewCredentials(config, state, context);
+    const {
+      machine_configuration = null,
+      machine_configuration_hash = null,
+      resolved_apply_mode = null,
+    } = state;
+    return { ...planned, machine_configuration, machine_configuration_hash, resolved_apply_mode };
+  }
   const { planNewNode, planNode } = await import("../../common/node/plan.js");
   const preview = (subject: Subject): Promise<unknown> =>
     state ? planNode(state, subject, context) : planNewNode(subject, context);
@@ -128,6 +141,21 @@ async function plan(context: PlanContext<Schema>): Promise<Record<Computed, stri
       state.machine_configuration_hash ?? (machine_configuration === null ? hash : null),
     resolved_apply_mode: hasDrifted(standing) || mayDrift ? Unknown : (state.resolved_apply_mode ?? null),
   };
+}
+
+/** Whether the sources and the node are both as the state has them. This usual case needs no YAML to be read. */
+function isUnchanged(
+  config: PlanContext<Schema>["config"],
+  state: Stored,
+  privateState: PrivateState,
+): boolean {
+  return (
+    state.client_configuration !== undefined &&
+    known(config, "machine_configuration_input", "machine_configuration_input_wo", "config_patches") &&
+    config.machine_configuration_input_wo === undefined &&
+    keptConfiguration(config, state) !== undefined &&
+    isAsStored(privateState)
+  );
 }
 
 const hasDrifted = (standing: unknown): boolean => standing === "wiped" || standing === "edited";

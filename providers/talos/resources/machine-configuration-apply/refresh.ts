@@ -2,7 +2,7 @@ import type { Context, PrivateState, State } from "terrasmith";
 import { releaseOf } from "../../api/versions.js";
 import { defaultInstaller } from "../../common/machine-config/generate/defaults.js";
 import { lastSeen } from "../../common/node/memory.js";
-import { refreshNode } from "../../common/node/plan.js";
+import { refreshNode } from "../../common/node/refresh.js";
 import type { applySchema } from "./schema.js";
 
 /** Looks at the node, and warns of another Talos, which this resource cannot change. */

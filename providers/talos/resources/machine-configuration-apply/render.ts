@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { isDeepStrictEqual } from "node:util";
 import type { Context } from "terrasmith";
 import { tidy } from "../../common/machine-config/parse-yaml.js";
 import { isSameConfig } from "../../common/machine-config/patch.js";
@@ -7,17 +6,7 @@ import { plainStyle, printPlain } from "../../common/machine-config/plain-style/
 import { printYaml } from "../../common/machine-config/print-yaml.js";
 import type { Mapping } from "../../common/machine-config/tree.js";
 import { applyPatches, checkConfig, loadPatches, readConfig, redactSecrets } from "../../common/patches.js";
-
-interface Sources {
-  readonly machine_configuration_input?: string | undefined;
-  readonly machine_configuration_input_wo?: string | undefined;
-  readonly config_patches?: readonly (string | undefined)[] | undefined;
-}
-
-interface Previous extends Sources {
-  readonly machine_configuration?: string | undefined;
-  readonly machine_configuration_hash?: string | undefined;
-}
+import { keptConfiguration, type Previous, type Sources } from "./sources.js";
 
 export interface Rendered {
   readonly text: string;
@@ -47,14 +36,11 @@ export async function renderConfiguration(
   const input = sources[attribute] ?? "";
   const stored = previous?.machine_configuration;
   const patches = await loadPatches("config_patches", sources.config_patches);
-  const isKept =
-    stored !== undefined &&
-    input === previous?.machine_configuration_input &&
-    isDeepStrictEqual(sources.config_patches, previous.config_patches) &&
-    !patches.some(({ isFile }) => isFile);
-  const documents = isKept
-    ? readConfig("machine_configuration", stored)
-    : applyPatches(readConfig(attribute, input), patches, { redact });
+  const kept = keptConfiguration(sources, previous);
+  const documents =
+    kept !== undefined
+      ? readConfig("machine_configuration", kept)
+      : applyPatches(readConfig(attribute, input), patches, { redact });
   redactSecrets(documents, redact);
 
   /** Write-only input leaves only a hash, which may be of the spelling of siderolabs/talos or release 0.1.0. */
@@ -69,7 +55,7 @@ export async function renderConfiguration(
     );
   }
 
-  const fresh = isKept ? stored : (asApplied() ?? (patches.length > 0 ? printYaml(documents) : tidy(input)));
+  const fresh = kept ?? asApplied() ?? (patches.length > 0 ? printYaml(documents) : tidy(input));
   const text = stored !== undefined && isSameConfig(stored, fresh) ? stored : fresh;
   const hash = hashOf(text);
   const isStored = text === stored || hash === previous?.machine_configuration_hash;
