@@ -1,4 +1,4 @@
-// The null provider with a top-level `await`, which keeps its bundle as ES modules.
-import plugin from "./null-provider.js";
+// The Talos provider with a top-level await, which keeps its bundle as ES modules.
+export { default } from "../providers/talos/index.js";
 
-export default await Promise.resolve(plugin);
+await Promise.resolve();

@@ -10,7 +10,7 @@ async function againstGo(
   stage: Stage,
   resources: number,
   pairs: number,
-  work: (folder: Folder) => Promise<void>,
+  work: (folder: Folder) => Promise<unknown>,
 ): Promise<string> {
   const [ours, go] = [await stage.folder("ours", resources), await stage.folder("go", resources)];
   return compare(
@@ -20,7 +20,7 @@ async function againstGo(
   );
 }
 
-const plan = (folder: Folder): Promise<void> => folder.run(["plan"]);
+const plan = (folder: Folder): Promise<unknown> => folder.run(["plan"]);
 
 export async function* benchOne(stage: Stage): AsyncGenerator<string> {
   yield `plan, 1 resource, against Go: ${await againstGo(stage, 1, 41, plan)}`;
@@ -37,7 +37,7 @@ export async function* benchOne(stage: Stage): AsyncGenerator<string> {
 
 export async function* benchMany(stage: Stage): AsyncGenerator<string> {
   yield `plan, 1,000 resources, against Go: ${await againstGo(stage, 1000, 7, plan)}`;
-  const create = (folder: Folder): Promise<void> => {
+  const create = (folder: Folder): Promise<unknown> => {
     folder.forgetState();
     return folder.run(["apply", "-auto-approve"]);
   };

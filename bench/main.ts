@@ -7,6 +7,7 @@ import { benchMany, benchMemory, benchOne } from "./commands.js";
 import { benchEnos } from "./enos.js";
 import { benchFirstRequest } from "./first-request/index.js";
 import { benchGenerate } from "./generate.js";
+import { benchLoading } from "./loading.js";
 import { benchOrigins, measured } from "./origins/index.js";
 import { benchScaling } from "./scaling.js";
 import { Stage } from "./stage.js";
@@ -39,6 +40,7 @@ const benchmarks: Record<string, () => AsyncIterable<string> | Promise<string[]>
   origins: () => benchOrigins(stage, origins),
   one: () => benchOne(stage),
   many: () => benchMany(stage),
+  loading: () => benchLoading(stage),
   start: () => benchStart(stage, nullLauncher),
   request: () => benchFirstRequest(stage),
   scaling: benchScaling,

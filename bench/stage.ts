@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { bundle } from "../src/bundle/bundle.js";
+import type { Files } from "../src/bundle/files.js";
 import { localAddress } from "../src/distribute/address.js";
 import { executableName, withLauncher } from "../src/distribute/launcher.js";
 import { addToMirror, packageFolder } from "../src/distribute/mirror.js";
@@ -17,7 +18,8 @@ const sources = { ours: "localhost/terrasmith/null", go: "hashicorp/null" };
 
 export interface Folder {
   readonly path: string;
-  run(args: string[], env?: NodeJS.ProcessEnv): Promise<void>;
+  /** Gives what Terraform printed. */
+  run(args: string[], env?: NodeJS.ProcessEnv): Promise<string>;
   forgetState(): void;
 }
 
@@ -50,12 +52,18 @@ export class Stage {
     return join(packageFolder(placement), executableName(name, version));
   }
 
-  /** Puts a binary in a mirror of its own, under the address of our provider, and gives the mirror. */
-  async installOrigin(name: string, binary: string): Promise<string> {
-    const mirror = join(this.root, `origin-${name}`);
-    const files = new Map([[executableName(name, version), readFileSync(binary)]]);
-    await addToMirror(files, { mirror, address: localAddress(name), version });
+  /** Puts a package in a mirror of its own, under the address of our provider, and gives the mirror. */
+  async installApart(label: string, name: string, filesOf: (version: string) => Files): Promise<string> {
+    const mirror = join(this.root, `${label}-${name}`);
+    await addToMirror(filesOf(version), { mirror, address: localAddress(name), version });
     return mirror;
+  }
+
+  /** The same, for the binary of an origin. */
+  installOrigin(name: string, binary: string): Promise<string> {
+    const filesOf = (version: string): Files =>
+      new Map([[executableName(name, version), readFileSync(binary)]]);
+    return this.installApart("origin", name, filesOf);
   }
 
   folder(provider: keyof typeof sources, resources: number): Promise<Folder> {
@@ -88,7 +96,7 @@ export class Stage {
     writeFileSync(join(cwd, "main.tf"), hcl);
     const run: Folder["run"] = async (args, env) => {
       const options = { cwd, env: { ...this.env, ...settings, ...env }, maxBuffer: 2 ** 30 };
-      await promisify(execFile)(this.terraform, args, options);
+      return (await promisify(execFile)(this.terraform, args, options)).stdout;
     };
     await run(["init", `-plugin-dir=${mirror}`]);
     return { path: cwd, run, forgetState: () => rmSync(join(cwd, "terraform.tfstate"), { force: true }) };

@@ -31,8 +31,6 @@ export async function* benchStart(stage: Stage, nullLauncher: string): AsyncGene
   const bare = join(stage.root, "bare.cjs");
   writeFileSync(bare, 'require("fs").writeSync(1, "ready");');
   yield `start of the null provider, against bare Node: ${await compare(41, start(nullLauncher), start(process.execPath, bare))}`;
-  const awaiting = await stage.install("awaiting", new URL("awaiting-provider.ts", import.meta.url));
-  yield `start of the null provider as ES modules, against CommonJS: ${await compare(41, start(awaiting), start(nullLauncher))}`;
   for (const name of ["talos", "prodvana", "anthos", "enos", "ocm", "rhcs"]) {
     const launcher = await stage.install(name, new URL(`../providers/${name}/index.ts`, import.meta.url));
     yield `start of ${name}, against the null provider: ${await compare(41, start(launcher), start(nullLauncher))}`;

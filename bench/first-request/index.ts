@@ -13,7 +13,7 @@ export async function* benchFirstRequest(stage: Stage): AsyncGenerator<string> {
   const server = spawn(process.execPath, ["-e", serverProgram], { stdio: ["ignore", "pipe", "inherit"] });
   try {
     const [port] = await once(server.stdout, "data");
-    const planWith = async (name: string): Promise<() => Promise<void>> => {
+    const planWith = async (name: string): Promise<() => Promise<unknown>> => {
       await stage.install(name, new URL(`${name}.ts`, import.meta.url));
       const { run } = await stage.configuration(
         name,

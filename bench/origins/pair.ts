@@ -7,12 +7,14 @@ import type { Setting, Subject } from "./subjects.js";
 export interface Pair {
   readonly ours: Folder;
   readonly theirs: Folder;
+  /** One more folder on our service, for the provider in a mirror. */
+  another(mirror: string): Promise<Folder>;
   /** Gives both a state with all their resources. */
   create(): Promise<void>;
   close(): Promise<void>;
 }
 
-const apply = (folder: Folder): Promise<void> => folder.run(["apply", "-auto-approve"]);
+const apply = (folder: Folder): Promise<string> => folder.run(["apply", "-auto-approve"]);
 const stateOf = ({ path }: Folder): string => join(path, "terraform.tfstate");
 
 /** Starts the services. `mirror` holds the origin. */
@@ -45,6 +47,7 @@ export async function openPair(stage: Stage, subject: Subject, count: number, mi
   return {
     ours,
     theirs,
+    another: (mirror) => folderFor(first, mirror),
     async create() {
       await apply(ours);
       if (takesOurState) copyFileSync(stateOf(ours), stateOf(theirs));

@@ -18,6 +18,8 @@ const cluster = `
     config_patches     = [yamlencode({ machine = { install = { disk = "/dev/sda", image = "ghcr.io/siderolabs/installer:v1.12.6" } } })]
   }`;
 
+const role = 'count.index < 3 ? "controlplane" : "worker"';
+
 const nodes = (credentials: string, input: string): string => `
   resource "talos_machine_configuration_apply" "node" {
     count                       = length(var.talos_nodes)
@@ -28,23 +30,23 @@ const nodes = (credentials: string, input: string): string => `
     config_patches = [yamlencode({ apiVersion = "v1alpha1", kind = "HostnameConfig", hostname = "node-\${count.index}", auto = "off" })]
   }`;
 
-/** Workers alone, which share a configuration that was generated elsewhere and differ by one patch. */
+/** Nodes alone, whose configurations were generated elsewhere. A worker answers only once it has a control plane. */
 export async function talosApply(count: number, _folder: string, generate: Generate): Promise<Setting> {
   const simulation = await simulate({ nodes: count });
-  const worker = await generate({
+  const made = await generate({
     ...simulation,
     hcl: `${variables}${cluster}
-      output "worker" {
+      output "made" {
         sensitive = true
-        value     = { credentials = talos_machine_secrets.this.client_configuration, text = data.talos_machine_configuration.of["worker"].machine_configuration }
+        value     = { credentials = talos_machine_secrets.this.client_configuration, of = { for role, made in data.talos_machine_configuration.of : role => made.machine_configuration } }
       }`,
   });
   return {
     ...simulation,
-    variables: { ...simulation.variables, worker },
+    variables: { ...simulation.variables, made },
     hcl: `${variables}
-      variable "worker" { type = object({ credentials = map(string), text = string }) }
-      ${nodes("var.worker.credentials", "var.worker.text")}`,
+      variable "made" { type = object({ credentials = map(string), of = map(string) }) }
+      ${nodes("var.made.credentials", `var.made.of[${role}]`)}`,
   };
 }
 
@@ -61,7 +63,7 @@ export async function talosModule(count: number): Promise<Setting> {
   return {
     ...(await simulate({ nodes: count })),
     hcl: `${variables}${cluster}
-      ${nodes(credentials, 'data.talos_machine_configuration.of[count.index < 3 ? "controlplane" : "worker"].machine_configuration')}
+      ${nodes(credentials, `data.talos_machine_configuration.of[${role}].machine_configuration`)}
       data "talos_client_configuration" "this" {
         cluster_name         = "bench"
         client_configuration = ${credentials}
