@@ -2,6 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { isUnknown, ProviderError, provider, t, url } from "terrasmith";
 import type { EnosClient } from "./common/client.js";
 import { Inits } from "./common/init/inits.js";
+import { Restarts } from "./common/restarts.js";
 import { defaultTransport } from "./common/transport/schema.js";
 import { Targets } from "./common/transport/targets.js";
 
@@ -45,6 +46,7 @@ export const enos = provider("enos", {
       debugFolder,
       releasesUrl: config.releases_url,
       inits: new Inits(),
+      restarts: new Restarts(),
     };
   },
   close: ({ client, signal, log }) => client.inits.forgetSaved({ signal, log, once: true }),

@@ -1,5 +1,6 @@
 import type { Context } from "terrasmith";
 import type { Inits } from "./init/inits.js";
+import type { Restarts } from "./restarts.js";
 import type { Targets } from "./transport/targets.js";
 
 /** What the provider's configuration gives to every handler. */
@@ -9,6 +10,7 @@ export interface EnosClient {
   readonly debugFolder: string | undefined;
   readonly releasesUrl: string;
   readonly inits: Inits;
+  readonly restarts: Restarts;
 }
 
 /** What resources and the action have in common, for code that serves both. */

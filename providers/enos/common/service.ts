@@ -5,6 +5,7 @@ import { installService, leftUntouched, type Service } from "../api/service/inst
 import { type Readiness, unitState, untilReady } from "../api/service/systemd.js";
 import type { EnosClient, EnosContext } from "./client.js";
 import { withLogs } from "./logs.js";
+import type { Queueing } from "./restarts.js";
 import { checkTransport } from "./transport/plan.js";
 import type { Transport, transport } from "./transport/schema.js";
 
@@ -47,24 +48,30 @@ export function needsRestart(
 
 /** Gives what `readiness` found. An update restarts a running service only if its files or its unit change. */
 export function startService<T extends object>(
-  context: EnosContext & { readonly privateState: PrivateState },
+  context: EnosContext & Queueing & { readonly privateState: PrivateState },
   { transport, service, former, readiness }: Start<T>,
 ): Promise<T> {
-  const { privateState } = context;
+  const { privateState, client } = context;
   const { unit } = service;
+  const wasUnfinished = unfinished.get(privateState);
   return withLogs(context, { transport, unit }, async (target) => {
-    const { active } = await unitState(target, unit, context);
-    if (active !== "active" || needsRestart(privateState, service, former)) {
-      const before = unfinished.get(privateState);
+    const ready = (): Promise<T> => untilReady(target, unit, readiness, context);
+    const isRunning = (await unitState(target, former?.unit ?? unit, context)).active === "active";
+    if (isRunning && !needsRestart(privateState, service, former)) return ready();
+
+    async function start(): Promise<T> {
       unfinished.set(privateState, true);
       const formerUnit = former?.unit === unit ? undefined : former?.unit;
       await installService(target, service, formerUnit, context).catch((error: unknown) => {
-        if (leftUntouched(error)) unfinished.set(privateState, before);
+        if (leftUntouched(error)) unfinished.set(privateState, wasUnfinished);
         throw error;
       });
+      const found = await ready();
+      unfinished.set(privateState, undefined);
+      return found;
     }
-    const ready = await untilReady(target, unit, readiness, context);
-    unfinished.set(privateState, undefined);
-    return ready;
+    // Nodes that are new or down start together, since each may be waiting for the others.
+    const isServing = former && isRunning && !wasUnfinished;
+    return isServing ? client.restarts.inTurn(unit, target.name, context, start) : start();
   });
 }

@@ -50,6 +50,7 @@ describeWith(["terraform", "sshd"], "an init", (cli) => {
 
     await tf.write(`${provider}${vault("lifecycle { create_before_destroy = true }")}\n${boundary}`);
     expect((await tf.run(replace)).stderr).toContain("holds the only keys");
+    expect((await tf.run(apply)).stderr).toContain("holds the only keys");
     expect((await tf.run(["state", "pull"])).stdout).toContain(rootToken(host));
   });
 });

@@ -15,6 +15,9 @@ const leftRecord = privateValue(
   t.object({ kind: t.string(), subject: t.string(), id: t.string() }),
 );
 
+/** Marks a resource whose successor has no keys. A second apply must not do what the first refused. */
+const soleCopy = privateValue("sole-copy", t.boolean());
+
 const tidyLimit = 30_000;
 
 /** Names what an init initialises, within one apply. */
@@ -66,7 +69,7 @@ export async function forgetLeftRecord(
 
 /** For a destroy, which touches nothing on the target. */
 export async function handOver(
-  { client }: EnosContext,
+  { client, privateState }: InitContext,
   { transport, subject }: { transport: Transport | undefined; subject: string },
   result: object,
 ): Promise<void> {
@@ -76,11 +79,12 @@ export async function handOver(
     .catch(() => undefined);
   if (name === undefined) return;
   client.inits.destroyed.set(name, result);
-  if (!client.inits.keyless.has(name)) return;
+  if (!client.inits.keyless.has(name) && !soleCopy.get(privateState)) return;
+  soleCopy.set(privateState, true);
   throw new Error(
     `This resource holds the only keys of ${name}, so it was not destroyed.\n` +
-      "The resource that takes its place found the server initialised, and has no keys. The next apply will destroy " +
-      "this one: first copy its keys from `terraform state pull`, or, after a rename, remove the new address with " +
-      "`terraform state rm` and add a `moved` block.",
+      "The resource that took its place found the server initialised, and has no keys. After a rename, remove the " +
+      "new address with `terraform state rm` and add a `moved` block. To let the keys go, copy them from " +
+      "`terraform state pull`, and remove this address with `terraform state rm`.",
   );
 }
