@@ -5,6 +5,7 @@ import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { benchMany, benchMemory, benchOne } from "./commands.js";
 import { benchEnos } from "./enos.js";
+import { benchBundle } from "./enos-bundle.js";
 import { benchFirstRequest } from "./first-request/index.js";
 import { benchGenerate } from "./generate.js";
 import { benchLoading } from "./loading.js";
@@ -46,6 +47,7 @@ const benchmarks: Record<string, () => AsyncIterable<string> | Promise<string[]>
   scaling: benchScaling,
   memory: () => benchMemory(stage),
   enos: benchEnos,
+  bundle: benchBundle,
   talos: benchTalos,
   generate: () => benchGenerate(stage),
 };
