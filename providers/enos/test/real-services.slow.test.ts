@@ -44,7 +44,7 @@ const cluster = `
       }
       storage = {
         type       = "raft"
-        attributes = { node_id = "\${count.index}\${var.note}", performance_multiplier = 1 }
+        attributes = { node_id = "n\${count.index}", path = "/srv/\${var.note}", performance_multiplier = 1 }
         retry_join = [for address in local.addresses : { leader_api_addr = "http://\${address}:8200" }]
       }
       seal = { type = "shamir", attributes = null }
@@ -108,9 +108,10 @@ describeWith(["terraform", "old-vault", "vault"], "a Raft cluster of three", (cl
       await elected(() => {
         const { servers } = vault(0, "operator raft list-peers").data.config;
         expect(servers.map(({ node_id, voter }) => [node_id, voter]).sort()).toEqual(
-          [0, 1, 2].map((n) => [n + note, true]),
+          [0, 1, 2].map((n) => [`n${n}`, true]),
         );
       });
+      expect(hosts[0].read(`/srv/${note}/vault.db`)).toBeDefined();
       vault(0, "write cubbyhole/kept value=before");
       if (hasUnitJudge) expectSoundUnit(hosts[0], "vault");
 
