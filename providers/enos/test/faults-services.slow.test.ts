@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, expect } from "vitest";
+import { afterAll, expect, vi } from "vitest";
 import { faultSuite } from "../../../test/faults/suite.js";
 import plugin from "../index.js";
 import { boundaryInit } from "../resources/boundary-init.js";
@@ -16,6 +16,13 @@ import { vaultUnseal } from "../resources/vault-unseal.js";
 import { entry } from "./fixtures/harness.js";
 import type { Host } from "./fixtures/host.js";
 import { boundaryInstallation, describeOnHost, startHost, vaultAccess, zipOf } from "./fixtures/hosts.js";
+
+// A trial sees only the host, and an init that succeeds without its keys looks the same there.
+const lastInit = vi.hoisted(() => ({ root_token: undefined }));
+vi.mock("../resources/vault-init/create.js", async (original) => {
+  const { initialise } = await original();
+  return { initialise: async (...given) => Object.assign(lastInit, await initialise(...given)) };
+});
 
 const folder = mkdtempSync(join(tmpdir(), "enos-faults-"));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -120,7 +127,9 @@ describeOnHost("a host", () => {
       const provider = (url: string) => ({
         transport: { ssh: { ...host.transport, host: new URL(url).host, connect_timeout: "5s" } },
       });
-      const objects = () => host.run(`{ ${look}; } 2>/dev/null || :`);
+      lastInit.root_token = undefined;
+      const objects = () =>
+        lastInit.root_token === "" ? "an init without keys" : host.run(`{ ${look}; } 2>/dev/null || :`);
       return {
         url: `ssh://${host.transport.host}`,
         provider,
