@@ -6,7 +6,7 @@ const defaultDomain = "runprodvana.com";
 const trimmed = t.string().normalize((text) => text.trim());
 
 export const prodvana = provider("prodvana", {
-  description: "Links Kubernetes and Amazon ECS clusters to Prodvana as runtimes.",
+  description: "Manages Prodvana's applications, release channels, container registries and runtimes.",
   schema: {
     org_slug: trimmed
       .optional()

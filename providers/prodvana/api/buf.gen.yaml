@@ -12,5 +12,6 @@ plugins:
       - enumsAsLiterals=true
       - exportCommonSymbols=false
       - comments=false
-      # A runtime's settings are written back whole, so fields not declared here must survive.
+      - useJsTypeOverride=true
+      # Settings are written back whole, so fields not declared here must survive.
       - unknownFields=true

@@ -1,30 +1,23 @@
-import { retry } from "terrasmith";
-import { GrpcClient } from "../../shared/grpc/client.js";
-import { type GrpcCode, GrpcError, type GrpcMethod } from "../../shared/net/transport.js";
-import type { Endpoint } from "./endpoint.js";
+import { Applications } from "./applications.js";
+import { type Call, type Connection, callerFor, unlessNotFound } from "./caller.js";
 import { type Auth, type Cluster, ClusterType, Source } from "./generated/environment.js";
 import * as methods from "./methods.js";
+import { Registries } from "./registries.js";
+import { ReleaseChannels } from "./release-channels.js";
 import { type Agent, type EcsAuth, type Label, type Runtime, toRuntime } from "./runtime.js";
 
-export interface Connection extends Endpoint {
-  readonly token: string | undefined;
-  readonly ca: string | undefined;
-  /** Told of each secret that the service sends or is sent. */
-  readonly onSecret: (secret: string) => void;
-}
-
-const advice: Partial<Record<GrpcCode, string>> = {
-  UNAUTHENTICATED: "Prodvana did not accept the API token. Check api_token or PVN_API_TOKEN.",
-  PERMISSION_DENIED: "The API token may not do this. Use one with the right to manage runtimes.",
-  UNIMPLEMENTED: "The server does not answer as Prodvana does. Check org_slug, base_domain and endpoint.",
-};
-
+/** The calls about runtimes, and a client for each other kind of object. */
 export class ProdvanaClient {
-  readonly #grpc: GrpcClient;
+  readonly applications: Applications;
+  readonly releaseChannels: ReleaseChannels;
+  readonly registries: Registries;
+  readonly #call: Call;
 
   constructor(private readonly connection: Connection) {
-    const { host, port, ca } = connection;
-    this.#grpc = new GrpcClient({ host, port, tls: { ca } });
+    this.#call = callerFor(connection);
+    this.applications = new Applications(this.#call);
+    this.releaseChannels = new ReleaseChannels(this.#call);
+    this.registries = new Registries(this.#call);
   }
 
   /** `undefined` only when the service itself says that there is no such runtime. */
@@ -40,7 +33,12 @@ export class ProdvanaClient {
   }
 
   linkKubernetes(name: string, signal: AbortSignal): Promise<Agent> {
-    return this.#link(name, ClusterType.K8S, { k8s: { agentExternallyManaged: true } }, signal);
+    return this.#link(name, ClusterType.K8S, { k8s: { agentExternallyManaged: true, agentEnv: {} } }, signal);
+  }
+
+  /** Links a runtime whose agent Prodvana upgrades, and then starts with these variables. */
+  linkManagedKubernetes(name: string, agentEnv: Record<string, string>, signal: AbortSignal): Promise<Agent> {
+    return this.#link(name, ClusterType.K8S, { k8s: { agentExternallyManaged: false, agentEnv } }, signal);
   }
 
   /** Links an existing Kubernetes runtime again with the agent settings that it has, to learn its `Agent`. */
@@ -88,30 +86,4 @@ export class ProdvanaClient {
     const runtimeId = clusterId || (await this.#getCluster(name, signal, false)).id;
     return { runtimeId, token: agentApiToken, url: agentUrl, image: agentImage, args: agentArgs };
   }
-
-  /** Every call sets a runtime's state by name, or reads it, so each is safe to repeat. */
-  async #call<Request, Response>(
-    method: GrpcMethod<Request, Response>,
-    request: NoInfer<Request>,
-    signal: AbortSignal,
-  ): Promise<Response> {
-    const { token } = this.connection;
-    const metadata: Record<string, string> = token ? { authorization: `Bearer ${token}` } : {};
-    try {
-      return await retry(() => this.#grpc.unary(method, request, { signal, metadata }), {
-        signal,
-        attempts: 4,
-        delay: 500,
-        when: (error) => error instanceof GrpcError && error.code === "UNAVAILABLE",
-      });
-    } catch (cause) {
-      const message = cause instanceof GrpcError && advice[cause.code];
-      throw message ? new Error(message, { cause }) : cause;
-    }
-  }
-}
-
-function unlessNotFound(error: unknown): undefined {
-  if (error instanceof GrpcError && error.code === "NOT_FOUND") return undefined;
-  throw error;
 }

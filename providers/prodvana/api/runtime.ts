@@ -15,6 +15,8 @@ export interface Runtime {
   readonly labels: Label[];
   /** Only the values that the service showed. A role of `""` means that there is none. */
   readonly ecs: Partial<EcsAuth>;
+  /** The agent's settings, if the service showed them. */
+  readonly k8s: { readonly externallyManaged: boolean; readonly env: Record<string, string> } | undefined;
 }
 
 /** What a Kubernetes runtime's agent is started with. Only a link request returns it. */
@@ -35,6 +37,7 @@ export function toRuntime({ name, id, type, config, ecs, auth }: Cluster): Runti
     id,
     type: Object.entries(ClusterType).find(([, number]) => number === type)?.[0] ?? `number ${type}`,
     labels: (config?.labels ?? []).map(({ label, value }) => ({ label, value })),
+    k8s: auth?.k8s && { externallyManaged: auth.k8s.agentExternallyManaged, env: auth.k8s.agentEnv },
     ecs: {
       accessKey: shown(stored?.accessKey),
       secretKey: shown(stored?.secretKey),

@@ -1,12 +1,10 @@
 import { alsoRequires, exactlyOneOf, type Plan, t } from "terrasmith";
 import type { EcsAuth } from "../api/runtime.js";
+import { linkedId, linkedIdOf, plannedLinkedId } from "../common/named.js";
 import {
   confirmRuntime,
   findRuntime,
-  linkedId,
-  linkedIdOf,
   linkNewRuntime,
-  plannedLinkedId,
   removeRuntime,
   runtimeClaim,
   runtimeId,

@@ -1,8 +1,11 @@
 // Two addresses for one name, when the old one's destroy comes in another run or is of the other type.
 import { describe, expect, test } from "vitest";
 import { describeSlowWith } from "../../../test/support/tools.js";
+import { application } from "../resources/application.js";
+import { containerRegistry } from "../resources/container-registry.js";
 import { ecsRuntime } from "../resources/ecs-runtime.js";
-import { k8sRuntime } from "../resources/k8s-runtime/index.js";
+import { k8sRuntime } from "../resources/k8s-runtime.js";
+import { releaseChannel } from "../resources/release-channel.js";
 import { block, ecs, inProcess, underCli } from "./fixtures/service.js";
 
 describe.each([
@@ -44,6 +47,31 @@ describe.each([
     await renamed.destroy();
     expect(sim.runtimes.size).toBe(0);
   });
+});
+
+test.each([
+  ["an application", application, {}, (sim) => sim.applications.stored],
+  [
+    "a registry",
+    containerRegistry,
+    { url: "https://images.invalid", public: true },
+    (sim) => sim.registries.stored,
+  ],
+  [
+    "a release channel",
+    releaseChannel,
+    { application: "shop", runtimes: [] },
+    (sim) => sim.applications.stored.get("shop").channels,
+  ],
+])("%s outlives a later destroy of its old address", async (_title, type, more, storedIn) => {
+  const { sim, h } = await inProcess();
+  sim.addApplication("shop");
+  const [old, renamed] = [h.resource(type), h.resource(type)];
+  await old.apply({ name: "main", ...more });
+  storedIn(sim).delete("main");
+  await renamed.apply({ name: "main", ...more });
+  await old.destroy();
+  expect(storedIn(sim).get("main").id).toBe(renamed.state.id);
 });
 
 describeSlowWith(["terraform"], "a name", (cli) => {

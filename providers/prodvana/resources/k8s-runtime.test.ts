@@ -1,9 +1,9 @@
 import { Unknown } from "terrasmith";
 import { expect, test } from "vitest";
-import { describeEachCli } from "../../../../test/support/tools.js";
-import { k8sRuntimeData } from "../../data-sources/k8s-runtime.js";
-import { block, inProcess, labels, underCli } from "../../test/fixtures/service.js";
-import { k8sRuntime } from "./index.js";
+import { describeEachCli } from "../../../test/support/tools.js";
+import { k8sRuntimeData } from "../data-sources/k8s-runtime.js";
+import { block, inProcess, labels, underCli } from "../test/fixtures/service.js";
+import { k8sRuntime } from "./k8s-runtime.js";
 
 async function start() {
   const { sim, h } = await inProcess();

@@ -1,9 +1,9 @@
 import { t } from "terrasmith";
-import type { Label } from "../../api/runtime.js";
+import type { Label } from "../api/runtime.js";
 
 const characters = "ASCII letters, digits and . - _ @ +";
 
-export const labelList = t
+export const runtimeLabels = t
   .list(
     t.object({
       label: t
@@ -20,7 +20,13 @@ export const labelList = t
     const names = labels.map(({ label }) => label);
     const repeated = names.find((name, index) => names.indexOf(name) !== index);
     return repeated === undefined ? undefined : `must name each label once, but "${repeated}" is repeated`;
-  });
+  })
+  .optional()
+  .computed()
+  .stable()
+  .describe(
+    "The runtime's labels. Their order means nothing to Prodvana. If unset they are left as they are; `[]` removes them.",
+  );
 
 export function sameLabels(a: readonly Label[], b: readonly Label[]): boolean {
   const canonical = (labels: readonly Label[]): string =>

@@ -1,20 +1,18 @@
 import { t, Unknown } from "terrasmith";
-import type { Agent } from "../../api/runtime.js";
+import type { Agent } from "../api/runtime.js";
+import { inOrderOf, runtimeLabels, sameLabels } from "../common/labels.js";
+import { linkedId, linkedIdOf, plannedLinkedId } from "../common/named.js";
 import {
   confirmRuntime,
   findRuntime,
-  linkedId,
-  linkedIdOf,
   linkNewRuntime,
-  plannedLinkedId,
   removeRuntime,
   requireRuntime,
   runtimeClaim,
   runtimeId,
   runtimeName,
-} from "../../common/runtimes.js";
-import { prodvana } from "../../provider.js";
-import { inOrderOf, labelList, sameLabels } from "./labels.js";
+} from "../common/runtimes.js";
+import { prodvana } from "../provider.js";
 
 const agentValue = t.string().computed().nullable().stable();
 
@@ -26,13 +24,7 @@ export const k8sRuntime = prodvana.resource("k8s_runtime", {
     id: runtimeId.stable(),
     linked_id: linkedId,
     name: runtimeName.replace(),
-    labels: labelList
-      .optional()
-      .computed()
-      .stable()
-      .describe(
-        "The runtime's labels. Their order means nothing to Prodvana. If unset they are left as they are; `[]` removes them.",
-      ),
+    labels: runtimeLabels,
     agent_api_token: agentValue.sensitive().describe("The token with which the agent calls Prodvana."),
     agent_url: agentValue.describe("The address that the agent calls."),
     agent_image: agentValue.describe("The agent's container image."),

@@ -1,0 +1,3 @@
+data "prodvana_application" "shop" {
+  name = "shop"
+}

@@ -1,0 +1,4 @@
+data "prodvana_release_channel" "staging" {
+  application = "shop"
+  name        = "staging"
+}

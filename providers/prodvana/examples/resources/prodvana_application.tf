@@ -1,0 +1,4 @@
+resource "prodvana_application" "shop" {
+  name        = "shop"
+  description = "The storefront and its workers"
+}
