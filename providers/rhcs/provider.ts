@@ -18,7 +18,7 @@ const schema = {
     .string()
     .optional()
     .env("RHCS_TOKEN_URL")
-    .check(url())
+    .check((given) => (given === "" ? undefined : url().test(given)))
     .describe("URL of the OpenID token endpoint. By default Red Hat's, or FedRAMP's if `url` is there."),
   token: token
     .env("RHCS_TOKEN")
@@ -51,7 +51,7 @@ export const rhcs = provider("rhcs", {
   schema,
   configure({ config, warn, redact }) {
     const { tokenUrl, clientId } = signOnFor(config.url);
-    const settings = { ...config, token_url: config.token_url ?? tokenUrl };
+    const settings = { ...config, token_url: config.token_url || tokenUrl };
     const publicClient = config.client_id || clientId;
     return signIn({ config: settings, redact }, { ...credentialsOf(config, warn), publicClient });
   },

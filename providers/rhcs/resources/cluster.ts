@@ -1,7 +1,7 @@
-import { clusterAttributes, placement } from "../../shared/ocm/common/cluster/attributes.js";
+import { clusterAttributes } from "../../shared/ocm/common/cluster/attributes.js";
 import { anyCloud, awsKeys, dedicatedHandlers } from "../../shared/ocm/common/cluster/dedicated.js";
 import { proxy } from "../../shared/ocm/common/cluster/proxy.js";
-import { awsNames, domainPrefix, securityGroups } from "../common/cluster/attributes.js";
+import { awsNames, fixedPlacement, securityGroups } from "../common/cluster/attributes.js";
 import { fromOcm } from "../common/cluster/moves.js";
 import { rhcs } from "../provider.js";
 
@@ -11,12 +11,7 @@ const replacingGroups = awsNames.optional().replace().unreadable();
 const schema = {
   ...clusterAttributes,
   ...awsKeys,
-  name: placement.name.immutable(),
-  cloud_region: placement.cloud_region.immutable(),
-  machine_cidr: placement.machine_cidr.immutable(),
-  service_cidr: placement.service_cidr.immutable(),
-  pod_cidr: placement.pod_cidr.immutable(),
-  host_prefix: placement.host_prefix.immutable(),
+  ...fixedPlacement,
   product: anyCloud.product.immutable(),
   cloud_provider: anyCloud.cloud_provider.immutable(),
   ccs_enabled: anyCloud.ccs_enabled.immutable(),
@@ -24,7 +19,6 @@ const schema = {
     .unreadable()
     .immutable()
     .describe("The AWS account to install into."),
-  domain_prefix: domainPrefix,
   proxy,
   aws_additional_compute_security_group_ids: securityGroups
     .unreadable()

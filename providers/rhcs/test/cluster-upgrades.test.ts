@@ -21,6 +21,16 @@ describe.each(kinds)("a $kind cluster", (kind) => {
     expect(scheduled(record)).toEqual([]);
   });
 
+  test("remembers an upgrade that it scheduled in an apply that then failed", async () => {
+    const { record, apply } = await at("4.15.2", { holdUpgrades: true });
+    record.body.aws.subnet_ids = [];
+    await expect(apply({ version: "4.15.9", proxy: { http_proxy: "http://proxy" } })).rejects.toThrow(
+      "answered 400",
+    );
+    await apply();
+    expect(scheduled(record)).toEqual([]);
+  });
+
   test("waits for an upgrade if asked, and resumes after a timeout", async () => {
     const { ocm, record, apply } = await at("4.15.2", { upgradeTime: Infinity });
     const change = { version: "4.15.9", wait_for_upgrade_complete: true };

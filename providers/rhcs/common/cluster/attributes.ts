@@ -29,9 +29,18 @@ const poolSize = t.integer().optional().immutable().unreadable().check(atLeast(0
 export const ofFirstPool = (text: string): string =>
   `${text} It is for the default machine pool at creation. Change that pool later through its own resource.`;
 
-export const domainPrefix = chosenText
-  .check(maxLength(15))
-  .describe("The first label of the cluster's domain. If unset, OCM makes one from the name.");
+/** What every cluster of this provider refuses to change. */
+export const fixedPlacement = {
+  name: placement.name.immutable(),
+  cloud_region: placement.cloud_region.immutable(),
+  machine_cidr: placement.machine_cidr.immutable(),
+  service_cidr: placement.service_cidr.immutable(),
+  pod_cidr: placement.pod_cidr.immutable(),
+  host_prefix: placement.host_prefix.immutable(),
+  domain_prefix: chosenText
+    .check(maxLength(15))
+    .describe("The first label of the cluster's domain. If unset, OCM makes one from the name."),
+};
 
 export const securityGroups = awsNames.optional().immutable().keepIfOmitted();
 
@@ -61,13 +70,7 @@ export const stsAttributes = {
 export const rosaAttributes = {
   id: clusterAttributes.id,
   external_id: reportedText.describe("The identifier that the cluster has for itself."),
-  name: placement.name.immutable(),
-  cloud_region: placement.cloud_region.immutable(),
-  machine_cidr: placement.machine_cidr.immutable(),
-  service_cidr: placement.service_cidr.immutable(),
-  pod_cidr: placement.pod_cidr.immutable(),
-  host_prefix: placement.host_prefix.immutable(),
-  domain_prefix: domainPrefix,
+  ...fixedPlacement,
   base_dns_domain: chosenText.describe("The base domain. To choose it, reserve one with `rhcs_dns_domain`."),
   domain: reportedText.describe("The cluster's DNS domain."),
   api_url: clusterAttributes.api_url,

@@ -13,7 +13,7 @@ import { reported, reportedInFull } from "./report.js";
 import { assertTrusted } from "./trust.js";
 import type { ClusterContext, Values } from "./values.js";
 import { assertInstallable, channelGroupOf } from "./versions.js";
-import { timeoutOf, waitForNodes, waitForReady } from "./waits.js";
+import { timeoutOf, waitForReady } from "./waits.js";
 
 interface Creating extends ClusterContext {
   readonly plan: Values & { readonly name: string };
@@ -59,7 +59,8 @@ export async function createCluster(context: Creating, hosted: boolean) {
     });
   }
   if (plan.wait_for_std_compute_nodes_complete) {
-    cluster = await waitForNodes(context, id, timeoutOf(plan.max_machinepool_wait_timeout_in_minutes));
+    const timeout = timeoutOf(plan.max_machinepool_wait_timeout_in_minutes);
+    cluster = await waitForReady(context, id, { timeout, withNodes: true });
   }
   if (plan.auto_node) {
     // An error would taint a sound cluster.

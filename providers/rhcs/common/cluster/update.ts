@@ -22,7 +22,7 @@ interface Updating extends ClusterContext {
   readonly plan: Values;
   readonly state: Values & { readonly id: string };
   changed(name: string): boolean;
-  checkpoint(values: { delete_protection: boolean }): void;
+  checkpoint(values: Pick<Values, "delete_protection" | "version">): void;
 }
 
 /** Changes a cluster in place. What was sent is taken from OCM's reply, so a change that it ignored is an error. */
@@ -45,6 +45,8 @@ export async function updateCluster(context: Updating, hosted: boolean): Promise
     await waitForReady(context, id, { timeout: timeoutOf(undefined) });
   // The upgrade goes first, since only its request shows whether it needs the user's agreement.
   const isUpgrading = release !== undefined && (await startUpgrade(context, release, hosted));
+  // Without a wait to resume, it is done with, whatever fails next.
+  if (!plan.wait_for_upgrade_complete) context.checkpoint({ version: plan.version });
   const settings: Settings = Object.assign({}, ...patches.map(([, patch]) => patch));
   const cluster = patches.length > 0 ? await patchRosaCluster(context, id, settings) : undefined;
   recordOwnership(privateState, config.properties);

@@ -7,35 +7,31 @@ export function timeoutOf(minutes: number | undefined, otherwise = 120): number 
   return (minutes !== undefined && minutes > 0 ? minutes : otherwise) * 60_000;
 }
 
-/** Waits until a cluster is ready, also while it waits for its roles. `seen` is told each state on the way. */
+interface Wait {
+  readonly timeout: number;
+  /** Also waits for the first nodes, since a hosted cluster is ready before it has any. */
+  readonly withNodes?: boolean;
+  /** Is told each state on the way. */
+  readonly seen?: (state: string) => void;
+}
+
+/** Waits until a cluster is ready, also while it waits for its roles. */
 export function waitForReady(
   context: HandlerContext,
   id: string,
-  { timeout, seen }: { timeout: number; seen?: (state: string) => void },
+  { timeout, withNodes, seen }: Wait,
 ): Promise<RosaCluster> {
   return context.waitFor(
-    `cluster ${id} to be ready`,
+    withNodes ? `the nodes of cluster ${id}` : `cluster ${id} to be ready`,
     async ({ notYet }) => {
       const cluster = await requireRosaCluster(context, id);
-      seen?.(cluster.state);
-      const remedy = deadEnds.get(cluster.state);
+      const { state, current_compute: joined } = cluster;
+      seen?.(state);
+      const remedy = deadEnds.get(state);
       if (remedy) throw new Error(`${describeState(cluster)} ${remedy}`);
-      return cluster.state === "ready" ? cluster : notYet(describeState(cluster));
-    },
-    { ...polling, timeout },
-  );
-}
-
-/** Waits for the first nodes of a hosted cluster, which is ready before it has any. */
-export function waitForNodes(context: HandlerContext, id: string, timeout: number): Promise<RosaCluster> {
-  return context.waitFor(
-    `the nodes of cluster ${id}`,
-    async ({ notYet }) => {
-      const cluster = await requireRosaCluster(context, id);
+      if (state !== "ready") return notYet(describeState(cluster));
       const wanted = cluster.autoscaling?.min_replicas ?? cluster.compute_nodes ?? 0;
-      return cluster.current_compute >= wanted
-        ? cluster
-        : notYet(`${cluster.current_compute} of ${wanted} have joined.`);
+      return !withNodes || joined >= wanted ? cluster : notYet(`${joined} of ${wanted} have joined.`);
     },
     { ...polling, timeout },
   );

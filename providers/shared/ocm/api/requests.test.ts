@@ -66,6 +66,7 @@ test("a server that ignores the page number gives an error, not half a list", as
 
 test("a list without end is refused", async () => {
   const page = (number) => ({
+    page: number,
     items: Array.from({ length: 30_000 }, (_item, index) => `${number}.${index}`),
   });
   await expect(listFrom(page)).rejects.toThrow("more than the limit of 100000 items");
