@@ -30,20 +30,25 @@ interface NewChild<T> {
   readonly fields: object;
   /** Whether an object stands in the way of the new one. */
   readonly isRival: (other: T) => boolean;
+  /** Between the two parts of the import ID. A comma by default. */
+  readonly separator?: string;
 }
 
 /** Adds an object. If OCM refuses it because of another, the error says how to import that one. */
 export async function addChild<T extends { readonly id: string }>(
   context: HandlerContext,
   collection: Collection<T>,
-  { what, cluster, fields, isRival }: NewChild<T>,
+  { what, cluster, fields, isRival, separator = "," }: NewChild<T>,
 ): Promise<T> {
   try {
     return await collection.add(context, cluster, fields);
   } catch (cause) {
     const rival = isRefused(cause) && (await collection.list(context, cluster)).find(isRival);
     if (!rival) throw cause;
-    throw new AlreadyExistsError(`${what} already exists.`, { identity: { id: rival.id }, cause });
+    throw new AlreadyExistsError(`${what} already exists.`, {
+      importId: cluster + separator + rival.id,
+      cause,
+    });
   }
 }
 

@@ -1,6 +1,5 @@
 import { t } from "terrasmith";
 import { path, shape } from "terrasmith/http";
-import { list } from "../../shared/ocm/api/requests.js";
 import { id, someText, unread } from "../../shared/ocm/api/shapes.js";
 import { createUnnamed } from "../common/unnamed.js";
 import { rhcs } from "../provider.js";
@@ -24,16 +23,17 @@ export const dnsDomain = rhcs.resource("dns_domain", {
       .describe("The kind of cluster that it is for: `classic`, which is OCM's default, or `hcp`."),
   },
   identity: ["id"],
+  lock: () => "DNS domains",
 
   async create(context) {
     const { cluster_arch } = context.plan;
     const { id } = await createUnnamed(context, {
       what: "The DNS domain",
-      send: () => context.client.post("/dns_domains", { kind: "DNSDomain", cluster_arch }, { shape: domain }),
-      async listAlike() {
-        const reserved = await list(context, "/dns_domains", domain, { search: "user_defined = 'true'" });
-        return reserved.filter((other) => other.cluster_arch === (cluster_arch ?? "classic"));
-      },
+      path: "/dns_domains",
+      body: { kind: "DNSDomain", cluster_arch },
+      item: domain,
+      query: { search: "user_defined = 'true'" },
+      isAlike: (other) => other.cluster_arch === (cluster_arch ?? "classic"),
     });
     return { id };
   },

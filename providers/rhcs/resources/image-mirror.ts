@@ -52,6 +52,7 @@ export const imageMirror = rhcs.resource("image_mirror", {
       cluster,
       fields: { type, source, mirrors },
       isRival: (other) => other.source === source,
+      separator: ":",
     });
   },
   read: (context) => imageMirrors.find(context, childOf(context.state)),

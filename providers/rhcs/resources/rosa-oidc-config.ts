@@ -1,7 +1,6 @@
 import { messageOf, ProviderError, sameIgnoring, t, url } from "terrasmith";
 import { type Infer, path, shape } from "terrasmith/http";
 import type { RequestContext } from "../../shared/ocm/api/connection.js";
-import { list } from "../../shared/ocm/api/requests.js";
 import { id, someText, text, unread } from "../../shared/ocm/api/shapes.js";
 import { polling } from "../../shared/ocm/common/waits.js";
 import { chosenId } from "../common/children.js";
@@ -84,6 +83,7 @@ export const rosaOidcConfig = rhcs.resource("rosa_oidc_config", {
       .describe("What AWS IAM knows its authority by."),
   },
   identity: ["id"],
+  lock: () => "OIDC configurations",
 
   validate({ config }) {
     for (const name of ownParts) {
@@ -97,14 +97,12 @@ export const rosaOidcConfig = rhcs.resource("rosa_oidc_config", {
   },
   async create(context) {
     const { managed, issuer_url, secret_arn, installer_role_arn } = context.plan;
-    const body = { managed, issuer_url, secret_arn, installer_role_arn };
     const created = await createUnnamed(context, {
       what: "The OIDC configuration",
-      send: () => context.client.post("/oidc_configs", body, { shape: oidcConfig }),
-      listAlike: async () =>
-        (await list(context, "/oidc_configs", oidcConfig)).filter((other) =>
-          managed ? other.managed : other.secret_arn === secret_arn,
-        ),
+      path: "/oidc_configs",
+      body: { managed, issuer_url, secret_arn, installer_role_arn },
+      item: oidcConfig,
+      isAlike: (other) => (managed ? other.managed : other.secret_arn === secret_arn),
     });
     context.checkpoint(reported(created));
     const ask = (): Promise<string> => getThumbprint(context, created.id);

@@ -2,6 +2,7 @@
 import { createHash, createPublicKey } from "node:crypto";
 import { assertNoSecrets } from "terrasmith/testing";
 import { expect, test } from "vitest";
+import { itemsOf } from "../../shared/ocm/simulator/collections.js";
 import { info } from "../data-sources/info.js";
 import { rosaHcpOperatorRoles, rosaOperatorRoles } from "../data-sources/operator-roles.js";
 import { classicPolicies, hcpPolicies } from "../data-sources/policies.js";
@@ -52,13 +53,25 @@ test("an OIDC configuration keeps its thumbprint through an outage, and stays wh
   await expect(oidc.destroy()).rejects.toThrow('still in use, by "shop"');
 });
 
-test("after a lost reply, a domain is named for import but never taken over", async () => {
+test("after a lost reply, a domain is taken only if it is the one new domain", async () => {
   const { ocm, h } = await setup();
-  const domain = h.resource(dnsDomain);
+  const [earlier, domain, doubtful] = [1, 2, 3].map(() => h.resource(dnsDomain));
+  await earlier.apply({});
   ocm.faults.inject({ kind: "cut-after", match: /POST/ });
-  const error = await domain.apply({}).then(() => "", String);
-  expect(error).toMatch(new RegExp(`terraform import \\S+ ${held(ocm, "dns_domains")[0].id}`));
-  expect(domain.state).toBeUndefined();
+  expect((await domain.apply({})).state.id).toBe(held(ocm, "dns_domains")[1].id);
+
+  const theirs = () => ({
+    id: "theirs",
+    user_defined: true,
+    reserved_at_timestamp: new Date().toISOString(),
+  });
+  ocm.faults.inject({
+    kind: "cut-after",
+    match: /POST/,
+    onHit: () => itemsOf(ocm, "dns_domains").set("theirs", theirs()),
+  });
+  await expect(doubtful.apply({})).rejects.toThrow(/or theirs.*terraform import/s);
+  expect(doubtful.state).toBeUndefined();
 });
 
 test("links share one label, with one role for each AWS account", async () => {
