@@ -107,13 +107,13 @@ export class Pools<T extends Pool> {
     });
   }
 
-  /** Sends what differs from the pool as it is now. `size` is always sent, since OCM takes no PATCH without it. */
+  /** Sends what differs from the pool as it is now. `always` goes with any PATCH, and has the size. */
   async edit(
     context: RequestContext,
     cluster: string,
     pool: T,
     wanted: Wanted,
-    size: object,
+    always: object,
     more = {},
   ): Promise<T> {
     const { replicas, autoscaling, labels = {}, taints = [] } = wanted;
@@ -126,7 +126,7 @@ export class Pools<T extends Pool> {
       ? !isDeepStrictEqual(pool.autoscaling, autoscaling)
       : pool.autoscaling !== undefined || pool.replicas !== replicas;
     if (!isResized && Object.values(changes).every((change) => change === undefined)) return pool;
-    return this.api.patch(context, { cluster, id: pool.id }, { id: pool.id, ...size, ...changes });
+    return this.api.patch(context, { cluster, id: pool.id }, { id: pool.id, ...always, ...changes });
   }
 
   /**

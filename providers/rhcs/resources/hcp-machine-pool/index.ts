@@ -66,12 +66,21 @@ async function edit(context: Applying, asked: string | undefined) {
   }
   const wanted = wantedOf(plan);
   const drain = ifDifferent(pool.node_drain_grace_period, plan.aws_node_pool.node_drain_grace_period);
-  const edited = await hostedPools.edit(context, plan.cluster, pool, wanted, sizeOf(wanted), {
-    auto_repair: ifDifferent(pool.auto_repair, plan.auto_repair),
-    tuning_configs: ifDifferent(pool.tuning_configs, plan.tuning_configs ?? []),
-    kubelet_configs: ifDifferent(pool.kubelet_configs, plan.kubelet_configs ? [plan.kubelet_configs] : []),
-    node_drain_grace_period: minutes(drain),
-  });
+  // OCM refuses a PATCH without the instance type, although that cannot change.
+  const aws_node_pool = { kind: "AWSNodePool", instance_type: plan.aws_node_pool.instance_type };
+  const edited = await hostedPools.edit(
+    context,
+    plan.cluster,
+    pool,
+    wanted,
+    { ...sizeOf(wanted), aws_node_pool },
+    {
+      auto_repair: ifDifferent(pool.auto_repair, plan.auto_repair),
+      tuning_configs: ifDifferent(pool.tuning_configs, plan.tuning_configs ?? []),
+      kubelet_configs: ifDifferent(pool.kubelet_configs, plan.kubelet_configs ? [plan.kubelet_configs] : []),
+      node_drain_grace_period: minutes(drain),
+    },
+  );
   return settingsOf(edited);
 }
 

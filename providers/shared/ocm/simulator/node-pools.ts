@@ -113,10 +113,15 @@ export const nodePoolRoutes: Routes = {
     kind: "NodePool",
     hostedOnly: true,
     editable:
-      "replicas autoscaling labels taints auto_repair tuning_configs kubelet_configs node_drain_grace_period".split(
-        " ",
-      ),
-    merge: (pool, patch) => ({ ...pool, replicas: undefined, autoscaling: undefined, ...patch }),
+      `replicas autoscaling labels taints auto_repair tuning_configs kubelet_configs node_drain_grace_period
+      aws_node_pool`.split(/\s+/),
+    merge(pool, { aws_node_pool, ...patch }) {
+      refuseUnless(
+        at(aws_node_pool, "instance_type") === at(pool, "aws_node_pool", "instance_type"),
+        "Attribute 'aws_node_pool.instance_type' is mandatory, and cannot be changed",
+      );
+      return { ...pool, replicas: undefined, autoscaling: undefined, ...patch };
+    },
     accept(pool, others, cluster) {
       refuseUnless(namePattern.test(String(pool.id)), `Node pool name '${pool.id}' is not valid`);
       refuseUnless(stringAt(pool, "subnet"), "Attribute 'subnet' is mandatory");
