@@ -89,6 +89,13 @@ class Builder {
     return this.base;
   }
 
+  /** Known without working the attribute out. */
+  get isWriteOnly(): boolean {
+    const { base, change } = this;
+    if (typeof change === "object" && change.writeOnly) return true;
+    return base instanceof Builder ? base.isWriteOnly : base.writeOnly;
+  }
+
   private with(change: Change): Builder {
     return new Builder(this, change);
   }
@@ -174,6 +181,10 @@ class Builder {
 /** `change` is worked out only when the attribute is needed. */
 export function toField<V extends Views>(attribute: Attribute, change?: () => Partial<Attribute>): Field<V> {
   return new Builder(attribute, change) as unknown as Field<V>;
+}
+
+export function isWriteOnly(field: AnyField): boolean {
+  return (field as Partial<Builder>).isWriteOnly === true;
 }
 
 export function attributeOf(field: AnyField, name?: string): Attribute {
