@@ -8,6 +8,7 @@ const runtime_id = expect.stringMatching(/^rt-/);
 describeWith(["terraform"], "the example", (cli) => {
   test.each([
     ["basic", { runtime: "production", runtime_id }],
+    ["application", { namespace: "pvn-shop-production" }],
     ["write-only-key", { runtime_id }],
     ["kubernetes", { runtime_id, labels: { env: "staging", team: "platform" } }],
   ])("%s applies", async (name, outputs) => {
