@@ -8,6 +8,7 @@ import { simulate } from "../simulator/index.js";
 import { entry, scratchFolder } from "./fixtures/harness.js";
 import { canHost } from "./fixtures/host.js";
 import { startHost, zipOf } from "./fixtures/hosts.js";
+import { standInKind } from "./fixtures/kind.js";
 
 /** For the states with users and services. Without a host of its own, a test sees each refresh keep its state. */
 async function host(recording: boolean): Promise<StoredStateService> {
@@ -41,6 +42,11 @@ testStoredStates({
   providers: { enos: entry, "hashicorp-forge/enos": entry },
   async start({ name, recording }) {
     if (name === "origin-services" || name === "0.2.0") return host(recording);
+    if (name.endsWith("-kind")) {
+      const kind = await standInKind();
+      if (!recording) kind.add("test");
+      return { close: kind.close };
+    }
     const simulation = await simulate();
     return { ...simulation, placeholders: { host: simulation.variables.ssh_host } };
   },

@@ -15,8 +15,9 @@ export async function listNodes(cluster: string, signal: AbortSignal): Promise<s
   return nodes.filter((node) => node !== `${cluster}-external-load-balancer`).sort();
 }
 
-export function getKubeconfig(cluster: string, signal: AbortSignal): Promise<string> {
-  return ask(["get", "kubeconfig", `--name=${cluster}`], signal);
+/** Without the empty line that the command adds, since the origin stored none and other resources hold that value. */
+export async function getKubeconfig(cluster: string, signal: AbortSignal): Promise<string> {
+  return (await ask(["get", "kubeconfig", `--name=${cluster}`], signal)).replace(/\n\n$/, "\n");
 }
 
 /** A cluster, and the kubeconfig file that holds its context. Without one, kind chooses as kubectl does. */
