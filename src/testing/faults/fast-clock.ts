@@ -6,6 +6,8 @@ const RealDate = Date;
 
 interface Timer {
   readonly due: number;
+  /** The timer that set it when it ran, as each beat of a keepalive sets the next. */
+  readonly after: Timer | undefined;
   run(): void;
 }
 
@@ -14,6 +16,7 @@ export class FastClock implements Clock {
   readonly #timers = new Set<Timer>();
   readonly #restoreClock = useClock(this);
   #skipped = 0;
+  #running: Timer | undefined;
 
   /** Is the clock until `restore`. Pauses pass `speed` times faster, and the date moves on with them. */
   constructor(private readonly speed: number) {
@@ -47,6 +50,8 @@ export class FastClock implements Clock {
   outwait(stillWaiting: () => boolean, unlimited?: () => void): void {
     const candidates = new Set(this.#timers);
     const jump = (): void => {
+      // Another wait may have moved the clock meanwhile.
+      for (const timer of this.#timers) if (follows(timer, candidates)) candidates.add(timer);
       const dues = [...candidates].filter((timer) => this.#timers.has(timer)).map(({ due }) => due);
       if (!stillWaiting()) return;
       if (dues.length === 0) {
@@ -72,6 +77,7 @@ export class FastClock implements Clock {
     };
     const timer: Timer = {
       due: this.#now() + milliseconds,
+      after: this.#running,
       run() {
         cancel();
         callback();
@@ -85,6 +91,14 @@ export class FastClock implements Clock {
   #advanceTo(time: number): void {
     this.#skipped += Math.max(0, time - this.#now());
     const due = [...this.#timers].filter((timer) => timer.due <= time).sort((a, b) => a.due - b.due);
-    for (const timer of due) if (this.#timers.has(timer)) timer.run();
+    for (const timer of due) {
+      this.#running = timer;
+      if (this.#timers.has(timer)) timer.run();
+    }
+    this.#running = undefined;
   }
+}
+
+function follows({ after }: Timer, earlier: ReadonlySet<Timer>): boolean {
+  return after !== undefined && (earlier.has(after) || follows(after, earlier));
 }

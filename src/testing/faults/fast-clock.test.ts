@@ -1,0 +1,14 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { FastClock } from "./fast-clock.js";
+
+test("two waits on one keepalive both see its limit, whichever moves the clock", async () => {
+  const clock = new FastClock(100);
+  onTestFinished(() => clock.restore());
+  let beats = 0;
+  const beat = () => clock.limit(60_000, () => ++beats < 4 && beat());
+  beat();
+  const unlimited = vi.fn();
+  for (const _wait of [1, 2]) clock.outwait(() => beats < 4, unlimited);
+  await vi.waitFor(() => expect(beats).toBe(4), { timeout: 30_000 });
+  expect(unlimited).not.toHaveBeenCalled();
+});
