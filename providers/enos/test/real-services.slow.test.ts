@@ -6,9 +6,20 @@ import { expect, it, onTestFinished, vi } from "vitest";
 import { describeWith } from "../../../test/support/tools.js";
 import { bundleInstall } from "../resources/bundle-install.js";
 import { consulStart } from "../resources/consul-start.js";
+import { vaultInit } from "../resources/vault-init/index.js";
+import { vaultStart } from "../resources/vault-start/index.js";
+import { vaultUnseal } from "../resources/vault-unseal.js";
 import { scratchFolder, workspaceForTest } from "./fixtures/harness.js";
 import { canHost, privateNetwork } from "./fixtures/host.js";
-import { expectSoundUnit, hasUnitJudge, hostForTest, records, starts, zipOf } from "./fixtures/hosts.js";
+import {
+  expectSoundUnit,
+  hasUnitJudge,
+  hostForTest,
+  records,
+  starts,
+  vaultAccess,
+  zipOf,
+} from "./fixtures/hosts.js";
 
 async function network() {
   const made = await privateNetwork();
@@ -138,6 +149,40 @@ describeWith(["terraform", "old-vault", "vault"], "a Raft cluster of three", (cl
       assertNoSecrets([...made, secret], { commands, logs: tf.logs });
     },
   );
+});
+
+describeWith(["vault"], "a Vault with a transit seal", (program) => {
+  it.runIf(canHost)("is configured by variables, gives recovery keys, and unseals itself", async () => {
+    const { host, h } = await hostForTest({}, { network: await network(), programs: [program] });
+    const token = `${secretMarker("token")}"$a\\`;
+    const address = "http://127.0.0.1:8300";
+    host.run(`mount --bind ${program} /opt/bin/vault`);
+    const dev = "/opt/bin/vault server -dev -dev-no-store-token -dev-listen-address=127.0.0.1:8300";
+    host.run(`token=$(cat); VAULT_DEV_ROOT_TOKEN_ID=$token ${dev} >/dev/null 2>&1 &`, token);
+    const transit = `VAULT_ADDR=${address} VAULT_TOKEN=$(cat) /opt/bin/vault secrets enable transit`;
+    await vi.waitFor(() => host.run(transit, token), { timeout: 60_000, interval: 1000 });
+
+    const config = {
+      api_addr: vaultAccess.vault_addr,
+      listener: { type: "tcp", attributes: { address: "127.0.0.1:8200", tls_disable: true } },
+      storage: { type: "inmem" },
+      seal: { type: "transit", attributes: { address, token, key_name: "seal", mount_path: "transit" } },
+    };
+    const environment = { VAULT_DISABLE_MLOCK: "true" };
+    await h
+      .resource(vaultStart)
+      .apply({ bin_path: vaultAccess.bin_path, config_mode: "env", config, environment });
+    const { state } = await h
+      .resource(vaultInit)
+      .apply({ ...vaultAccess, recovery_shares: 3, recovery_threshold: 2 });
+    expect([state.recovery_keys_hex.length, state.unseal_keys_hex]).toEqual([3, undefined]);
+    expect((await h.resource(vaultUnseal).apply({ ...vaultAccess, seal_type: "transit" })).state.sealed).toBe(
+      false,
+    );
+    await expect(h.resource(vaultUnseal).apply({ ...vaultAccess, seal_type: "shamir" })).rejects.toThrow(
+      "seal is transit",
+    );
+  });
 });
 
 describeWith(["consul"], "a Consul server", (program) => {
