@@ -43,6 +43,8 @@ async function serve(answer) {
 }
 
 describeOnHost.each(["unzip", "python3"].filter(has))("a zip, unpacked with %s", (tool) => {
+  const tags = tool === "unzip" ? [] : ["slow"];
+
   async function installed() {
     const { host, h } = await hostForTest();
     if (tool !== "unzip") without(host, "unzip");
@@ -53,7 +55,7 @@ describeOnHost.each(["unzip", "python3"].filter(has))("a zip, unpacked with %s",
     return { host, install, state };
   }
 
-  it("is installed for root, and upgraded while it runs, beside what else is there", async () => {
+  it("is installed for root, and upgraded while it runs, beside what else is there", { tags }, async () => {
     const { host, install, state } = await installed();
     expect(state).toMatchObject({ getter: "copy", installer: "zip", name: "App.ZIP" });
     host.run("cd /opt/app; printf mine >lib/own; cp /bin/sleep app; ./app 600 >/dev/null 2>&1 &");
@@ -67,7 +69,7 @@ describeOnHost.each(["unzip", "python3"].filter(has))("a zip, unpacked with %s",
     ]);
   });
 
-  it("writes nothing outside its destination, and changes nothing when it is refused", async () => {
+  it("writes nothing outside its destination, and changes nothing when it is refused", { tags }, async () => {
     const { host, install } = await installed();
     host.run("mkdir /opt/other; ln -s /opt/other /opt/app/linked");
     const before = listing(host);
@@ -90,7 +92,7 @@ describeOnHost.each(["unzip", "python3"].filter(has))("a zip, unpacked with %s",
     ]);
   });
 
-  it("leaves the old files whole if it is damaged, or fails halfway into place", async () => {
+  it("leaves the old files whole if it is damaged, or fails halfway into place", { tags }, async () => {
     const { host, install } = await installed();
     const before = listing(host);
     const damaged = zipOf({ app: "two", z: [Buffer.from("intact"), { level: 0 }] });
