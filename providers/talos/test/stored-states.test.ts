@@ -22,13 +22,18 @@ async function standInFactory() {
   };
 }
 
-/** The cluster that a state of siderolabs/talos describes, for its data sources to ask. */
-async function recordedCluster(name: string) {
+/** Looks up the attributes of a type's resource in a state. */
+function storedIn(name: string) {
   const { resources } = JSON.parse(readFileSync(new URL(`${name}.state.json`, folder), "utf8"));
-  const stored = (wanted: string) =>
+  return (wanted: string) =>
     resources.find(({ type, name }) => type === wanted && name !== "write_only")?.instances[0].attributes;
-  const site = new Site();
+}
+
+/** The cluster that a state describes, for its data sources to ask. */
+async function recordedCluster(name: string, site = new Site(), version?: string) {
+  const stored = storedIn(name);
   const node = await site.addNode({
+    version,
     config: (stored("talos_machine_configuration_apply") ?? stored("talos_machine")).machine_configuration,
   });
   node.etcdDelay = 0;
@@ -46,11 +51,26 @@ async function recordedCluster(name: string) {
   };
 }
 
+/** A control plane node, a worker and a factory. The nodes are blank while the state is recorded. */
+async function wholeCluster(name: string, recording: boolean) {
+  const [site, factory, version] = [new Site(), await standInFactory(), "v1.12.6"];
+  const first = recording ? undefined : await recordedCluster(name, site, version);
+  const endpoint = first?.variables.endpoint ?? (await site.addNode({ version })).endpoint;
+  const config = recording ? undefined : storedIn(name)("talos_machine").machine_configuration;
+  const variables = { endpoint, worker_endpoint: (await site.addNode({ version, config })).endpoint };
+  return {
+    variables: { ...factory.variables, ...variables },
+    placeholders: { ...factory.placeholders, ...first?.placeholders, ...variables },
+    close: () => Promise.all([site.close(), factory.close()]),
+  };
+}
+
 testStoredStates({
   folder,
   providers: { talos: entry, "tensor5/talos": entry, "siderolabs/talos": entry },
   async start({ name, recording }) {
     if (name === "siderolabs-factory") return standInFactory();
+    if (name === "0.2.0") return wholeCluster(name, recording);
     if (name.startsWith("siderolabs-")) return recordedCluster(name);
     const { site, admin, config } = await openLab();
     const node = await site.addNode();
