@@ -33,7 +33,7 @@ export default defineConfig({
       test: {
         ...shared,
         name: `${index + 1}/${shares}`,
-        include: ["providers/*/test/faults*.test.ts"],
+        include: ["providers/*/test/*faults*.test.ts"],
         maxWorkers: shares,
         // Each trial has a deadline of its own.
         testTimeout: 0,
