@@ -9,6 +9,9 @@ const milliseconds: Readonly<Record<string, number>> = {
   h: 3_600_000,
 };
 
+/** The two µ are escaped because a bundler leaves patterns as they are, and Node reads pure ASCII much faster. */
+const amounts = /(\d+(?:\.\d*)?|\.\d+)(ns|[u\u00b5\u03bc]s|ms|s|m|h)/gy;
+
 export const durationForms = 'a duration such as "90s", "10m" or "1h30m"';
 
 export function tryParseDuration(text: string): number | undefined {
@@ -16,7 +19,7 @@ export function tryParseDuration(text: string): number | undefined {
   if (body === "0") return 0;
   let total = 0;
   let consumed = 0;
-  for (const [part, amount, unit = ""] of body.matchAll(/(\d+(?:\.\d*)?|\.\d+)(ns|us|µs|μs|ms|s|m|h)/gy)) {
+  for (const [part, amount, unit = ""] of body.matchAll(amounts)) {
     total += Number(amount) * (milliseconds[unit] ?? Number.NaN);
     consumed += part.length;
   }
