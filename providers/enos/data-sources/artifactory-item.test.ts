@@ -70,13 +70,14 @@ it.each([undefined, 'items.find({"name": {"$match": "{{ .Name }}"}})'])(
   },
 );
 
-it("sends a query of the user's own, saved with CRLF", async () => {
-  const { names } = await setUp();
+it("sends a query of the user's own, saved with CRLF and a byte order mark", async () => {
+  const { server, names } = await setUp();
   const query_template = [
-    '  items.find({"$or": [{"@os": "{{ .Properties.os }}"}, {"path": "."}]})',
+    '\uFEFF  items.find({"$or": [{"@os": "{{ .Properties.os }}"}, {"path": "."}]})',
     '  .include("*").sort({"$desc": ["modified"]}).limit({{ .Limit }})',
   ].join("\r\n");
   expect(await names({ query_template, properties: { os: "linux" } })).toEqual(["vault_1.20.1+ent.zip"]);
+  expect(server.requests[0].headers["content-length"]).toBe(`${server.requests[0].text.trim().length}`);
 });
 
 it.each([

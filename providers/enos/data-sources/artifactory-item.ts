@@ -14,8 +14,7 @@ const schema = {
   path: trimmed.optional().describe("A pattern for the folder in the repository."),
   name: trimmed.optional().describe("A pattern for the item's name."),
   properties: t.map(t.string()).optional().describe("A pattern for each property that the item must have."),
-  query_template: t
-    .string()
+  query_template: trimmed
     .optional()
     .describe(
       "A whole AQL query, in place of the one made from the patterns. It is a Go template, which gets them " +
@@ -67,7 +66,7 @@ type Search = Pick<Config<typeof schema>, "query_template" | "repo" | "path" | "
 async function queryOf(config: Search): Promise<string> {
   const { queryFor, queryFrom } = await import("../api/artifactory/search.js");
   try {
-    return config.query_template?.trim() ? queryFrom(config.query_template, config) : queryFor(config);
+    return config.query_template ? queryFrom(config.query_template, config) : queryFor(config);
   } catch (error) {
     throw new ProviderError(`query_template cannot be filled in: ${messageOf(error)}.`, {
       path: "query_template",
