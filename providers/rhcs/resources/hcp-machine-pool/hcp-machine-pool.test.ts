@@ -92,6 +92,25 @@ test("an upgrade is scheduled once, can be cancelled, and is asked for again if 
   expect((await resource.refresh()).current_version).toBe("4.15.9");
 });
 
+test("an upgrade that was scheduled in an apply that then failed can be taken back", async () => {
+  const { apply, scheduled } = await start({ holdUpgrades: true });
+  await apply({ version: "4.15.2" });
+  await expect(apply({ version: "4.15.9", tuning_configs: ["missing"] })).rejects.toThrow("answered 400");
+  expect(scheduled()).toEqual(["4.15.9"]);
+  await apply({ version: "4.15.2" });
+  expect(scheduled()).toEqual([]);
+});
+
+test("catching up with the release that runs leaves another's upgrade alone", async () => {
+  const { cluster, apply, pool, scheduled } = await start({ holdUpgrades: true });
+  await apply({ version: "4.15.2" });
+  pool().version = { id: "openshift-v4.15.9" };
+  const policy = { id: "friday", schedule_type: "manual", upgrade_type: "NodePool", version: "4.15.10" };
+  itemsOf(cluster, "node_pools/web/upgrade_policies").set(policy.id, policy);
+  await apply({ version: "4.15.9" });
+  expect(scheduled()).toEqual(["4.15.10"]);
+});
+
 test("a downgrade is refused at plan, and a release beyond the control plane's is warned of", async () => {
   const { h, apply, plan } = await start();
   await apply({ version: "4.15.9" });

@@ -1,6 +1,6 @@
 import type { Plan } from "terrasmith";
 import type { Cluster } from "../../../shared/ocm/api/cluster-model.js";
-import { versionId } from "../../../shared/ocm/api/version.js";
+import { isOlderRelease, versionId } from "../../../shared/ocm/api/version.js";
 import { type HandlerContext, waitUntilReady } from "../../../shared/ocm/common/waits.js";
 import { type NodePool, taintList } from "../../api/pools.js";
 import { attributesOf, hostedPools, instancesOf, settingsOf } from "../../common/pools/hosted.js";
@@ -55,14 +55,19 @@ function encode(plan: Settings, { channel_group = "stable" }: Cluster): object {
   };
 }
 
-/** Brings the pool as it is now to the plan. `asked` is the version that was last applied. */
-async function edit(context: Applying, asked: string | undefined) {
+/**
+ * Brings the pool as it is now to the plan. `asked` is the version that was last applied, and `remember` stores the
+ * new one, so that putting it back cancels the upgrade even if the rest fails.
+ */
+async function edit(context: Applying, asked?: string, remember?: (values: { version: string }) => void) {
   const { plan } = context;
   const child = { cluster: plan.cluster, id: plan.name };
   const { pool, cluster } = await hostedPools.require(context, child);
   const release = plan.version;
-  if (release && release !== (asked || pool.release)) {
+  // Naming the release that runs takes back only an upgrade that this resource asked for.
+  if (release && release !== asked && (release !== pool.release || isOlderRelease(release, asked))) {
     await upgradePool(context, cluster, pool, { release, acknowledged: plan.upgrade_acknowledgements_for });
+    remember?.({ version: release });
   }
   const wanted = wantedOf(plan);
   const drain = ifDifferent(pool.node_drain_grace_period, plan.aws_node_pool.node_drain_grace_period);
@@ -95,7 +100,7 @@ async function adopt(context: Applying) {
     ...pool,
     node_drain_grace_period: node_drain_grace_period ?? pool.node_drain_grace_period,
   };
-  return { ...attributesOf(found), ...(await edit(context, undefined)) };
+  return { ...attributesOf(found), ...(await edit(context)) };
 }
 
 export const hcpMachinePool = rhcs.resource("hcp_machine_pool", {
@@ -136,5 +141,5 @@ export const hcpMachinePool = rhcs.resource("hcp_machine_pool", {
     const version = (await hasLapsed(context, state, pool)) ? pool.release : undefined;
     return { ...attributesOf(pool, importing ? cluster : undefined), version };
   },
-  update: (context) => edit(context, context.state.version),
+  update: (context) => edit(context, context.state.version, context.checkpoint),
 });
