@@ -47,3 +47,13 @@ it("never replaces over an unknown, even without update, and judges it at apply"
   await expect(thing.apply({ ...base, zone: "b" }, { atPlan })).rejects.toThrow("zone cannot be changed");
   expect(thing.state.zone).toBe("a");
 });
+
+it('takes "" for whatever the service chose', async () => {
+  const schema = { prefix: t.string().optional().computed().immutable() };
+  const chosen = () => ({ prefix: "chosen" });
+  const { thing } = setUp({ schema, create: chosen, read: chosen });
+  await thing.apply({ prefix: "" });
+  expect((await thing.refresh()).prefix).toBe("chosen");
+  expect((await thing.plan({ prefix: "" })).action).toBe("none");
+  await expect(thing.plan({ prefix: "other" })).rejects.toThrow("prefix cannot be changed");
+});

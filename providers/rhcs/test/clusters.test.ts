@@ -113,6 +113,13 @@ describe.each(kinds)("a $kind cluster", (kind) => {
     expect(changes()).toEqual([]);
   });
 
+  test("lets OCM choose a domain that is given as empty", async () => {
+    const { h, resource, plan } = await running(kind, { domain_prefix: "", base_dns_domain: "" });
+    expect((await resource.refresh()).base_dns_domain).toBe("example.com");
+    expect((await plan()).action).toBe("none");
+    expect(h.warnings.join()).not.toContain("another value");
+  });
+
   test("keeps its URLs known through an update, so that nothing built on them is replaced", async () => {
     const { resource, plan } = await running(kind);
     const { api_url, console_url, domain, state, current_version, sts } = resource.state;

@@ -7,7 +7,7 @@ import { mapRecord } from "../../values/record.js";
 import { Unknown } from "../../values/unknown.js";
 import { bare, elements, field, isFields, isValues, type Value } from "../../values/value.js";
 import { equivalent, matchElements } from "../reconcile/compare.js";
-import type { Blank, Comparison } from "../reconcile/comparison.js";
+import { type Blank, type Comparison, isOpenChoice } from "../reconcile/comparison.js";
 import { leftovers, pairElements } from "../reconcile/pair.js";
 
 export function isLeftToProvider(attribute: Attribute, configured: Value): boolean {
@@ -25,7 +25,8 @@ function notKnownSince(imported: boolean): Blank {
 /** Compares a configuration, on the left, with state. */
 export function configAgainstState(imported: boolean): Comparison {
   return {
-    left: (attribute, value) => neverSent(attribute, value) || isLeftToProvider(attribute, value),
+    left: (attribute, value) =>
+      neverSent(attribute, value) || isLeftToProvider(attribute, value) || isOpenChoice(attribute, value),
     right: notKnownSince(imported),
     emptyKeysCount: !imported,
   };

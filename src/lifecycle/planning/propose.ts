@@ -12,7 +12,7 @@ import {
   type Values,
 } from "../../values/value.js";
 import { equivalent } from "../reconcile/compare.js";
-import type { Comparison } from "../reconcile/comparison.js";
+import { type Comparison, isOpenChoice } from "../reconcile/comparison.js";
 import type { Pairs } from "../reconcile/match.js";
 import { pairElements } from "../reconcile/pair.js";
 import { isLeftToProvider } from "./changes.js";
@@ -91,6 +91,7 @@ function keepsSpelling(
       defaultOf(attribute) !== null && !holdsComputed(attribute) && equivalent(attribute, wanted, prior, how)
     );
   }
+  if (isOpenChoice(attribute, configured)) return prior !== null;
   // A collection could be partly unknown in the first plan, whose known parts would then bind the second.
   if (prior === null || !isPrimitive(attribute) || !attribute.equals) return false;
   return equivalent(attribute, wanted, prior, how);

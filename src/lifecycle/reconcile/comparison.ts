@@ -16,3 +16,7 @@ export interface Comparison {
 
 /** Overlooks nothing. */
 export const noBlanks: Blank = () => false;
+
+/** Whether `""` has left a value to the service. Taken for a change, its choice would have every plan refused. */
+export const isOpenChoice: Blank = ({ computed, immutable }, configured) =>
+  computed && immutable && configured === "";

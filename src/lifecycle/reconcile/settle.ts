@@ -6,7 +6,7 @@ import { getOwn, mapRecord } from "../../values/record.js";
 import { Unknown } from "../../values/unknown.js";
 import { bare, type Fields, isFields, isValues, type Value, type Values } from "../../values/value.js";
 import { declaredEqual, equivalent, matchElements, sameKeys } from "./compare.js";
-import type { Blank, Comparison } from "./comparison.js";
+import { type Blank, type Comparison, isOpenChoice } from "./comparison.js";
 import type { Pairs } from "./match.js";
 import { leftovers, pairElements, pairInPlace } from "./pair.js";
 
@@ -55,6 +55,8 @@ export function settle(
     return fallsBack ? fallbackOf(attribute) : expected;
   }
   if (bare(expected) === Unknown) return reported ?? Unknown;
+  // Terraform wants the planned value back, so the service's choice shows from the next refresh.
+  if (!settlement.refreshing && isOpenChoice(attribute, expected)) return expected;
   // A reply that has nothing for what the service gives only once does not take it away.
   if (attribute.unreadable && (reported === null || reported === "")) return expected;
   // Null is a spelling worth keeping only where a configuration could have chosen it.

@@ -185,7 +185,7 @@ export function assertAdoptable(name: string, configured: object, found: object,
   const values = new Map(Object.entries(found));
   for (const [attribute, wanted] of Object.entries(configured)) {
     const actual = values.get(attribute);
-    if (wanted === undefined || isSame(wanted, actual)) continue;
+    if (wanted === undefined || wanted === "" || isSame(wanted, actual)) continue;
     const path = [...parent, attribute];
     throw new ProviderError(
       `${path.join(".")} of the default pool "${name}" is ${JSON.stringify(actual ?? null)}, and cannot be changed.\n` +
