@@ -1,6 +1,7 @@
 import { messageOf, ProviderError, sameIgnoring, t, url } from "terrasmith";
 import { type Infer, path, shape } from "terrasmith/http";
 import type { RequestContext } from "../../shared/ocm/api/connection.js";
+import { quoted } from "../../shared/ocm/api/requests.js";
 import { id, someText, text, unread } from "../../shared/ocm/api/shapes.js";
 import { polling } from "../../shared/ocm/common/waits.js";
 import { chosenId } from "../common/children.js";
@@ -32,7 +33,7 @@ function getThumbprint({ client }: RequestContext, oidc_config_id: string): Prom
 /** A cluster whose issuer is gone can no longer get AWS credentials. */
 async function assertUnused({ client }: RequestContext, { id, issuer_url }: OidcConfig): Promise<void> {
   const { items } = await client.get("/clusters", {
-    query: { search: `aws.sts.oidc_endpoint_url = '${issuer_url.replaceAll("'", "''")}'` },
+    query: { search: `aws.sts.oidc_endpoint_url = ${quoted(issuer_url)}` },
     shape: shape.object({
       total: shape.integer(),
       items: shape.list(shape.object({ name: text })).default([]),
