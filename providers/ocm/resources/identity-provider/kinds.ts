@@ -21,7 +21,7 @@ export const kindAttributes = {
       url: line
         .check(matches(/^ldaps?:\/\//i, "a URL that starts with ldap:// or ldaps://"))
         .describe("An RFC 2255 URL with the server and the search."),
-      bind_dn: line.describe("The DN to bind with during the search."),
+      bind_dn: line.describe("The account that looks users up, as a DN."),
       bind_password: secret.replace().describe("The password of `bind_dn`."),
       ca: ca.describe("PEM text of the authorities that sign the server's certificate."),
       insecure: t

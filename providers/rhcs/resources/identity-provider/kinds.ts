@@ -93,7 +93,7 @@ export const kindAttributes = {
       url: line
         .check(matches(/^ldaps?:\/\//i, "a URL that starts with ldap:// or ldaps://"))
         .describe("An RFC 2255 URL with the server and the search."),
-      bind_dn: line.optional().describe("The DN to bind with during the search."),
+      bind_dn: line.optional().describe("The account that looks users up, as a DN."),
       bind_password: secret.unreadable().immutable().describe("The password of `bind_dn`."),
       bind_password_wo: secret.writeOnly().describe("The same, kept out of state and plans."),
       bind_password_wo_version: version.replace().describe("Change it to send a new `bind_password_wo`."),
