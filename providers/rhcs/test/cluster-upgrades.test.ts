@@ -1,3 +1,4 @@
+import { Unknown } from "terrasmith";
 import { describe, expect, test } from "vitest";
 import { creator, kinds, running } from "./fixtures/clusters.js";
 
@@ -41,6 +42,15 @@ describe.each(kinds)("a $kind cluster", (kind) => {
     expect(scheduled(record)).toEqual(["4.15.9"]);
     ocm.settings.upgradeTime = 10 * 60_000;
     expect((await apply(change)).state.current_version).toBe("4.15.9");
+  });
+
+  test("takes back an upgrade whose wait was cut short", async () => {
+    const { record, apply, plan } = await at("4.15.2", { holdUpgrades: true });
+    const waiting = { wait_for_upgrade_complete: true, max_upgrade_wait_timeout_in_minutes: 1 };
+    await expect(apply({ ...waiting, version: "4.15.9" })).rejects.toThrow("Timed out after 1m");
+    expect((await plan({ ...waiting, version: "4.15.9" })).planned.current_version).toBe(Unknown);
+    await apply(waiting);
+    expect(scheduled(record)).toEqual([]);
   });
 
   test("asks again for an upgrade that failed", async () => {

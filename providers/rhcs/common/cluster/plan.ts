@@ -63,8 +63,10 @@ function planUpdate(context: Planning, state: Values): Planned {
       "version",
       `${moved} and version cannot change in one apply. Change ${moved} first.`,
     );
-    if (config.wait_for_upgrade_complete) planned.current_version = Unknown;
   }
+  // This also resumes a wait that an earlier apply did not finish.
+  const isDue = !known(config, "version") || isOlderRelease(state.current_version, releaseOf(config.version));
+  if (isDue && config.wait_for_upgrade_complete) planned.current_version = Unknown;
 
   if (!known(config, "properties")) planned.ocm_properties = Unknown;
   else if (config.properties) {

@@ -40,19 +40,19 @@ export async function updateCluster(context: Updating, hosted: boolean): Promise
   const patches = Object.entries(patchesOf(context)).filter(
     ([name, patch]) => patch && name in schema && changed(name),
   );
-  const release = changed("version") ? releaseOf(plan.version) : undefined;
+  const release = releaseOf(plan.version);
+  const waits = plan.wait_for_upgrade_complete && isOlderRelease(state.current_version, release);
   if (patches.length > 0 && state.state !== "ready")
     await waitForReady(context, id, { timeout: timeoutOf(undefined) });
   // The upgrade goes first, since only its request shows whether it needs the user's agreement.
-  const isUpgrading = release !== undefined && (await startUpgrade(context, release, hosted));
-  // Without a wait to resume, it is done with, whatever fails next.
-  if (!plan.wait_for_upgrade_complete) context.checkpoint({ version: plan.version });
+  if (release && (waits || changed("version"))) await startUpgrade(context, release, hosted);
+  // Whatever fails next, putting the version back must be a change, or the upgrade would not be cancelled.
+  context.checkpoint({ version: plan.version });
   const settings: Settings = Object.assign({}, ...patches.map(([, patch]) => patch));
   const cluster = patches.length > 0 ? await patchRosaCluster(context, id, settings) : undefined;
   recordOwnership(privateState, config.properties);
 
-  const current_version =
-    isUpgrading && plan.wait_for_upgrade_complete ? await awaitUpgrade(context, release, hosted) : undefined;
+  const current_version = release && waits ? await awaitUpgrade(context, release, hosted) : undefined;
   if (!cluster) return { current_version };
   const found = reported(cluster, plan);
   const after = {
@@ -96,15 +96,15 @@ function patchesOf({ config, plan, state, privateState }: Updating): Record<stri
   };
 }
 
-/** Schedules the upgrade to `release`, or takes back one that this resource asked for. Gives whether one is due. */
-async function startUpgrade(context: Updating, release: string, hosted: boolean): Promise<boolean> {
+/** Schedules the upgrade to `release`, or takes back one that this resource asked for. */
+async function startUpgrade(context: Updating, release: string, hosted: boolean): Promise<void> {
   const { plan, state } = context;
   const wasPending = isOlderRelease(state.current_version, releaseOf(state.version));
-  if (!wasPending && !isOlderRelease(state.current_version, release)) return false;
+  if (!wasPending && !isOlderRelease(state.current_version, release)) return;
 
   const cluster = await waitForReady(context, state.id, { timeout: timeoutOf(undefined) });
   const { release: running, channel_group: channelGroup = "stable", available_upgrades = [] } = cluster;
-  if (isOlderRelease(release, running)) return false;
+  if (isOlderRelease(release, running)) return;
   if (release !== running) {
     assertAvailable(release, running, available_upgrades);
     if (!(await isOffered(context, versionId({ release, channelGroup }), hosted))) {
@@ -121,7 +121,6 @@ async function startUpgrade(context: Updating, release: string, hosted: boolean)
     running,
     acknowledged: plan.upgrade_acknowledgements_for,
   });
-  return release !== running;
 }
 
 /** Gives the release that the cluster runs in the end. */
