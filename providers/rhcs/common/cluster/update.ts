@@ -1,4 +1,5 @@
 import { setDeleteProtection } from "../../../shared/ocm/api/clusters.js";
+import { isTransient } from "../../../shared/ocm/api/errors.js";
 import { controlPlane, wholeCluster } from "../../../shared/ocm/api/upgrade-policies.js";
 import { isOlderRelease, versionId } from "../../../shared/ocm/api/version.js";
 import { recordOwnership, visibleProperties } from "../../../shared/ocm/common/cluster/properties.js";
@@ -32,7 +33,10 @@ export async function updateCluster(context: Updating, hosted: boolean): Promise
   const { delete_protection = false } = plan;
   // This comes first and needs no ready cluster, so that a broken one can be made deletable.
   if (changed("delete_protection")) {
-    await setDeleteProtection(context, id, delete_protection);
+    // As in the origin, OCM's own failure to make the change is not tried again. An outage is.
+    await setDeleteProtection(context, id, delete_protection, {
+      retry: { when: (error) => isTransient(error) && error.status !== 500 },
+    });
     context.checkpoint({ delete_protection });
   }
 

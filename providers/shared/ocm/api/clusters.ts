@@ -1,8 +1,8 @@
-import { HttpError, path, type Shape, shape } from "terrasmith/http";
+import { HttpError, path, type RequestOptions, type Shape, shape } from "terrasmith/http";
 import { clusterShape, encodeCluster } from "./cluster-json.js";
 import type { Cluster, ClusterSpec } from "./cluster-model.js";
 import type { RequestContext } from "./connection.js";
-import { isRefused, isTransient } from "./errors.js";
+import { isRefused } from "./errors.js";
 import { list, quoted } from "./requests.js";
 import { unread } from "./shapes.js";
 
@@ -102,16 +102,9 @@ export async function setDeleteProtection(
   context: RequestContext,
   id: string,
   enabled: boolean,
+  options: Pick<RequestOptions, "retry"> = {},
 ): Promise<void> {
-  await context.client.patch(
-    path`/clusters/${id}/delete_protection`,
-    { enabled },
-    {
-      ...unread,
-      // As in Red Hat's clients, OCM's own failure to make the change is not tried again. An outage is.
-      retry: { when: (error) => isTransient(error) && error.status !== 500 },
-    },
-  );
+  await context.client.patch(path`/clusters/${id}/delete_protection`, { enabled }, { ...unread, ...options });
 }
 
 /** Deletes a cluster, or something in it. A refusal is no matter if the cluster is already on its way out. */

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { serveConnectProxy } from "../../simulator/connect-proxy.js";
 import { contextFor, scripted, simulator, skipPauses } from "../test/fixtures/service.js";
-import { getCluster, listClusters } from "./clusters.js";
+import { getCluster, listClusters, setDeleteProtection } from "./clusters.js";
 import { readToken } from "./token.js";
 
 const refusal = (status, code = `CLUSTERS-MGMT-${status}`) => ({ status, json: { code, reason: "No." } });
@@ -50,6 +50,19 @@ test.each([
 ])("%j does not mean gone", async (reply, message) => {
   skipPauses();
   await expect(getCluster(contextFor(await scripted(reply, reply, reply)), "1")).rejects.toThrow(message);
+});
+
+test("a gateway's 404 in JSON of its own is tried again", async () => {
+  skipPauses();
+  const server = await scripted({ status: 404, json: { message: "no route" } }, { id: "1" });
+  expect((await getCluster(contextFor(server), "1")).id).toBe("1");
+});
+
+test("a change of protection is tried again after a 500", async () => {
+  skipPauses();
+  const server = await scripted(refusal(500), { enabled: true });
+  await setDeleteProtection(contextFor(server), "1", true);
+  expect(server.requests).toHaveLength(2);
 });
 
 test("a reply over 32 MiB is refused at once", async () => {

@@ -27,7 +27,12 @@ export function isLost(error: unknown): boolean {
 export function isTransient(error: unknown): boolean {
   if (!(error instanceof HttpError)) return false;
   const json = error.reply?.json;
-  const isGateways = json === undefined || (json instanceof Object && "code" in json && !error.notFound);
-  if (error.status === 404) return isGateways;
+  if (error.status === 404) return !error.notFound && !mayBeFromOcm(json);
   return error.transient || (error.failure === "shape" && json === undefined);
+}
+
+/** Whether a body is empty or one of OCM's objects. A gateway's has other members, or the `code` of its error. */
+function mayBeFromOcm(json: unknown): boolean {
+  if (!(json instanceof Object) || "code" in json) return false;
+  return "kind" in json || "id" in json || Object.keys(json).length === 0;
 }
