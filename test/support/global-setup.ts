@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { TestProject } from "vitest/node";
 import { installPrograms } from "./install-programs.js";
 import { hostKubeApiserver } from "./kube-apiserver/host.js";
+import { unmetNeeds } from "./machine.js";
 import { type ProgramName, programs } from "./programs.js";
 
 declare module "vitest" {
@@ -33,6 +34,7 @@ export default async function setup(project: TestProject): Promise<() => Promise
   const quick = project.config.tags.some(({ name, skip }) => name === "slow" && skip);
   project.provide("quick", quick);
   project.provide("programs", findPrograms(quick));
+  for (const line of unmetNeeds()) console.warn(line);
   project.provide("userEnv", { ...process.env });
   // Tests trust only the authorities that they make, and reading this file slows every start of Node.
   delete process.env.NODE_EXTRA_CA_CERTS;
