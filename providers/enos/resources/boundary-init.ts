@@ -7,8 +7,14 @@ import { needs } from "../api/shell/snippets.js";
 import type { Target } from "../api/target.js";
 import { boundaryInstallation, boundaryProgram } from "../common/boundary.js";
 import type { EnosClient } from "../common/client.js";
-import { forgetLeftRecord, forgetOnceSaved, handOver, runInit, subjectOn } from "../common/init/lifecycle.js";
-import { withLogs } from "../common/logs.js";
+import {
+  createInit,
+  forgetLeftRecord,
+  forgetOnceSaved,
+  handOver,
+  runInit,
+  subjectOn,
+} from "../common/init/lifecycle.js";
 import { staticId } from "../common/static-id.js";
 import { checkTransport } from "../common/transport/plan.js";
 import { transport } from "../common/transport/schema.js";
@@ -88,6 +94,9 @@ const report = shape.of(results, {
 
 type Results = Infer<typeof report>;
 
+const kind = "boundary-init";
+const stored = shape.of(results);
+
 export const boundaryInit = enos.resource("boundary_init", {
   description:
     "Initialises Boundary's database, once, and holds what that made. The password is not marked sensitive, so " +
@@ -97,15 +106,16 @@ export const boundaryInit = enos.resource("boundary_init", {
   timeouts: { create: "20m" },
 
   plan: ({ plan, state, client }) => (state ? undefined : checkTransport(plan, client)),
-  create: (context) =>
-    withLogs(context, { transport: context.plan.transport, unit: "boundary" }, (target) =>
-      initialise(target, context),
-    ),
+  create(context) {
+    const { transport, config_path: subject } = context.plan;
+    const init = { kind, subject, transport, unit: "boundary", stored };
+    return createInit(context, init, (target) => initialise(target, context));
+  },
   skipReadWhileUnknown: true,
   read: (context) => forgetLeftRecord(context.state.transport, context).then(() => context.state),
   update: () => ({}),
   delete: ({ state, ...context }) =>
-    handOver(context, { transport: state.transport, subject: state.config_path }, state),
+    handOver(context, { kind, transport: state.transport, subject: state.config_path }, state),
 });
 
 async function initialise(
@@ -114,7 +124,7 @@ async function initialise(
 ): Promise<Results> {
   const { plan, client, warn } = context;
   const name = subjectOn(target, plan.config_path);
-  const record = new JobRecord(target, "boundary-init", plan.config_path);
+  const record = new JobRecord(target, kind, plan.config_path);
   let attempt = await record.find(context);
   if (attempt && resultsOf(attempt)) {
     warn(`An earlier apply initialised the database of ${name}, and its result was collected from there.`);
@@ -131,17 +141,17 @@ async function initialise(
   // Boundary says so on standard output, and exits with 0.
   if (/^Database has already been initialized/m.test(attempt.stdout)) {
     await record.forget(attempt.id, context);
-    const inherited = client.inits.destroyed.get(name);
-    if (!inherited) {
+    const legacy = client.inits.legacyFor(kind, name);
+    if (!legacy) {
       throw new Error(
         `The database of ${name} is initialised already, and its first password cannot be had again.\n` +
           "Leave this resource out for such a database. After a rename, add a `moved` block.",
       );
     }
     warn(
-      `The database of ${name} is still initialised, so the values of the resource that this one replaces were kept.`,
+      `The database of ${name} is initialised already, so the values of the destroyed init of ${legacy.name} were kept.`,
     );
-    return shape.of(results).read(inherited);
+    return stored.read(legacy.result);
   }
   await record.release(attempt, context);
   // It quotes the database's URL when it cannot connect, and prints the password even if a later step fails.

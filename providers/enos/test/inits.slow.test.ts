@@ -40,6 +40,31 @@ describeWith(["terraform", "sshd"], "an init", (cli) => {
     expect([host.read("/var/tmp/vault/inits"), records(host)]).toEqual(["init\n", ""]);
   });
 
+  it.runIf(canHost)(
+    "passes its secrets through a replacement that fails, to one at another address",
+    async () => {
+      const { host, tf, provider } = await setUp();
+      const both = `${provider}${vault()}\n${boundary}`;
+      await tf.apply(both);
+      await tf.write(both.replaceAll("/opt/bin", "/opt/absent"));
+      const failed = await tf.run([
+        ...apply,
+        "-replace=enos_vault_init.it",
+        "-replace=enos_boundary_init.it",
+      ]);
+      expect(failed.stderr).toContain("/opt/absent");
+
+      const moved = both
+        .replace("http://127.0.0.1", "http://localhost")
+        .replace('"/etc/boundary"', '"/etc/boundary/"');
+      expect(Object.values(await tf.apply(moved))).toEqual(["replace", "replace"]);
+      expect((await tf.state("enos_vault_init.it")).root_token).toBe(rootToken(host));
+      expect((await tf.state("enos_boundary_init.it")).auth_password).toBe(
+        host.read("/var/tmp/database").trim(),
+      );
+    },
+  );
+
   it.runIf(canHost)("keeps its secrets when it is replaced, in either order", async () => {
     const { host, tf, provider } = await setUp();
     await tf.apply(`${provider}${vault()}\n${boundary}`);
@@ -48,7 +73,8 @@ describeWith(["terraform", "sshd"], "an init", (cli) => {
     expect(await tf.run([...replace, "-replace=enos_boundary_init.it"])).toMatchObject({ code: 0 });
     expect([await tf.state("enos_vault_init.it"), await tf.state("enos_boundary_init.it")]).toEqual(before);
 
-    await tf.write(`${provider}${vault("lifecycle { create_before_destroy = true }")}\n${boundary}`);
+    const successor = vault("lifecycle { create_before_destroy = true }").replace("127.0.0.1", "localhost");
+    await tf.write(`${provider}${successor}\n${boundary}`);
     expect((await tf.run(replace)).stderr).toContain("holds the only keys");
     expect((await tf.run(apply)).stderr).toContain("holds the only keys");
     expect((await tf.run(["state", "pull"])).stdout).toContain(rootToken(host));

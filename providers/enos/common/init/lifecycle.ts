@@ -1,10 +1,12 @@
 // What the inits of Vault and Boundary share. Each makes secrets that cannot be had again, so they stay in a record
 // on the target until Terraform is known to have them, and pass from a destroyed resource to its replacement.
 import { messageOf, type PrivateState, privateValue, t } from "terrasmith";
+import type { Reader } from "terrasmith/http";
 import { within } from "../../../shared/net/signals.js";
 import { type Attempt, JobRecord } from "../../api/record.js";
 import { SettingError, type Target } from "../../api/target.js";
 import type { EnosContext } from "../client.js";
+import { withLogs } from "../logs.js";
 import type { Transport } from "../transport/schema.js";
 
 export type InitContext = EnosContext & { readonly privateState: PrivateState };
@@ -23,6 +25,34 @@ const tidyLimit = 30_000;
 /** Names what an init initialises, within one apply. */
 export function subjectOn(target: Target, subject: string): string {
   return `${subject} on ${target.name}`;
+}
+
+/** One resource's init. `subject` tells apart the servers on a target. */
+export interface Init {
+  readonly kind: string;
+  readonly subject: string;
+  readonly transport: Transport | undefined;
+}
+
+/** For a create. If it fails, it still saves the secrets of the resource that it replaces, which has left the state. */
+export async function createInit<Results>(
+  context: InitContext & { checkpoint(values: Results): void },
+  { kind, subject, transport, unit, stored }: Init & { unit: string; stored: Reader<Results> },
+  initialise: (target: Target) => Promise<Results>,
+): Promise<Results> {
+  const { client, checkpoint } = context;
+  try {
+    return await withLogs(context, { transport, unit }, initialise);
+  } catch (error) {
+    const legacy = client.inits.legacyFor(kind, await nameOf(context, { kind, subject, transport }));
+    if (legacy) checkpoint(stored.read(legacy.result));
+    throw error;
+  }
+}
+
+/** It connects to nothing, and makes do without a transport that no longer works. */
+function nameOf({ client }: InitContext, { transport, subject }: Init): Promise<string> {
+  return client.targets.use(transport, (target) => subjectOn(target, subject)).catch(() => subject);
 }
 
 /** Runs the command. An error that leaves its outcome open says that nothing is lost. */
@@ -68,22 +98,16 @@ export async function forgetLeftRecord(
 }
 
 /** For a destroy, which touches nothing on the target. */
-export async function handOver(
-  { client, privateState }: InitContext,
-  { transport, subject }: { transport: Transport | undefined; subject: string },
-  result: object,
-): Promise<void> {
-  // A transport that no longer works has no replacement on it either.
-  const name = await client.targets
-    .use(transport, (target) => subjectOn(target, subject))
-    .catch(() => undefined);
-  if (name === undefined) return;
-  client.inits.destroyed.set(name, result);
-  if (!client.inits.keyless.has(name) && !soleCopy.get(privateState)) return;
+export async function handOver(context: InitContext, init: Init, result: object): Promise<void> {
+  const { client, privateState } = context;
+  const { kind } = init;
+  const name = await nameOf(context, init);
+  client.inits.destroyed.push({ kind, name, result });
+  if (!client.inits.keyless.has(kind) && !soleCopy.get(privateState)) return;
   soleCopy.set(privateState, true);
   throw new Error(
     `This resource holds the only keys of ${name}, so it was not destroyed.\n` +
-      "The resource that took its place found the server initialised, and has no keys. After a rename, remove the " +
+      "A resource that may have taken its place found its server initialised, and has no keys. After a rename, remove the " +
       "new address with `terraform state rm` and add a `moved` block. To let the keys go, copy them from " +
       "`terraform state pull`, and remove this address with `terraform state rm`.",
   );

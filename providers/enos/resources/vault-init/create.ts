@@ -12,14 +12,15 @@ import { flags, results, type schema } from "./schema.js";
 
 type Context = CreateContext<typeof schema, EnosClient>;
 
-const stored = shape.of(results);
+export const kind = "vault-init";
+export const stored = shape.of(results);
 type Results = Infer<typeof stored>;
 
 /** Initialises Vault, or collects the keys of the attempt that did. */
 export async function initialise(target: Target, context: Context): Promise<Results> {
   const { plan } = context;
   const vault = vaultOf(plan);
-  const record = new JobRecord(target, "vault-init", vault.address);
+  const record = new JobRecord(target, kind, vault.address);
   // An attempt that is still running is waited for, so that the status is of after it.
   const earlier = await record.find(context);
   const { initialized } = await watch(`Vault at ${vault.address} to answer`, context, (options) =>
@@ -67,14 +68,14 @@ async function adopt(
     return keys;
   }
   if (configuredResult(context)) return { root_token: config.root_token ?? "" };
-  const inherited = client.inits.destroyed.get(name);
-  if (inherited) {
+  const legacy = client.inits.legacyFor(kind, name);
+  if (legacy) {
     warn(
-      `Vault at ${name} is still initialised, so the keys of the resource that this one replaces were kept.`,
+      `Vault at ${name} is initialised already, so the keys of the destroyed init of ${legacy.name} were kept.`,
     );
-    return stored.read(inherited);
+    return stored.read(legacy.result);
   }
-  client.inits.keyless.add(name);
+  client.inits.keyless.add(kind);
   warn(`Vault at ${name} is initialised already, so this resource has no keys and no root token.`);
   return { root_token: "" };
 }

@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { known } from "terrasmith";
 import { serviceTimeouts } from "../../common/fields.js";
-import { forgetLeftRecord, handOver } from "../../common/init/lifecycle.js";
-import { withLogs } from "../../common/logs.js";
+import { createInit, forgetLeftRecord, handOver } from "../../common/init/lifecycle.js";
 import { checkTransport } from "../../common/transport/plan.js";
 import { enos } from "../../provider.js";
-import { initialise } from "./create.js";
+import { initialise, kind, stored } from "./create.js";
 import { flags, schema } from "./schema.js";
 
 export const vaultInit = enos.resource("vault_init", {
@@ -26,10 +25,9 @@ export const vaultInit = enos.resource("vault_init", {
     }
   },
   create(context) {
-    const { transport, unit_name } = context.plan;
-    return withLogs(context, { transport, unit: unit_name || "vault" }, (target) =>
-      initialise(target, context),
-    );
+    const { transport, unit_name, vault_addr: subject } = context.plan;
+    const init = { kind, subject, transport, unit: unit_name || "vault", stored };
+    return createInit(context, init, (target) => initialise(target, context));
   },
   skipReadWhileUnknown: true,
   read: (context) => forgetLeftRecord(context.state.transport, context).then(() => context.state),
@@ -37,6 +35,6 @@ export const vaultInit = enos.resource("vault_init", {
   async delete(context) {
     const { state } = context;
     if (state.root_token)
-      await handOver(context, { transport: state.transport, subject: state.vault_addr }, state);
+      await handOver(context, { kind, transport: state.transport, subject: state.vault_addr }, state);
   },
 });
