@@ -18,6 +18,8 @@ interface Start<T> {
   /** What the state describes, in an update. */
   readonly former?: Service;
   readonly readiness: Readiness<T>;
+  /** What a node must be back to before the next one restarts, if that is more than `readiness`. */
+  readonly serving?: Readiness<T>;
 }
 
 interface Planning {
@@ -49,29 +51,40 @@ export function needsRestart(
 /** Gives what `readiness` found. An update restarts a running service only if its files or its unit change. */
 export function startService<T extends object>(
   context: EnosContext & Queueing & { readonly privateState: PrivateState },
-  { transport, service, former, readiness }: Start<T>,
+  { transport, service, former, readiness, serving = readiness }: Start<T>,
 ): Promise<T> {
-  const { privateState, client } = context;
+  const { privateState, client, signal, log } = context;
   const { unit } = service;
   const wasUnfinished = unfinished.get(privateState);
   return withLogs(context, { transport, unit }, async (target) => {
-    const ready = (): Promise<T> => untilReady(target, unit, readiness, context);
-    const isRunning = (await unitState(target, former?.unit ?? unit, context)).active === "active";
-    if (isRunning && !needsRestart(privateState, service, former)) return ready();
-
-    async function start(): Promise<T> {
+    async function start(goal: Readiness<T>): Promise<T> {
       unfinished.set(privateState, true);
       const formerUnit = former?.unit === unit ? undefined : former?.unit;
       await installService(target, service, formerUnit, context).catch((error: unknown) => {
         if (leftUntouched(error)) unfinished.set(privateState, wasUnfinished);
         throw error;
       });
-      const found = await ready();
+      const found = await untilReady(target, unit, goal, context);
       unfinished.set(privateState, undefined);
       return found;
     }
+
     // Nodes that are new or down start together, since each may be waiting for the others.
-    const isServing = former && isRunning && !wasUnfinished;
-    return isServing ? client.restarts.inTurn(unit, target.name, context, start) : start();
+    const started = await client.restarts.ahead(unit, target.name, async () => {
+      const isRunning = (await unitState(target, former?.unit ?? unit, context)).active === "active";
+      if (!isRunning || wasUnfinished) return start(former ? serving : readiness);
+      return needsRestart(privateState, service, former)
+        ? undefined
+        : untilReady(target, unit, readiness, context);
+    });
+    if (started) return started;
+
+    const restarted = await client.restarts.inTurn(unit, target.name, context, {
+      // A create finds a unit running when it replaces a resource, but also when an earlier create failed.
+      isServing: async () =>
+        Boolean(former ?? (await serving(target, { signal, log, notYet: () => undefined }))),
+      restart: () => start(serving),
+    });
+    return restarted ?? client.restarts.ahead(unit, target.name, () => start(serving));
   });
 }

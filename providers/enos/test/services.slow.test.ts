@@ -9,7 +9,7 @@ import { hostForTest, starts } from "./fixtures/hosts.js";
 const apply = ["apply", "-auto-approve", "-no-color"];
 
 describeWith(["terraform", "sshd"], "an edit of three running nodes", (cli) => {
-  it.runIf(canHost)("stops at the first that it breaks, and undoing it restarts only that one", async () => {
+  it.runIf(canHost)("breaks only one, even if it is repeated or replaces them", async () => {
     const hosts = await Promise.all([1, 2, 3].map(async () => (await hostForTest()).host));
     const tf = await workspaceForTest(cli, {
       variables: { hosts: JSON.stringify(hosts.map((host) => host.transport)) },
@@ -27,9 +27,14 @@ describeWith(["terraform", "sshd"], "an edit of three running nodes", (cli) => {
     await tf.apply(hcl("good"));
 
     await tf.write(hcl("bad"));
-    expect((await tf.run(apply)).stderr.match(/was left running as it is/g)).toHaveLength(2);
+    const spared = async (...flags: string[]) =>
+      (await tf.run([...apply, ...flags])).stderr.match(/was\s+left\s+running/g)?.length;
+    expect([await spared(), await spared()]).toEqual([2, 2]);
     expect(Object.values(await tf.apply(hcl("good")))).toEqual(["update"]);
-    expect(hosts.map((host) => starts(host, "boundary")).sort()).toEqual([1, 1, 3]);
+    expect(hosts.map((host) => starts(host, "boundary")).sort()).toEqual([1, 1, 4]);
+
+    await tf.write(hcl("bad"));
+    expect(await spared(...[0, 1, 2].map((index) => `-replace=enos_boundary_start.node[${index}]`))).toBe(2);
   });
 });
 

@@ -15,6 +15,7 @@ const statusShape = shape.object({
   type: shape.string().default(""),
   initialized: shape.boolean(),
   sealed: shape.boolean(),
+  migration: shape.boolean().default(false),
   threshold: shape.integer().default(0).at("t"),
   progress: shape.integer().default(0),
 });

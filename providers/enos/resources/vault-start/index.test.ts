@@ -83,6 +83,18 @@ describeOnHost("enos_vault_start", () => {
     expect(host.read("/etc/vault.d/vault.hcl")).not.toContain("seal");
   });
 
+  it("is not done with a restart until an automatic seal has opened", async () => {
+    const { host, h } = await hostForTest();
+    const start = h.resource(vaultStart);
+    await start.apply(config);
+    host.run("mkdir -p -m 777 /var/tmp/vault; cd /var/tmp/vault; : >keys; echo transit >seal");
+    const edited = start.apply({ ...config, config: { ...server, log_level: "debug" } });
+    await eventually(() => expect(h.logs.join()).toContain("Its transit seal is closed"));
+    await eventually(() => expect(host.read("/run/units/vault.log").match(/started/g)).toHaveLength(2));
+    host.write("/var/tmp/vault/unsealed", "");
+    expect((await edited).state.status).toBe(0);
+  });
+
   it("touches nothing that runs when the program or the unit is missing", async () => {
     const { host, h } = await hostForTest();
     const start = h.resource(vaultStart);

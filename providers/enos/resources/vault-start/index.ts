@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { type Config, type CreateContext, known } from "terrasmith";
 import type { Service } from "../../api/service/install.js";
 import { confined, environmentFile } from "../../api/service/unit-file.js";
-import { lookAtStatus } from "../../api/vault/cli.js";
+import { lookAtStatus, type Status } from "../../api/vault/cli.js";
 import type { EnosClient } from "../../common/client.js";
 import { serviceTimeouts } from "../../common/fields.js";
 import { needsRestart, planService, startService } from "../../common/service.js";
@@ -49,8 +49,19 @@ async function start(
     service: serviceOf(plan),
     former,
     readiness: (target, options) => lookAtStatus(target, vault, options),
+    async serving(target, options) {
+      const status = await lookAtStatus(target, vault, options);
+      return status && shouldUnsealItself(status)
+        ? options.notYet(`Its ${status.type} seal is closed.`)
+        : status;
+    },
   });
   return { status: sealed ? 2 : 0 };
+}
+
+/** A Shamir seal waits for keys, and so does a migration between seals. */
+function shouldUnsealItself({ initialized, sealed, type, migration }: Status): boolean {
+  return initialized && sealed && type !== "shamir" && !migration;
 }
 
 function serviceOf(given: Config<typeof schema>): Service {
