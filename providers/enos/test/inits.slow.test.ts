@@ -55,10 +55,13 @@ describeWith(["terraform", "sshd"], "an init", (cli) => {
       expect(failed.stderr).toContain("/opt/absent");
 
       const moved = both
-        .replace("http://127.0.0.1", "http://localhost")
+        .replace('http://127.0.0.1:8200"', 'http://localhost:8200"\nroot_token = "hvs.rotated"')
         .replace('"/etc/boundary"', '"/etc/boundary/"');
       expect(Object.values(await tf.apply(moved))).toEqual(["replace", "replace"]);
-      expect((await tf.state("enos_vault_init.it")).root_token).toBe(rootToken(host));
+      expect(await tf.state("enos_vault_init.it")).toMatchObject({
+        root_token: "hvs.rotated",
+        unseal_keys_hex: host.read("/var/tmp/vault/keys").split("\n", 2),
+      });
       expect((await tf.state("enos_boundary_init.it")).auth_password).toBe(
         host.read("/var/tmp/database").trim(),
       );

@@ -67,14 +67,15 @@ async function adopt(
     warn(`An earlier apply initialised Vault at ${name}, and its keys were collected from there.`);
     return keys;
   }
-  if (configuredResult(context)) return { root_token: config.root_token ?? "" };
   const legacy = client.inits.legacyFor(kind, name);
   if (legacy) {
     warn(
       `Vault at ${name} is initialised already, so the keys of the destroyed init of ${legacy.name} were kept.`,
     );
-    return stored.read(legacy.result);
+    const configured = Object.entries(config).filter(([attribute]) => attribute in results);
+    return stored.read({ ...legacy.result, ...Object.fromEntries(configured) });
   }
+  if (configuredResult(context)) return { root_token: config.root_token ?? "" };
   client.inits.keyless.add(kind);
   warn(`Vault at ${name} is initialised already, so this resource has no keys and no root token.`);
   return { root_token: "" };

@@ -40,6 +40,8 @@ describeOnHost("enos_vault_init", () => {
     const edited = await init.apply({ ...config, key_shares: 5, vault_addr: "http://localhost:8200" });
     expect(edited).toMatchObject({ action: "update", state: keysOf(host) });
     expect(h.warnings.join()).toContain("initialised only once");
+    for (const emptied of [{ root_token: "" }, { unseal_keys_hex: [] }])
+      await expect(init.plan({ ...config, ...emptied })).rejects.toThrow("would erase the only copy");
     expect(inits(host)).toBe(1);
   });
 

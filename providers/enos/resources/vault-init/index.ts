@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { known } from "terrasmith";
+import { known, ProviderError } from "terrasmith";
 import { serviceTimeouts } from "../../common/fields.js";
 import { createInit, forgetLeftRecord, handOver } from "../../common/init/lifecycle.js";
 import { checkTransport } from "../../common/transport/plan.js";
 import { enos } from "../../provider.js";
 import { initialise, kind, stored } from "./create.js";
-import { flags, schema } from "./schema.js";
+import { flags, results, schema } from "./schema.js";
 
 export const vaultInit = enos.resource("vault_init", {
   description:
@@ -17,6 +17,7 @@ export const vaultInit = enos.resource("vault_init", {
 
   async plan({ plan, config, state, client, warn }) {
     if (!state) return checkTransport(plan, client);
+    assertNoneEmptied(config, state);
     const flagsIn = (values: object): unknown[] => Object.entries(values).filter(([name]) => name in flags);
     if (known(config) && !isDeepStrictEqual(flagsIn(config), flagsIn(state))) {
       warn(
@@ -38,3 +39,16 @@ export const vaultInit = enos.resource("vault_init", {
       await handOver(context, { kind, transport: state.transport, subject: state.vault_addr }, state);
   },
 });
+
+/** A result may be configured anew, as after a rekey. An empty one, such as a variable's default, would only erase. */
+function assertNoneEmptied(config: object, state: object): void {
+  const isEmpty = (value: unknown): boolean => value === "" || isDeepStrictEqual(value, []);
+  const before = new Map(Object.entries(state));
+  for (const [name, value] of Object.entries(config)) {
+    if (!(name in results) || !isEmpty(value) || isEmpty(before.get(name) ?? "")) continue;
+    throw new ProviderError(
+      `${name} is empty, which would erase the only copy. Leave it out, or set it to null.`,
+      { path: name },
+    );
+  }
+}
