@@ -54,7 +54,9 @@ describeWith(["terraform"], "the reference's examples", (cli) => {
     const problems = diagnostics.map(
       ({ range, summary, detail }) => `${range?.filename}: ${summary}: ${detail}`,
     );
-    expect(problems).toEqual([]);
+    // The page of a deprecated type has an example too.
+    const ownDeprecation = /-(\w+)\/main\.tf: \1 is deprecated: /;
+    expect(problems.filter((problem: string) => !ownDeprecation.test(problem))).toEqual([]);
     expect(calls.length).toBeGreaterThan(bundledNames().length * 2);
   });
 });
