@@ -29,12 +29,17 @@ export async function underFault<T>(
   const before = trial.kind && trial.at === "first change" ? structuredClone(await subject.objects?.()) : 0;
   let lifted = false;
 
+  let waits = 0;
+
   function outwait(request: string): void {
+    const wait = ++waits;
     const silenced = relay?.traffic.silenced;
     const seen = requests.length;
     clock.outwait(
       () => !lifted && (silenced ? silenced.size > 0 : requests.length === seen),
       () => {
+        // A request that was silenced since has limits of its own, and its wait takes over.
+        if (silenced && wait < waits) return;
         // As a gateway would in the end. A limit that is not on the SDK's clock cannot be hurried.
         if (silenced) encounter.unlimited.push(request);
         for (const socket of silenced ?? []) socket.destroy();
