@@ -45,7 +45,7 @@ describeWith(["sshd", "ssh-keygen"], "a shared connection", () => {
   ])("runs %i scripts that wait for each other, on %i connections", async (count, connections) => {
     const sshd = await sshdForTest();
     const target = await connectTo(sshd);
-    const script = `cd "$HOME"; : >"here$$"; until set -- here*; [ $# = ${count} ]; do sleep 0.1; done; echo met`;
+    const script = `cd "$HOME"; : >"here$$"; until set -- here*; [ $# = ${count} ] || [ ! -d "$HOME" ]; do sleep 0.1; done; echo met`;
     const results = await Promise.all(Array.from({ length: count }, () => run(target, script)));
     expect(results.map(({ stdout }) => stdout)).toEqual(Array(count).fill("met"));
     expect(sshd.count("Accepted publickey")).toBe(connections);
