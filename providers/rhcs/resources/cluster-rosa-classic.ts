@@ -1,8 +1,7 @@
 import { search } from "../../shared/ocm/common/search.js";
 import { classicAttributes, classicChecks } from "../common/cluster/classic.js";
-import { rosaChecks, rosaHandlers } from "../common/cluster/handlers.js";
+import { listClusters, rosaChecks, rosaHandlers } from "../common/cluster/handlers.js";
 import { fromOcm } from "../common/cluster/moves.js";
-import { listClusters } from "../common/cluster/read.js";
 import { rhcs } from "../provider.js";
 
 export const clusterRosaClassic = rhcs.resource("cluster_rosa_classic", {

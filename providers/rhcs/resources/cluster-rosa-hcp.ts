@@ -1,7 +1,6 @@
 import { search } from "../../shared/ocm/common/search.js";
-import { rosaChecks, rosaHandlers } from "../common/cluster/handlers.js";
+import { listClusters, rosaChecks, rosaHandlers } from "../common/cluster/handlers.js";
 import { hostedAttributes, hostedChecks } from "../common/cluster/hosted.js";
-import { listClusters } from "../common/cluster/read.js";
 import { rhcs } from "../provider.js";
 
 export const clusterRosaHcp = rhcs.resource("cluster_rosa_hcp", {

@@ -18,8 +18,9 @@ import {
 } from "../../../shared/ocm/common/cluster/attributes.js";
 import { installCluster } from "../../../shared/ocm/common/cluster/create.js";
 import { uninstallCluster } from "../../../shared/ocm/common/cluster/delete.js";
+import { importByIdOrName } from "../../../shared/ocm/common/cluster/import.js";
 import { planCluster } from "../../../shared/ocm/common/cluster/plan.js";
-import { importByIdOrName, readCluster, sharedAttributes } from "../../../shared/ocm/common/cluster/read.js";
+import { readCluster, sharedAttributes } from "../../../shared/ocm/common/cluster/read.js";
 import { refuseIfProtected } from "../../../shared/ocm/common/cluster/replacement.js";
 import type { Size } from "../../../shared/ocm/common/cluster/size.js";
 import { updateCluster } from "../../../shared/ocm/common/cluster/update.js";

@@ -1,9 +1,6 @@
 // What the data sources of both kinds of cluster share.
 import { minLength, t } from "terrasmith";
 import type { HandlerContext } from "../../../shared/ocm/common/waits.js";
-import { requireRosaCluster } from "../../api/rosa-clusters.js";
-import { clusterIdOf } from "./read.js";
-import { reportedInFull } from "./report.js";
 
 // Red Hat's provider lets a configuration set these, though they select nothing.
 const settable = t.string().optional().computed().nullable();
@@ -15,7 +12,5 @@ export const lookUpAttributes = {
 };
 
 export async function lookUpCluster(context: HandlerContext & { readonly config: { readonly id: string } }) {
-  const { id } = context.config;
-  const cluster = await requireRosaCluster(context, await clusterIdOf(context, id));
-  return { ...(await reportedInFull(context, cluster)), id, fips: cluster.settings.fips ?? false };
+  return (await import("./operations.js")).lookUpCluster(context);
 }

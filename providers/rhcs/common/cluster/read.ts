@@ -12,7 +12,7 @@ import { recordOwnership, visibleProperties } from "../../../shared/ocm/common/c
 import { clusterReplacements } from "../../../shared/ocm/common/cluster/replacement.js";
 import { describeState, type HandlerContext } from "../../../shared/ocm/common/waits.js";
 import type { RosaCluster } from "../../api/rosa-cluster-json.js";
-import { getRosaCluster, listRosaClusters } from "../../api/rosa-clusters.js";
+import { getRosaCluster, listRosaClusters, requireRosaCluster } from "../../api/rosa-clusters.js";
 import { reported, reportedInFull } from "./report.js";
 import type { ClusterContext, Values } from "./values.js";
 import { releaseOf } from "./versions.js";
@@ -69,12 +69,12 @@ export async function clusterIdOf(context: RequestContext, given: string): Promi
   return /^\d\w*$/.test(text) ? text : resolveCluster(context, text);
 }
 
-export const importCluster = {
-  form: "cluster id, name or external id",
-  parse: async (context: RequestContext & { readonly id: string }) => ({
-    id: await clusterIdOf(context, context.id),
-  }),
-};
+/** The `read` of a data source. */
+export async function lookUpCluster(context: HandlerContext & { readonly config: { readonly id: string } }) {
+  const { id } = context.config;
+  const cluster = await requireRosaCluster(context, await clusterIdOf(context, id));
+  return { ...(await reportedInFull(context, cluster)), id, fips: cluster.settings.fips ?? false };
+}
 
 /** The `list` of a list resource. */
 export async function* listClusters(

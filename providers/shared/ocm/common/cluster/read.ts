@@ -1,7 +1,7 @@
 import type { ReadContext, State } from "terrasmith";
 import type { Cluster } from "../../api/cluster-model.js";
-import { getCluster, getDeleteProtection, resolveCluster } from "../../api/clusters.js";
-import type { Connection, RequestContext } from "../../api/connection.js";
+import { getCluster, getDeleteProtection } from "../../api/clusters.js";
+import type { Connection } from "../../api/connection.js";
 import { describeState } from "../waits.js";
 import type { ClusterAttributes } from "./attributes.js";
 import { recordOwnership, visibleProperties } from "./properties.js";
@@ -53,11 +53,3 @@ export async function readCluster(
   const proxy = reportedProxy(cluster.proxy, state.proxy);
   return [cluster, { ...shared, proxy, properties, aws_account_id, availability_zones }];
 }
-
-/** After a lost reply the name is all that a user has, so it serves as well as the id. */
-export const importByIdOrName = {
-  form: "cluster id or name",
-  async parse(context: RequestContext & { readonly id: string }): Promise<{ id: string }> {
-    return { id: await resolveCluster(context, context.id.trim()) };
-  },
-};
