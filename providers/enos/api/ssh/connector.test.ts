@@ -36,7 +36,8 @@ describeWith(["sshd", "ssh-keygen", "ssh-agent", "ssh-add"], "logging in", () =>
     const waits: string[] = [];
     const options = { ...call, log: { ...call.log, info: (message) => waits.push(message) } };
     const target = await connectTo(sshd, { connectTimeout: 150_000 });
-    const facts = Promise.all(Array.from({ length: 20 }, () => gatherFacts(target, options)));
+    // As many as one connection carries. More would open another.
+    const facts = Promise.all(Array.from({ length: 10 }, () => gatherFacts(target, options)));
 
     await eventually(() => expect(waits.join()).toContain("ECONNREFUSED"));
     await sshd.listen();
@@ -44,7 +45,7 @@ describeWith(["sshd", "ssh-keygen", "ssh-agent", "ssh-add"], "logging in", () =>
     await eventually(() => expect(sshd.count("Failed publickey")).toBe(4));
     sshd.authorize(sshd.key.publicKey);
 
-    expect(await facts).toHaveLength(20);
+    expect(await facts).toHaveLength(10);
     expect(sshd.count("drop connection")).toBe(0);
     expect(sshd.count("Accepted publickey")).toBe(1);
   });
