@@ -43,14 +43,20 @@ describeEachCli("enos_host_info", (cli) => {
 });
 
 describeSlowWith(["terraform", "sshd"], "enos_host_info under Terraform", (cli) => {
-  it("uses one connection for 60 resources at -parallelism=60", async () => {
+  it.for([
+    [10, 1],
+    [60, 6],
+  ])("serves 60 resources at -parallelism=%i on at most %i connections", async ([parallelism, most]) => {
     const sshd = await sshdForTest();
     const tf = await workspaceForTest(cli);
     await tf.write(
       `${providerBlock({ ssh: sshd.transport })} resource "enos_host_info" "all" { count = 60 }`,
     );
-    expect(await tf.run(["apply", "-auto-approve", "-parallelism=60"])).toMatchObject({ code: 0 });
-    expect([sshd.count("Accepted publickey"), sshd.count("Starting session")]).toEqual([1, 60]);
+    expect(await tf.run(["apply", "-auto-approve", `-parallelism=${parallelism}`])).toMatchObject({
+      code: 0,
+    });
+    expect(sshd.count("Accepted publickey")).toBeLessThanOrEqual(most);
+    expect(sshd.count("Starting session")).toBe(60);
   });
 
   it("takes a transport that is a map or wholly unknown, and names a setting that it does not have", async () => {

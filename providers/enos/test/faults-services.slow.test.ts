@@ -20,8 +20,11 @@ import { boundaryInstallation, describeOnHost, startHost, vaultAccess, zipOf } f
 // A trial sees only the host, and an init that succeeds without its keys looks the same there.
 const lastInit = vi.hoisted(() => ({ root_token: undefined }));
 vi.mock("../resources/vault-init/create.js", async (original) => {
-  const { initialise } = await original();
-  return { initialise: async (...given) => Object.assign(lastInit, await initialise(...given)) };
+  const real = await original();
+  return {
+    ...real,
+    initialise: async (...given) => Object.assign(lastInit, await real.initialise(...given)),
+  };
 });
 
 const folder = mkdtempSync(join(tmpdir(), "enos-faults-"));
