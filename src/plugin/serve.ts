@@ -37,9 +37,11 @@ async function start(plugin: Plugin, reattach: string | undefined): Promise<void
   if (env.PLUGIN_PROTOCOL_VERSIONS?.split(",").includes("6") === false) {
     throw new Error("it needs Terraform 1.0 or later, or OpenTofu");
   }
+  // Terraform drops a provider's log unless one of these asks for it.
+  const log = reattach !== undefined || env.TF_LOG_PROVIDER || env.TF_LOG ? writeLog : undefined;
   const sessions = new Set<Session>();
   const openSession = (): Session => {
-    const session = new Session(definition, { env, log: writeLog });
+    const session = new Session(definition, { env, log });
     sessions.add(session);
     return session;
   };

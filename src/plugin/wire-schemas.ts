@@ -50,7 +50,6 @@ function encodeAttribute(name: string, attribute: Attribute, inherited: Inherite
   const optional = attribute.optional || attribute.nullable || attribute.env.length > 0;
   const nested = nestedObject(attribute);
   return {
-    ...described(attribute),
     name,
     required: !computedOnly && !optional,
     optional: !computedOnly && optional,
@@ -69,6 +68,8 @@ function encodeAttribute(name: string, attribute: Attribute, inherited: Inherite
         encodeAttribute(inner, child, { unplanned: inherited.unplanned, computedOnly, writeOnly }),
       ),
     },
+    // Last, since V8 is slow to add to an object that began as a copy.
+    ...described(attribute),
   };
 }
 

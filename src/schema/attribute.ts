@@ -92,12 +92,15 @@ export function attribute(kind: Kind, parts: Partial<Attribute> = {}): Attribute
   return { ...blank, kind, ...parts };
 }
 
-/** Works a fact about an attribute out on first use, and once. */
-export function memoize<T>(derive: (attribute: Attribute) => T): (attribute: Attribute) => T {
-  const facts = new WeakMap<Attribute, T>();
-  return (attribute) => {
-    if (!facts.has(attribute)) facts.set(attribute, derive(attribute));
-    return facts.get(attribute) as T;
+/** Works a fact about an attribute, or a definition, out on first use, and once. */
+export function memoize<T, Of extends object = Attribute>(derive: (subject: Of) => T): (subject: Of) => T {
+  const facts = new WeakMap<Of, T>();
+  return (subject) => {
+    let fact = facts.get(subject);
+    if (fact !== undefined) return fact;
+    fact = derive(subject);
+    facts.set(subject, fact);
+    return fact;
   };
 }
 

@@ -42,9 +42,7 @@ const holdsIrrecoverable = anywhere(
 export function checkSchema(attribute: Attribute, path: Path, place: Place, report: Report): void {
   for (const problem of problemsOf(attribute, place)) report(path, problem);
   if (attribute.default !== undefined) checkDefault(attribute, path, report);
-  const badFallback: Report = (at, phrase) =>
-    report(at, `has a fallback that is not acceptable: it ${phrase}`);
-  fromHandler(attribute, attribute.fallback, path, { report: badFallback, omitted: null });
+  if (attribute.fallback !== undefined) checkFallback(attribute, path, report);
 
   const nested = nestedObject(attribute);
   const inside: Place = nested
@@ -149,4 +147,9 @@ function checkDefault(attribute: Attribute, path: Path, report: Report): void {
     problem,
     brokenRule: (at, rule) => report(at, `has a default that is not acceptable: ${rule}`),
   });
+}
+
+function checkFallback(attribute: Attribute, path: Path, report: Report): void {
+  const problem: Report = (at, phrase) => report(at, `has a fallback that is not acceptable: it ${phrase}`);
+  fromHandler(attribute, attribute.fallback, path, { report: problem, omitted: null });
 }

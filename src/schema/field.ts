@@ -81,12 +81,16 @@ class Builder {
   ) {}
 
   get attribute(): Attribute {
-    const { base, change } = this;
-    const before = base instanceof Builder ? base.attribute : base;
-    if (change === undefined) return before;
+    if (this.base instanceof Builder || this.change !== undefined) this.base = this.workOut();
     this.change = undefined;
-    this.base = { ...before, ...(typeof change === "function" ? change(before) : change) };
     return this.base;
+  }
+
+  /** Makes one copy for a whole chain of calls. */
+  private workOut(): Attribute {
+    const { base, change } = this;
+    const copy = base instanceof Builder ? base.workOut() : { ...base };
+    return Object.assign(copy, typeof change === "function" ? change(copy) : change);
   }
 
   /** Known without working the attribute out. */

@@ -6,7 +6,7 @@ import { findMethod } from "../../../src/plugin/methods.js";
 import { replyFile, serveWith } from "./serve.js";
 
 const { default: plugin } = await import(process.argv[2] ?? "");
-const session = new Session(definitionOf(plugin), { env: process.env, log: () => {} });
+const session = new Session(definitionOf(plugin), { env: process.env, log: undefined });
 
 await serveWith((path) => async (request, send) => {
   const reply = await findMethod(session, path)?.(request, send);

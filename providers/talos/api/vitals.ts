@@ -1,17 +1,16 @@
 // What a node says of its own health, before a change and after it.
 import { type Member, readMemberId, readMembers } from "./etcd.js";
 import { NotYet, unlessUnimplemented } from "./failures.js";
-import type { Service } from "./generated/machine.js";
+import type { VersionReply_Item as Release, Service } from "./generated/machine.js";
 import { methods } from "./methods.js";
 import type { NodeClient } from "./node-client.js";
 import { readNodename } from "./resources.js";
 import { describeUnhealthy, etcdOf, isHealthy } from "./services.js";
 import { isGoingDown, readStatus, type Status } from "./status.js";
 
-export interface Vitals extends Status {
+/** How a node is now. */
+export interface Condition extends Status {
   readonly version: string;
-  /** New with every boot. A node in a container has none of its own. */
-  readonly bootId: string | undefined;
   /** What Kubernetes calls it. */
   readonly nodename: string | undefined;
   readonly services: readonly Service[];
@@ -19,6 +18,12 @@ export interface Vitals extends Status {
   readonly memberId: string | undefined;
   /** Those of its etcd, if that is healthy and has a quorum. */
   readonly members: readonly Member[] | undefined;
+}
+
+/** The same, with what tells a later look whether the node has rebooted. */
+export interface Vitals extends Condition {
+  /** New with every boot. A node in a container has none of its own. */
+  readonly bootId: string | undefined;
 }
 
 async function readBootId(client: NodeClient): Promise<string | undefined> {
@@ -36,8 +41,18 @@ async function readBootId(client: NodeClient): Promise<string | undefined> {
 export async function readVitals(client: NodeClient): Promise<Vitals> {
   // Asked alone, so that a node that cannot be reached costs one call, and first, so that the rest is of this boot.
   const bootId = await readBootId(client);
-  const [{ version, platform }, status, services, nodename] = await Promise.all([
-    client.call(methods.version, {}),
+  const release = client.call(methods.version, {});
+  const [condition, { platform }] = await Promise.all([readCondition(client, release), release]);
+  return { ...condition, bootId: platform?.mode === "container" ? undefined : bootId };
+}
+
+/** Takes the node's answer to Version, or the promise of it. Throws `NotYet` for a node that is on its way down. */
+export async function readCondition(
+  client: NodeClient,
+  release: Release | Promise<Release>,
+): Promise<Condition> {
+  const [{ version }, status, services, nodename] = await Promise.all([
+    release,
     readStatus(client),
     client.services(),
     readNodename(client),
@@ -48,15 +63,7 @@ export async function readVitals(client: NodeClient): Promise<Vitals> {
     etcd && readMemberId(client),
     isHealthy(etcd) ? readMembers(client) : undefined,
   ]);
-  return {
-    ...status,
-    version: version?.tag ?? "",
-    bootId: platform?.mode === "container" ? undefined : bootId,
-    nodename,
-    services,
-    memberId,
-    members,
-  };
+  return { ...status, version: version?.tag ?? "", nodename, services, memberId, members };
 }
 
 export const hasHealthyKubelet = ({ services }: Vitals): boolean =>

@@ -8,7 +8,13 @@ export interface LogEntry {
   readonly fields: Readonly<Record<string, unknown>>;
 }
 
-export function createLogger(write: (entry: LogEntry) => void, mask: (text: string) => string): Logger {
+/** Undefined where nobody would read the entries, which are then not even masked. */
+export type WriteLog = ((entry: LogEntry) => void) | undefined;
+
+const silent: Logger = { trace() {}, debug() {}, info() {}, warn() {}, error() {} };
+
+export function createLogger(write: WriteLog, mask: (text: string) => string): Logger {
+  if (!write) return silent;
   const printable = (_key: string, value: unknown): unknown => {
     if (value instanceof Error) return mask(messageOf(value));
     if (isPlainRecord(value)) {

@@ -12,7 +12,7 @@ import { mapParts } from "../../schema/walk.js";
 import { Unknown } from "../../values/unknown.js";
 import { field, hasUnknown, type Value } from "../../values/value.js";
 import { Claims } from "./claims.js";
-import { createLogger, type LogEntry } from "./logger.js";
+import { createLogger, type WriteLog } from "./logger.js";
 import { mask, Secrets } from "./secrets.js";
 import { type Environment, resolveSettings, withEnvironment } from "./settings.js";
 import { StandInGuard } from "./stand-in.js";
@@ -23,7 +23,7 @@ const version = typeof TERRASMITH_PROVIDER_VERSION === "string" ? TERRASMITH_PRO
 
 export interface Host {
   readonly env: Environment;
-  readonly log: (entry: LogEntry) => void;
+  readonly log: WriteLog;
   /** Given where several sessions stand for one provider process, as in the harness. */
   readonly locks?: Locks;
 }

@@ -1,12 +1,13 @@
 import { setMaxListeners } from "node:events";
-import { type Deadline, deadline, Stopped } from "../../async/deadline.js";
+import { clock } from "../../async/clock.js";
+import { Stopped } from "../../async/deadline.js";
 import { formatDuration } from "../../schema/duration.js";
 
 /** An operation's timeout, which stands still while the operation waits for something that is not its own work. */
 export class Timeout {
   private readonly expiry = new AbortController();
   private readonly follow = (): void => this.expiry.abort(this.parent.reason);
-  private running: Deadline | undefined;
+  private cancel: (() => void) | undefined;
   private since = 0;
   private left: number;
   private waits = 0;
@@ -28,7 +29,7 @@ export class Timeout {
 
   async standStill<T>(wait: Promise<T>): Promise<T> {
     if (this.waits++ === 0) {
-      this.running?.release();
+      this.cancel?.();
       this.left -= Date.now() - this.since;
     }
     try {
@@ -40,14 +41,13 @@ export class Timeout {
 
   release(): void {
     this.waits = Number.POSITIVE_INFINITY;
-    this.running?.release();
+    this.cancel?.();
     this.parent.removeEventListener("abort", this.follow);
   }
 
   private start(): void {
     this.since = Date.now();
-    this.running = deadline(Math.max(this.left, 0));
-    this.running.signal.addEventListener("abort", () =>
+    this.cancel = clock().limit(Math.max(this.left, 0), () =>
       this.expiry.abort(new Stopped(`Timed out after ${formatDuration(this.milliseconds)}`)),
     );
   }

@@ -13,8 +13,8 @@ import {
   lastSeen,
   nodeIdentity,
   noteControlPlane,
+  rememberCondition,
   rememberEndpoints,
-  rememberVitals,
   runningImages,
   sighting,
   tookOver,
@@ -58,7 +58,7 @@ export async function converge(
     if (composer.sent) runningImages.set(privateState, composer.sent);
     if (wasBlank || !stays) nodeIdentity.set(privateState, identity);
     if (!stays) tookOver.set(privateState, identity !== undefined || undefined);
-    if (work.vitals) rememberVitals(work.vitals, privateState);
+    if (work.vitals) rememberCondition(work.vitals, privateState);
     rememberEndpoints(access, privateState);
     askedImages.set(privateState, imagesOf(documents));
     sighting.set(privateState, undefined);

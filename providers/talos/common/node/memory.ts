@@ -2,7 +2,7 @@
 import { type Context, type PrivateState, privateValue, t } from "terrasmith";
 import { clusterKey } from "../../api/credentials.js";
 import { canonicalEndpoint } from "../../api/endpoint.js";
-import type { Vitals } from "../../api/vitals.js";
+import type { Condition } from "../../api/vitals.js";
 import type { Access } from "../node-session.js";
 
 /** What a refresh or a plan is given. */
@@ -65,13 +65,13 @@ export function rememberEndpoints(access: Access, privateState: PrivateState): v
   controlPlaneEndpoints.set(privateState, knownEndpoints(access, privateState).sort());
 }
 
-export function rememberVitals(vitals: Vitals, privateState: PrivateState): void {
+export function rememberCondition(condition: Condition, privateState: PrivateState): void {
   const before = lastSeen.get(privateState);
   lastSeen.set(privateState, {
-    version: vitals.version,
-    nodename: vitals.nodename,
-    memberId: vitals.memberId ?? before?.memberId,
-    memberCount: vitals.members?.length ?? before?.memberCount,
+    version: condition.version,
+    nodename: condition.nodename,
+    memberId: condition.memberId ?? before?.memberId,
+    memberCount: condition.members?.length ?? before?.memberCount,
   });
 }
 

@@ -5,9 +5,10 @@ import { hostsOf } from "../../api/etcd.js";
 import { isBlank } from "../../api/failures.js";
 import { isInMaintenance } from "../../api/maintenance.js";
 import { Notes } from "../../api/meta.js";
+import { methods } from "../../api/methods.js";
 import { readConfigs, readSchematic } from "../../api/resources.js";
 import { etcdOf } from "../../api/services.js";
-import { readVitals, type Vitals } from "../../api/vitals.js";
+import { type Condition, readCondition } from "../../api/vitals.js";
 import { imagesOf } from "../machine-config/kubernetes-images.js";
 import type { Mapping } from "../machine-config/tree.js";
 import { type Access, type Address, glance, nameOf, withNode } from "../node-session.js";
@@ -15,8 +16,8 @@ import {
   nodeIdentity,
   noteControlPlane,
   type Remembering,
+  rememberCondition,
   rememberEndpoints,
-  rememberVitals,
   runningImages,
   sighting,
 } from "./memory.js";
@@ -55,44 +56,46 @@ export async function observeBlankness(address: Address, context: Remembering): 
   sighting.set(context.privateState, blank ? { isBlank: true } : undefined);
 }
 
-/** Stores what a node says of itself. Gives its vitals, unless it is blank or did not answer. */
+/** Stores what a node says of itself. Gives its condition, unless it is blank or did not answer. */
 export async function observe(
   access: Access,
   expected: Expected,
   context: Remembering,
-): Promise<Vitals | undefined> {
+): Promise<Condition | undefined> {
   const { privateState, redact } = context;
   sighting.set(privateState, undefined);
   activeConfigs.delete(keyOf(access));
   const found = await glance(context, (limited) =>
     withNode(access, limited, async ({ client }) => {
-      const vitals = await readVitals(client);
-      const [configs, notes, schematic] = await Promise.all([
+      // Asked alone, so that a node that cannot be reached costs one call.
+      const release = await client.call(methods.version, {});
+      const [condition, configs, notes, schematic] = await Promise.all([
+        readCondition(client, release),
         readConfigs(client),
         Notes.read(client),
         expected.withSchematic ? readSchematic(client) : undefined,
       ]);
-      return { vitals, configs, notes, schematic };
+      return { condition, configs, notes, schematic };
     }),
   ).catch(async (error: unknown) => {
     if (isBlank(error)) await observeBlankness(access, context);
     if (!sighting.get(privateState)) warnOfSilence(access, error, context);
   });
-  if (found && etcdOf(found.vitals.services))
-    noteControlPlane(access, access.endpoint, ...reachablePeers(access, found.vitals));
+  if (found && etcdOf(found.condition.services))
+    noteControlPlane(access, access.endpoint, ...reachablePeers(access, found.condition));
   rememberEndpoints(access, privateState);
   if (!found) return undefined;
 
-  const { vitals, configs, notes, schematic } = found;
+  const { condition, configs, notes, schematic } = found;
   nodeIdentity.set(privateState, nodeIdentity.get(privateState) ?? notes.identity);
-  rememberVitals(vitals, privateState);
+  rememberCondition(condition, privateState);
   // Two resources that each put their own configuration back would never settle.
-  if (expected.owner !== null && (notes.get("owner") ?? expected.owner) !== expected.owner) return vitals;
+  if (expected.owner !== null && (notes.get("owner") ?? expected.owner) !== expected.owner) return condition;
   const isUpgrading = notes.get("upgrade") !== undefined || undefined;
   if (configs.active === expected.text && configs.staged === undefined) {
     runningImages.set(privateState, undefined);
     sighting.set(privateState, { schematic, isUpgrading });
-    return vitals;
+    return condition;
   }
   const { parseConfig } = await import("../machine-config/patch.js");
   const { fingerprint } = await import("../machine-config/settings.js");
@@ -116,11 +119,11 @@ export async function observe(
   } catch (error) {
     warnOfSilence(access, new Error("Its configuration cannot be read.", { cause: error }), context);
   }
-  return vitals;
+  return condition;
 }
 
 /** The other members' addresses, if the node is reached at its own. Otherwise they may be private, or somebody else's. */
-function reachablePeers({ endpoint }: Access, { members = [] }: Vitals): string[] {
+function reachablePeers({ endpoint }: Access, { members = [] }: Condition): string[] {
   const hosts = members.flatMap(hostsOf).map(canonicalEndpoint);
   return hosts.includes(canonicalEndpoint(endpoint)) ? hosts : [];
 }

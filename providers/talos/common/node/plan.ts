@@ -89,11 +89,11 @@ export async function planNewNode(subject: Subject, context: Planning): Promise<
   const privateState = new Map<string, unknown>();
   // A machine that does not answer yet is the usual case.
   const quiet = { ...context, privateState, warn: (): void => {} };
-  const vitals = await observe(access, { text: undefined, owner: null, withSchematic }, quiet);
+  const condition = await observe(access, { text: undefined, owner: null, withSchematic }, quiet);
   const current = takeActiveConfig(access);
   if (current) {
     const change = { ...subject, node: config.node, documents, current, asked: undefined };
     previewChange({ ...change, standing: "same", isChanged: true }, { ...context, privateState });
   }
-  return vitals && privateState;
+  return condition && privateState;
 }

@@ -3,7 +3,7 @@ import { clusterKey } from "../../api/credentials.js";
 import { readVitals, type Vitals } from "../../api/vitals.js";
 import { accessOf } from "../node-address.js";
 import { type Access, glanceAtNode } from "../node-session.js";
-import { lastSeen, type Remembering, rememberEndpoints, rememberVitals } from "./memory.js";
+import { lastSeen, type Remembering, rememberCondition, rememberEndpoints } from "./memory.js";
 import type { Managed } from "./schema.js";
 
 /** By cluster, the members that etcd has now, and those whose reset this process has planned. */
@@ -20,7 +20,7 @@ export async function previewDestroy(
   // Terraform plans the destroy of a resource that has left the configuration before it refreshes that.
   const vitals =
     access && (await glanceAtNode("etcd's members", access, context, ({ client }) => readVitals(client)));
-  if (vitals) rememberVitals(vitals, privateState);
+  if (vitals) rememberCondition(vitals, privateState);
   const { memberId, memberCount = 0 } = lastSeen.get(privateState) ?? {};
   if (!state.on_destroy?.reset) {
     if (memberCount <= 1) return;

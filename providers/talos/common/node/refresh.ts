@@ -1,6 +1,6 @@
 // The refresh of a resource that holds a node's configuration.
 import { canonicalEndpoint } from "../../api/endpoint.js";
-import type { Vitals } from "../../api/vitals.js";
+import type { Condition } from "../../api/vitals.js";
 import { accessOf } from "../node-address.js";
 import type { Remembering } from "./memory.js";
 import { observe, observeBlankness } from "./observe.js";
@@ -22,7 +22,7 @@ export async function refreshNode(
   state: Stored,
   context: Remembering,
   { withSchematic = false } = {},
-): Promise<Vitals | undefined> {
+): Promise<Condition | undefined> {
   if (state.on_destroy?.reset) resetting.add(keyOf(state));
   else resetting.delete(keyOf(state));
   const expected = { text: state.machine_configuration, owner: state.ownership_mark, withSchematic };

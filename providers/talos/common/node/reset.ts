@@ -10,7 +10,7 @@ import { findControlPlane } from "../rollout/control-plane.js";
 import { look } from "../rollout/turn.js";
 import { unlessWiped, Wiped, type Work } from "../rollout/work.js";
 import { awaitExit } from "./exit.js";
-import { nodeIdentity, rememberVitals } from "./memory.js";
+import { nodeIdentity, rememberCondition } from "./memory.js";
 import { findOwnNodeObject } from "./remains.js";
 
 /** Directories of EPHEMERAL that Talos 1.14 can give partitions of their own. */
@@ -65,7 +65,7 @@ export async function resetNode(work: Work, reset: Reset, privateState: PrivateS
     if (!(await until(isOurs))) return;
     const { identity } = ownership;
     ownership.release();
-    rememberVitals(first, privateState);
+    rememberCondition(first, privateState);
     if (first.memberId) rollout.leaving.add(first.memberId);
     await letOthersGoFirst(work, identity);
 
