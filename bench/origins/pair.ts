@@ -7,7 +7,7 @@ import type { Setting, Subject } from "./subjects.js";
 export interface Pair {
   readonly ours: Folder;
   readonly theirs: Folder;
-  /** One more folder on our service, for the provider in a mirror. */
+  /** One more folder on our service, with no proxy between, for the provider in a mirror. */
   another(mirror: string): Promise<Folder>;
   /** Gives both a state with all their resources. */
   create(): Promise<void>;
@@ -47,7 +47,7 @@ export async function openPair(stage: Stage, subject: Subject, count: number, mi
   return {
     ours,
     theirs,
-    another: (mirror) => folderFor(first, mirror),
+    another: (mirror) => folderFor({ ...first, env: first.directEnv ?? first.env }, mirror),
     async create() {
       await apply(ours);
       if (takesOurState) copyFileSync(stateOf(ours), stateOf(theirs));

@@ -11,6 +11,8 @@ import { type Generate, talosApply, talosModule } from "./talos.js";
 /** A service that is running, and the configuration that fills it. */
 export interface Setting extends Simulation {
   readonly hcl: string;
+  /** Leads straight to the service, if `env` leads through a proxy. */
+  readonly directEnv?: Simulation["env"];
 }
 
 export interface Subject {
@@ -85,6 +87,7 @@ const prodvana: Subject = {
         NO_PROXY: "127.0.0.1",
         SSL_CERT_FILE,
       },
+      directEnv: env,
       variables,
       close: async () => void (await Promise.all([proxy.close(), close()])),
       hcl: `

@@ -1,4 +1,5 @@
-// The least time that a provider on Node could take for a plan: to start, and to carry the same bytes.
+// The least time that a provider on Node could take for a plan: to start, and to carry the same bytes to and
+// from Terraform and the service.
 import { copyFileSync, existsSync, mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { type Method, serveCall } from "../../../src/plugin/grpc.js";
 import { createPluginServer, listen, windowBytes } from "../../../src/plugin/listen.js";
 
-/** The file that holds the reply to one request. */
+/** The file that holds, for one call, a line with the requests to the service, and then the reply. */
 export function replyFile(path: string, request: Uint8Array): string {
   return join(process.env.REPLIES ?? "", `${path.split("/").at(-1)}-${hash("sha1", request)}`);
 }
