@@ -1,4 +1,4 @@
-import { isIPv6 } from "node:net";
+import { isIPv6 } from "../../shared/net/ipv6.js";
 
 export interface Endpoint {
   /** An IPv6 address has no brackets. */

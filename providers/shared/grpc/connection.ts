@@ -1,7 +1,6 @@
 import type { X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { type ClientHttp2Session, connect } from "node:http2";
-import { isIPv6 } from "node:net";
 import { TLSSocket } from "node:tls";
 import { openSocket, secureContextFor, type TlsSettings } from "terrasmith/http";
 
@@ -17,7 +16,7 @@ export interface Server {
 
 /** Host and port, as `:authority` and messages have them. */
 export function addressOf({ host, port }: Server): string {
-  return isIPv6(host) ? `[${host}]:${port}` : `${host}:${port}`;
+  return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
 }
 
 // The default window of 64 KiB would make a snapshot wait for a round trip at every step.

@@ -1,4 +1,5 @@
-import { isIPv4, isIPv6, SocketAddress } from "node:net";
+import { isIPv4, SocketAddress } from "node:net";
+import { isIPv6 } from "../../shared/net/ipv6.js";
 
 export const DEFAULT_PORT = 50000;
 
