@@ -5,7 +5,8 @@ import type { Reporter } from "vitest/node";
 import configure from "../../vitest.config.js";
 
 const base = configure({ command: "serve", mode: "full" });
-const shares = availableParallelism() + 1;
+// A trial of a Talos upgrade spends three quarters of its time waiting.
+const shares = 3 * availableParallelism();
 
 const totals: Reporter = {
   onTestRunEnd(modules) {

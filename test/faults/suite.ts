@@ -38,9 +38,13 @@ async function run(scenario: Scenario, options: FaultOptions): Promise<number> {
   const { plugin, resource, speed = 10_000, without } = scenario;
   async function start() {
     const subject = await startSubject(scenario);
-    // Each workspace has a new HOME, where V8's compiled code would be written and never read.
-    const cache = { XDG_CACHE_HOME: join(inject("sharedFolder"), "cache") };
-    return { ...subject, env: (...urls) => ({ ...cache, ...subject.env(...urls) }) };
+    const cheaper = {
+      // Each workspace has a new HOME, where V8's compiled code would be written and never read.
+      XDG_CACHE_HOME: join(inject("sharedFolder"), "cache"),
+      // A trial starts the provider some twenty times, and no fault meets the keys of a start.
+      TF_DISABLE_PLUGIN_TLS: "1",
+    };
+    return { ...subject, env: (...urls) => ({ ...cheaper, ...subject.env(...urls) }) };
   }
   const { trials, warnings } = await testFaults(plugin, resource, start, { speed, without, ...options });
   expect(warnings).toEqual([]);

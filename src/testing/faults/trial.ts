@@ -55,7 +55,9 @@ async function play(stage: Stage, trial: Trial, outcome: Outcome): Promise<void>
   const { engine, witness } = stage;
   const { step } = trial;
   const assertSettled = await startJudging(stage.scene, engine, witness);
-  if (step !== "create") await engine.converge("create");
+  // The trials of the create show that it leaves nothing to plan, so the others spare that command.
+  const unmade = step === "create" ? undefined : await engine.attempt("create");
+  if (unmade !== undefined) violation(`The object could not be made for the trial. ${unmade}`);
   witness?.note(await engine.stored());
 
   outcome.error = await underFault(stage, trial, outcome, () => engine.attempt(step));
