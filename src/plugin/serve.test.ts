@@ -7,6 +7,7 @@ import http2 from "node:http2";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import tls from "node:tls";
 import { decode, ExtData, encode } from "@msgpack/msgpack";
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
@@ -165,6 +166,21 @@ it("defers, where that is allowed, what needs an unknown configuration or an abs
   expect(await read(false)).toMatchObject({
     diagnostics: [{ severity: 1, summary: "The cluster does not exist yet." }],
   });
+});
+
+it.for([
+  ["TF_LOG=debug", true],
+  ["TF_LOG_PROVIDER=debug", true],
+  ["TF_LOG_CORE=debug", false],
+])("writes a log only where Terraform would show it: %s", async ([setting, isLogged]) => {
+  const { child, connect } = await start("env", [setting, process.execPath, main]);
+  const log = text(child.stderr);
+  const request = { typeName: "acme_census", config: { msgpack: encode({ cluster: "a" }) } };
+  const bytes = frame(wire.ReadDataSourceRequest.encode(request).finish());
+  const { message } = await call(connect(terraform), "/tfplugin6.Provider/ReadDataSource", bytes);
+  child.kill("SIGKILL");
+  const [{ summary }] = wire.StateResponse.decode(message).diagnostics;
+  expect((await log).includes(summary)).toBe(isLogged);
 });
 
 it("listens on loopback when it cannot make a socket in the temporary folder", async () => {
