@@ -1,6 +1,7 @@
 import { type Draft, known, messageOf, type PlanContext, type State } from "terrasmith";
 import type { AnthosClient, ClusterLocation } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
+import { KubeconfigError } from "../api/errors.js";
 import { trimmed } from "./names.js";
 
 export const locationSchema = {
@@ -44,10 +45,12 @@ export async function plannedCluster(
   context: PlanContext<LocationSchema, AnthosClient>,
   recordedUid: string,
 ): Promise<Cluster | undefined> {
-  const { plan, log } = context;
+  const { plan, refreshed, log } = context;
   if (!known(plan, "k8s_config_file", "k8s_context")) return undefined;
   const client = await context.client();
   return client?.cluster(locationOf(plan, recordedUid)).catch((error: unknown) => {
+    // At apply, the plan may have named the cluster, and Terraform lets no known value become unknown.
+    if (!refreshed && !(error instanceof KubeconfigError)) throw error;
     log.info(`The planned cluster cannot be reached yet. ${messageOf(error)}`);
     return undefined;
   });
