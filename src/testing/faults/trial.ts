@@ -65,7 +65,9 @@ async function play(stage: Stage, trial: Trial, outcome: Outcome): Promise<void>
   witness?.note(stored);
   if (outcome.error === undefined) await assertSettled(step, "After success");
   else if (outcome.hit === undefined) violation("The step failed, although it met no fault.");
-  else if (step !== "create" && !stored) violation("The object left the state, although the step failed.");
+  // After Ctrl-C, the CLI fails even though a delete has run to its end.
+  else if (step === "delete" && !stored) await assertSettled(step, "After the object left the state");
+  else if (step === "update" && !stored) violation("The object left the state, although the step failed.");
 
   await recover(stage, step).catch((cause: unknown) => {
     throw new Error("The next apply did not recover", { cause });

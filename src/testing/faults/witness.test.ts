@@ -48,10 +48,11 @@ describeSlowWith(["terraform"], "under a real CLI", (command) => {
     const only = [
       { step: "create", kind: "kill", at: 2 },
       { step: "delete", kind: "ctrl-c", at: 2 },
+      { step: "delete", kind: "ctrl-c", at: 4 },
       { step: "delete", kind: "kill", at: 4 },
     ];
     await expect(testFaults(plugin, job, subject, { cli, only })).rejects.toThrow(
-      /^1 of 3 trials failed.\s+create: kill at request 2 \(POST \/jobs\).*a duplicate is left/,
+      /^1 of 4 trials failed.\s+create: kill at request 2 \(POST \/jobs\).*a duplicate is left/,
     );
     expect([...jobs]).toEqual(["0"]);
   });
