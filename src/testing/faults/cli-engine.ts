@@ -34,8 +34,10 @@ export async function cliEngine(scene: Scene, cli: NonNullable<FaultOptions["cli
   const address = `${resource.name}.it`;
   const tf = await workspace({ cli: cli.command, providers: { [plugin.name]: cli.entry }, env });
   let running: RunningCommand | undefined;
-  const configure = (step: Step): Promise<void> =>
-    writeConfiguration(tf.dir, scene, { it: configurationOf(subject, step) });
+  // A destroy finds the configuration as it was last applied. The first one may ask for a downgrade by now.
+  async function configure(step: Step): Promise<void> {
+    if (step !== "delete") await writeConfiguration(tf.dir, scene, { it: configurationOf(subject, step) });
+  }
 
   return {
     async attempt(step) {
