@@ -56,10 +56,11 @@ async function onFastClock<T>(
   return work(clock).finally(() => clock.restore());
 }
 
-function trialIn(scene: Scene, clock: FastClock, { cli }: FaultOptions, witness?: Witness): Run {
+function trialIn(scene: Scene, clock: FastClock, { cli, only }: FaultOptions, witness?: Witness): Run {
+  const isCreateChecked = typeof only !== "object";
   return async (trial) => {
     const engine = cli ? await cliEngine(scene, cli) : harnessEngine(scene);
-    return { ...(await runTrial({ scene, engine, clock, witness }, trial)), scene };
+    return { ...(await runTrial({ scene, engine, clock, witness, isCreateChecked }, trial)), scene };
   };
 }
 

@@ -15,6 +15,8 @@ export interface Stage {
   readonly clock: FastClock;
   /** Undefined if the service lasts for this trial only. */
   readonly witness: Witness | undefined;
+  /** Whether a run with no fault shows that the create leaves nothing to plan, so that a trial can spare that command. */
+  readonly isCreateChecked: boolean;
 }
 
 export interface Outcome extends Encounter {
@@ -55,9 +57,7 @@ async function play(stage: Stage, trial: Trial, outcome: Outcome): Promise<void>
   const { engine, witness } = stage;
   const { step } = trial;
   const assertSettled = await startJudging(stage.scene, engine, witness);
-  // The trials of the create show that it leaves nothing to plan, so the others spare that command.
-  const unmade = step === "create" ? undefined : await engine.attempt("create");
-  if (unmade !== undefined) violation(`The object could not be made for the trial. ${unmade}`);
+  if (step !== "create") await makeObject(stage);
   witness?.note(await engine.stored());
 
   outcome.error = await underFault(stage, trial, outcome, () => engine.attempt(step));
@@ -77,6 +77,13 @@ async function play(stage: Stage, trial: Trial, outcome: Outcome): Promise<void>
   // Only an object that the state really points at goes away.
   if (step !== "delete") await engine.converge("delete");
   await assertSettled("delete", "After the final destroy");
+}
+
+async function makeObject({ engine, isCreateChecked }: Stage): Promise<void> {
+  const error = isCreateChecked
+    ? await engine.attempt("create")
+    : await engine.converge("create").then(() => undefined, messageOf);
+  if (error !== undefined) violation(`The object could not be made for the trial. ${error}`);
 }
 
 /** Applies again, and follows the advice of an error that asks for an import. */

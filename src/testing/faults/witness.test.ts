@@ -3,7 +3,7 @@ import { testFaults } from "terrasmith/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { serveHttp } from "../../../providers/shared/simulator/http-server.js";
 import { describeSlowWith } from "../../../test/support/tools.js";
-import plugin, { job } from "./fixtures/provider.js";
+import plugin, { drifting, job } from "./fixtures/provider.js";
 
 async function startService() {
   const jobs = new Set(["0"]);
@@ -42,9 +42,19 @@ test.each([
 });
 
 describeSlowWith(["terraform"], "under a real CLI", (command) => {
+  const cli = { entry: new URL("fixtures/provider.ts", import.meta.url), command };
+
+  test("checks that the create leaves nothing to plan, although no trial of it is listed", async () => {
+    const { subject } = await startService();
+    const start = async () => ({ ...subject, create: { name: "mine" }, check() {} });
+    const only = [{ step: "delete", kind: "kill", at: 1 }];
+    await expect(testFaults(plugin, drifting, start, { cli, only })).rejects.toThrow(
+      /could not be made for the trial.*queue_drifting\.it/s,
+    );
+  });
+
   test("finds what kill -9 left in a create, and passes the trials that left nothing", async () => {
     const { jobs, subject } = await startService();
-    const cli = { entry: new URL("fixtures/provider.ts", import.meta.url), command };
     const only = [
       { step: "create", kind: "kill", at: 2 },
       { step: "delete", kind: "ctrl-c", at: 2 },
