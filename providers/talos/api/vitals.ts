@@ -41,18 +41,14 @@ async function readBootId(client: NodeClient): Promise<string | undefined> {
 export async function readVitals(client: NodeClient): Promise<Vitals> {
   // Asked alone, so that a node that cannot be reached costs one call, and first, so that the rest is of this boot.
   const bootId = await readBootId(client);
-  const release = client.call(methods.version, {});
-  const [condition, { platform }] = await Promise.all([readCondition(client, release), release]);
-  return { ...condition, bootId: platform?.mode === "container" ? undefined : bootId };
+  const release = await client.call(methods.version, {});
+  const condition = await readCondition(client, release);
+  return { ...condition, bootId: release.platform?.mode === "container" ? undefined : bootId };
 }
 
-/** Takes the node's answer to Version, or the promise of it. Throws `NotYet` for a node that is on its way down. */
-export async function readCondition(
-  client: NodeClient,
-  release: Release | Promise<Release>,
-): Promise<Condition> {
-  const [{ version }, status, services, nodename] = await Promise.all([
-    release,
+/** Takes the node's answer to Version. Throws `NotYet` for a node that is on its way down. */
+export async function readCondition(client: NodeClient, { version }: Release): Promise<Condition> {
+  const [status, services, nodename] = await Promise.all([
     readStatus(client),
     client.services(),
     readNodename(client),

@@ -1,6 +1,7 @@
 // What a plan says of a destroy.
 import { clusterKey } from "../../api/credentials.js";
-import { readVitals, type Vitals } from "../../api/vitals.js";
+import { methods } from "../../api/methods.js";
+import { type Condition, readCondition } from "../../api/vitals.js";
 import { accessOf } from "../node-address.js";
 import { type Access, glanceAtNode } from "../node-session.js";
 import { lastSeen, type Remembering, rememberCondition, rememberEndpoints } from "./memory.js";
@@ -18,9 +19,12 @@ export async function previewDestroy(
   const access = state.client_configuration && accessOf(state);
   if (access) rememberEndpoints(access, privateState);
   // Terraform plans the destroy of a resource that has left the configuration before it refreshes that.
-  const vitals =
-    access && (await glanceAtNode("etcd's members", access, context, ({ client }) => readVitals(client)));
-  if (vitals) rememberCondition(vitals, privateState);
+  const condition =
+    access &&
+    (await glanceAtNode("etcd's members", access, context, async ({ client }) =>
+      readCondition(client, await client.call(methods.version, {})),
+    ));
+  if (condition) rememberCondition(condition, privateState);
   const { memberId, memberCount = 0 } = lastSeen.get(privateState) ?? {};
   if (!state.on_destroy?.reset) {
     if (memberCount <= 1) return;
@@ -36,7 +40,7 @@ export async function previewDestroy(
     context.refuseRecreation(
       `The reset would halt node ${state.node}, and nothing could configure it again.`,
     );
-  if (access && memberId && endsCluster(access, memberId, vitals)) {
+  if (access && memberId && endsCluster(access, memberId, condition)) {
     warn(
       `Every member of etcd will be reset, so the cluster of node ${state.node} ends with all its data.\n` +
         "To move a cluster to new control plane nodes, add those in an apply of their own first.",
@@ -45,10 +49,10 @@ export async function previewDestroy(
 }
 
 /** Notes a member's reset, and says whether it is the last of its cluster. */
-function endsCluster({ credentials }: Access, memberId: string, vitals: Vitals | undefined): boolean {
+function endsCluster({ credentials }: Access, memberId: string, condition: Condition | undefined): boolean {
   const key = clusterKey(credentials.ca);
   const before = clusters.get(key);
-  const members = vitals?.members?.map(({ id }) => id) ?? before?.members ?? [];
+  const members = condition?.members?.map(({ id }) => id) ?? before?.members ?? [];
   const resets = new Set(before?.resets).add(memberId);
   clusters.set(key, { members, resets });
   return members.length > 0 && members.every((id) => resets.has(id));
