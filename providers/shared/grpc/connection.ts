@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { type ClientHttp2Session, connect } from "node:http2";
 import { TLSSocket } from "node:tls";
 import { openSocket, secureContextFor, type TlsSettings } from "terrasmith/http";
+import { joinHostPort } from "../net/ipv6.js";
 
 /** A server, and what makes it the right one. */
 export interface Server {
@@ -16,7 +17,7 @@ export interface Server {
 
 /** Host and port, as `:authority` and messages have them. */
 export function addressOf({ host, port }: Server): string {
-  return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
+  return joinHostPort(host, port);
 }
 
 // The default window of 64 KiB would make a snapshot wait for a round trip at every step.

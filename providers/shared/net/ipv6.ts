@@ -4,3 +4,8 @@ import { isIPv6 as matchesIPv6 } from "node:net";
 export function isIPv6(text: string): boolean {
   return text.indexOf(":") !== text.lastIndexOf(":") && matchesIPv6(text);
 }
+
+/** The form `host:port`, with an IPv6 address in brackets. */
+export function joinHostPort(host: string, port: number): string {
+  return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
+}

@@ -1,5 +1,5 @@
 import { isIPv4, SocketAddress } from "node:net";
-import { isIPv6 } from "../../shared/net/ipv6.js";
+import { isIPv6, joinHostPort } from "../../shared/net/ipv6.js";
 
 export const DEFAULT_PORT = 50000;
 
@@ -22,7 +22,7 @@ export function parseEndpoint(text: string): Endpoint | undefined {
 
 /** The form `host:port`. */
 export function formatEndpoint({ host, port = DEFAULT_PORT }: Endpoint): string {
-  return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
+  return joinHostPort(host, port);
 }
 
 /** One spelling for all those of a host and port. Text that is no endpoint stays as it is. */

@@ -1,3 +1,5 @@
+import { joinHostPort } from "../../../shared/net/ipv6.js";
+
 export interface Address {
   readonly host: string;
   readonly port?: number;
@@ -19,7 +21,7 @@ export function parseAddress(input: string): Address | undefined {
 }
 
 export function formatAddress({ host, port }: Required<Address>): string {
-  return `${host.includes(":") ? `[${host}]` : host}:${port}`;
+  return joinHostPort(host, port);
 }
 
 function isIpv6(text: string): boolean {

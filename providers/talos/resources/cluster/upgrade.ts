@@ -1,6 +1,7 @@
 // Upgrades Kubernetes in the order of `talosctl upgrade-k8s`. Each step looks at what is there first, so an upgrade
 // that was cut short goes on from where it stopped.
 import { messageOf, ProviderError } from "terrasmith";
+import { joinHostPort } from "../../../shared/net/ipv6.js";
 import { parseEndpoint } from "../../api/endpoint.js";
 import { NotYet } from "../../api/failures.js";
 import { prePull } from "../../api/installer.js";
@@ -77,10 +78,7 @@ export async function upgradeKubernetes(
 async function connect(work: Work): Promise<Kubernetes> {
   const kubeconfig = await fetchKubeconfig(work, work.context);
   const { host = "", port } = parseEndpoint(work.access.endpoint) ?? {};
-  const servers = [
-    kubeconfig.server,
-    ...(port === undefined ? [`https://${host.includes(":") ? `[${host}]` : host}:6443`] : []),
-  ];
+  const servers = [kubeconfig.server, ...(port === undefined ? [`https://${joinHostPort(host, 6443)}`] : [])];
   const candidates = servers.map((server) =>
     Kubernetes.asIssued({ ...kubeconfig, server }, work.context.signal),
   );
