@@ -177,8 +177,10 @@ it.for([
   const log = text(child.stderr);
   const request = { typeName: "acme_census", config: { msgpack: encode({ cluster: "a" }) } };
   const bytes = frame(wire.ReadDataSourceRequest.encode(request).finish());
-  const { message } = await call(connect(terraform), "/tfplugin6.Provider/ReadDataSource", bytes);
-  child.kill("SIGKILL");
+  const session = connect(terraform);
+  const { message } = await call(session, "/tfplugin6.Provider/ReadDataSource", bytes);
+  session.destroy();
+  child.kill();
   const [{ summary }] = wire.StateResponse.decode(message).diagnostics;
   expect((await log).includes(summary)).toBe(isLogged);
 });

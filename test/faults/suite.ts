@@ -1,8 +1,8 @@
 // Declares the tests of one of our own resources: `testFaults`, and the edits of its address.
 // A seeded sample runs by default (FAULTS_SEED picks another); all.config.ts runs every trial.
-import { join } from "node:path";
 import { type FaultOptions, testFaults } from "terrasmith/testing";
 import { expect, inject, test } from "vitest";
+import { cheaperEnv } from "../support/testing.js";
 import { describeSlowWith, describeWith } from "../support/tools.js";
 import { edits, orders, tryEdit, tryOrder } from "./edits.js";
 import { type Scenario, startSubject } from "./scenario.js";
@@ -38,12 +38,8 @@ async function run(scenario: Scenario, options: FaultOptions): Promise<number> {
   const { plugin, resource, speed = 10_000, without } = scenario;
   async function start() {
     const subject = await startSubject(scenario);
-    const cheaper = {
-      // Each workspace has a new HOME, where V8's compiled code would be written and never read.
-      XDG_CACHE_HOME: join(inject("sharedFolder"), "cache"),
-      // A trial starts the provider some twenty times, and no fault meets the keys of a start.
-      TF_DISABLE_PLUGIN_TLS: "1",
-    };
+    // A trial starts the provider some twenty times, and no fault meets the keys of a start.
+    const cheaper = cheaperEnv({ pluginTls: false });
     return { ...subject, env: (...urls) => ({ ...cheaper, ...subject.env(...urls) }) };
   }
   const { trials, warnings } = await testFaults(plugin, resource, start, { speed, without, ...options });

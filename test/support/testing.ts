@@ -8,15 +8,19 @@ import { sharedBundle } from "./shared-bundles.js";
 
 export * from "../../src/testing/index.js";
 
+/** Variables that make a command cheaper. */
+export function cheaperEnv({ pluginTls }: { pluginTls: boolean }): Record<string, string | undefined> {
+  return {
+    // Each workspace has a new HOME, where V8's compiled code would be written and never read.
+    XDG_CACHE_HOME: join(inject("sharedFolder"), "cache"),
+    // The keys for each start of a provider are a fifth of a command's cost.
+    TF_DISABLE_PLUGIN_TLS: pluginTls ? undefined : "1",
+  };
+}
+
 export async function workspace(options: WorkspaceOptions): Promise<Workspace> {
   const folder = inject("sharedFolder");
   const bundles = await loadProviders(options.providers, (entry) => sharedBundle(entry, folder));
-  const env = {
-    // Each workspace has a new HOME, where V8's compiled code would be written and never read.
-    XDG_CACHE_HOME: join(folder, "cache"),
-    // The keys for each start of a provider are a fifth of a command's cost. The full run pays it.
-    TF_DISABLE_PLUGIN_TLS: inject("quick") ? "1" : undefined,
-    ...options.env,
-  };
+  const env = { ...cheaperEnv({ pluginTls: !inject("quick") }), ...options.env };
   return openWorkspace(bundles, { ...options, env });
 }
