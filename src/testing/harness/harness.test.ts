@@ -14,6 +14,28 @@ it("sends nothing for an apply that Terraform would never make", async () => {
   expect(state).toEqual({ tags: ["a"] });
 });
 
+it("gives a delete the private state of its plan, as Terraform does", async () => {
+  const acme = provider("acme");
+  const seen = [];
+  const note =
+    (what) =>
+    ({ privateState }) =>
+      privateState.set("plans", [...(privateState.get("plans") ?? []), what]);
+  const pool = acme.resource("pool", {
+    schema: { name: t.string() },
+    plan: (context) => note(context.state ? "change" : "create")(context),
+    planDestroy: note("destroy"),
+    create: ({ privateState }) => privateState.set("plans", []),
+    delete: ({ privateState }) => void seen.push(privateState.get("plans")),
+  });
+  const instance = harness(acme.plugin([pool])).resource(pool);
+
+  await instance.apply({ name: "a" });
+  await instance.apply({ name: "b" });
+  await instance.destroy();
+  expect(seen).toEqual([["change", "create"], ["destroy"]]);
+});
+
 /** A resource over a service that keeps its objects in a map, with any of its options replaced. */
 function books(changes = {}, providerOptions = {}) {
   const shelf = new Map();

@@ -55,8 +55,10 @@ export class Instance {
       const before = await this.read(session, this.stored);
       const change = await this.planFrom(session, this.tainted ? absent : before, checked);
       if (before.state === null || !(this.tainted || change.action === "replace")) return change;
-      // Terraform plans a replacement a second time, as the creation of a new object.
-      const creation = this.tainted ? change : await this.planFrom(session, absent, checked);
+      // Terraform plans a replacement a second time, as the creation of a new object, with the first plan's private state.
+      const creation = this.tainted
+        ? change
+        : await this.planFrom(session, { state: null, private: change.private }, checked);
       return { ...creation, action: "replace", before, replace: change.replace };
     });
   }
@@ -105,13 +107,11 @@ export class Instance {
   }
 
   async destroy(): Promise<void> {
-    await this.runner.phase(async (session) => {
+    const change = await this.runner.phase(async (session) => {
       this.store(await this.read(session, this.stored));
-      if (this.stored.state !== null) await this.planFrom(session, this.stored, null);
+      return this.stored.state === null ? undefined : this.planFrom(session, this.stored, null);
     });
-    if (this.stored.state !== null) {
-      await this.runner.phase((session) => this.remove(session, this.stored.private));
-    }
+    if (change) await this.runner.phase((session) => this.remove(session, change.private));
   }
 
   restore(attributes: unknown, version = this.resource.version): Promise<void> {
@@ -172,9 +172,7 @@ export class Instance {
     const { root } = this.resource;
     const checked = await this.runner.check(session, this.resource, config);
     // The private state is the plan's, so that of a tainted object does not reach its delete.
-    if (first.action === "replace") {
-      await this.remove(session, this.tainted ? first.private : this.stored.private);
-    }
+    if (first.action === "replace") await this.remove(session, first.private);
     const final = await this.planFrom(session, this.stored, checked);
     if (final.action === "replace") {
       violation("Provider produced inconsistent final plan: an update became a replacement.");
