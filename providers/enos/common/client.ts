@@ -1,4 +1,4 @@
-import type { Context } from "terrasmith";
+import type { Context, PrivateState } from "terrasmith";
 import type { Inits } from "./init/inits.js";
 import type { Restarts } from "./restarts.js";
 import type { Targets } from "./transport/targets.js";
@@ -15,3 +15,5 @@ export interface EnosClient {
 
 /** What resources and the action have in common, for code that serves both. */
 export type EnosContext = Context & { readonly client: EnosClient };
+
+export type InitContext = EnosContext & { readonly privateState: PrivateState };

@@ -7,14 +7,8 @@ import { needs } from "../api/shell/snippets.js";
 import type { Target } from "../api/target.js";
 import { boundaryInstallation, boundaryProgram } from "../common/boundary.js";
 import type { EnosClient } from "../common/client.js";
-import {
-  createInit,
-  forgetLeftRecord,
-  forgetOnceSaved,
-  handOver,
-  runInit,
-  subjectOn,
-} from "../common/init/lifecycle.js";
+import { forgetLeftRecord, forgetOnceSaved, runInit } from "../common/init/records.js";
+import { createInit, handOver, type Inherit, planSuccessor, subjectOn } from "../common/init/succession.js";
 import { staticId } from "../common/static-id.js";
 import { checkTransport } from "../common/transport/plan.js";
 import { transport } from "../common/transport/schema.js";
@@ -105,24 +99,29 @@ export const boundaryInit = enos.resource("boundary_init", {
   schema,
   timeouts: { create: "20m" },
 
-  plan: ({ plan, state, client }) => (state ? undefined : checkTransport(plan, client)),
+  async plan({ plan, state, client, privateState }) {
+    if (state) return;
+    planSuccessor(privateState);
+    await checkTransport(plan, client);
+  },
   create(context) {
     const { transport, config_path: subject } = context.plan;
     const init = { kind, subject, transport, unit: "boundary", stored };
-    return createInit(context, init, (target) => initialise(target, context));
+    return createInit(context, init, (target, inherit) => initialise(target, inherit, context));
   },
   skipReadWhileUnknown: true,
   read: (context) => forgetLeftRecord(context.state.transport, context).then(() => context.state),
   update: () => ({}),
   delete: ({ state, ...context }) =>
-    handOver(context, { kind, transport: state.transport, subject: state.config_path }, state),
+    handOver(context, { kind, transport: state.transport, subject: state.config_path }, stored.read(state)),
 });
 
 async function initialise(
   target: Target,
+  inherit: Inherit,
   context: CreateContext<typeof schema, EnosClient>,
 ): Promise<Results> {
-  const { plan, client, warn } = context;
+  const { plan, warn } = context;
   const name = subjectOn(target, plan.config_path);
   const record = new JobRecord(target, kind, plan.config_path);
   let attempt = await record.find(context);
@@ -141,7 +140,7 @@ async function initialise(
   // Boundary says so on standard output, and exits with 0.
   if (/^Database has already been initialized/m.test(attempt.stdout)) {
     await record.forget(attempt.id, context);
-    const legacy = client.inits.legacyFor(kind, name);
+    const legacy = await inherit();
     if (!legacy) {
       throw new Error(
         `The database of ${name} is initialised already, and its first password cannot be had again.\n` +

@@ -1,28 +1,30 @@
 import type { CallOptions } from "../../api/target.js";
+import { type Legacy, readLegacy } from "./legacy-files.js";
 
-/** The secrets of an init that was destroyed. */
-export interface Legacy {
-  readonly kind: string;
-  /** What it initialised. */
-  readonly name: string;
-  readonly result: object;
-}
+type Tidy = (options: CallOptions) => Promise<void>;
 
 /** What the inits of one apply have to tell each other, and the end of that apply. */
 export class Inits {
   readonly destroyed: Legacy[] = [];
   /** The kinds of init of which one found its server initialised, and has no keys. */
   readonly keyless = new Set<string>();
-  /** For each result that Terraform has been given, the way to remove its copy from the target. */
-  readonly saved: ((options: CallOptions) => Promise<void>)[] = [];
+  /** For each result that Terraform has been given, the way to remove its other copy. */
+  private readonly saved: Tidy[] = [];
 
   /**
    * What a new init takes over. Its server may have another name than before, as when a new host has the old one's
-   * storage, so the only destroyed init of a kind counts as the one that it replaces.
+   * storage, so the only destroyed init of a kind counts as the one that it replaces. One from an earlier
+   * apply must have the same name.
    */
-  legacyFor(kind: string, name: string): Legacy | undefined {
+  async legacyFor(kind: string, name: string): Promise<Legacy | undefined> {
     const ofKind = this.destroyed.filter((one) => one.kind === kind);
-    return ofKind.length === 1 ? ofKind[0] : ofKind.findLast((one) => one.name === name);
+    const named = ofKind.findLast((one) => one.name === name) ?? (await readLegacy(kind, name));
+    return named ?? (ofKind.length === 1 ? ofKind[0] : undefined);
+  }
+
+  /** Runs `tidy` at the end, unless the handler was stopped. It may then have been abandoned, and its result lost. */
+  onceSaved(signal: AbortSignal, tidy: Tidy): void {
+    if (!signal.aborted) this.saved.push(tidy);
   }
 
   /** For when Terraform has finished with the provider, and so has all that it was sent. */

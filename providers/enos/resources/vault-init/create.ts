@@ -6,7 +6,8 @@ import { lookAtStatus } from "../../api/vault/cli.js";
 import { initCommand, type Keys, readKeys } from "../../api/vault/init.js";
 import { watch } from "../../api/watch.js";
 import type { EnosClient } from "../../common/client.js";
-import { forgetOnceSaved, runInit, subjectOn } from "../../common/init/lifecycle.js";
+import { forgetOnceSaved, runInit } from "../../common/init/records.js";
+import { type Inherit, subjectOn } from "../../common/init/succession.js";
 import { vaultOf } from "../../common/vault.js";
 import { flags, results, type schema } from "./schema.js";
 
@@ -17,7 +18,7 @@ export const stored = shape.of(results);
 type Results = Infer<typeof stored>;
 
 /** Initialises Vault, or collects the keys of the attempt that did. */
-export async function initialise(target: Target, context: Context): Promise<Results> {
+export async function initialise(target: Target, inherit: Inherit, context: Context): Promise<Results> {
   const { plan } = context;
   const vault = vaultOf(plan);
   const record = new JobRecord(target, kind, vault.address);
@@ -26,7 +27,7 @@ export async function initialise(target: Target, context: Context): Promise<Resu
   const { initialized } = await watch(`Vault at ${vault.address} to answer`, context, (options) =>
     lookAtStatus(target, vault, options),
   );
-  if (initialized) return adopt(target, record, earlier ?? (await record.find(context)), context);
+  if (initialized) return adopt(target, record, earlier ?? (await record.find(context)), inherit, context);
 
   if (earlier && readKeys(earlier.stdout)) {
     throw new Error(
@@ -50,6 +51,7 @@ async function adopt(
   target: Target,
   record: JobRecord,
   earlier: Attempt | undefined,
+  inherit: Inherit,
   context: Context,
 ): Promise<Results> {
   const { plan, config, client, warn } = context;
@@ -67,13 +69,13 @@ async function adopt(
     warn(`An earlier apply initialised Vault at ${name}, and its keys were collected from there.`);
     return keys;
   }
-  const legacy = client.inits.legacyFor(kind, name);
+  const legacy = await inherit();
   if (legacy) {
     warn(
       `Vault at ${name} is initialised already, so the keys of the destroyed init of ${legacy.name} were kept.`,
     );
     const configured = Object.entries(config).filter(([attribute]) => attribute in results);
-    return stored.read({ ...legacy.result, ...Object.fromEntries(configured) });
+    return stored.read({ ...stored.read(legacy.result), ...Object.fromEntries(configured) });
   }
   if (configuredResult(context)) return { root_token: config.root_token ?? "" };
   client.inits.keyless.add(kind);

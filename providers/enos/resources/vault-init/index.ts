@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { known, ProviderError } from "terrasmith";
 import { serviceTimeouts } from "../../common/fields.js";
-import { createInit, forgetLeftRecord, handOver } from "../../common/init/lifecycle.js";
+import { forgetLeftRecord } from "../../common/init/records.js";
+import { createInit, handOver, planSuccessor } from "../../common/init/succession.js";
 import { checkTransport } from "../../common/transport/plan.js";
 import { enos } from "../../provider.js";
 import { initialise, kind, stored } from "./create.js";
@@ -15,8 +16,11 @@ export const vaultInit = enos.resource("vault_init", {
   schema,
   timeouts: { create: serviceTimeouts.create },
 
-  async plan({ plan, config, state, client, warn }) {
-    if (!state) return checkTransport(plan, client);
+  async plan({ plan, config, state, client, warn, privateState }) {
+    if (!state) {
+      planSuccessor(privateState);
+      return checkTransport(plan, client);
+    }
     assertNoneEmptied(config, state);
     const flagsIn = (values: object): unknown[] => Object.entries(values).filter(([name]) => name in flags);
     if (known(config) && !isDeepStrictEqual(flagsIn(config), flagsIn(state))) {
@@ -28,7 +32,7 @@ export const vaultInit = enos.resource("vault_init", {
   create(context) {
     const { transport, unit_name, vault_addr: subject } = context.plan;
     const init = { kind, subject, transport, unit: unit_name || "vault", stored };
-    return createInit(context, init, (target) => initialise(target, context));
+    return createInit(context, init, (target, inherit) => initialise(target, inherit, context));
   },
   skipReadWhileUnknown: true,
   read: (context) => forgetLeftRecord(context.state.transport, context).then(() => context.state),
@@ -36,7 +40,11 @@ export const vaultInit = enos.resource("vault_init", {
   async delete(context) {
     const { state } = context;
     if (state.root_token)
-      await handOver(context, { kind, transport: state.transport, subject: state.vault_addr }, state);
+      await handOver(
+        context,
+        { kind, transport: state.transport, subject: state.vault_addr },
+        stored.read(state),
+      );
   },
 });
 
