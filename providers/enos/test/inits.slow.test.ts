@@ -39,6 +39,9 @@ function filesAside(tf): string[] {
   return existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
 }
 
+const tokensAside = (tf) =>
+  filesAside(tf).map((file) => JSON.parse(readFileSync(file, "utf8")).result.root_token);
+
 describeWith(["terraform", "sshd"], "an init on terraform", suite);
 describeWith(["tofu", "sshd"], "an init on tofu", suite);
 
@@ -129,15 +132,38 @@ function suite(cli: string): void {
     });
   });
 
-  it.runIf(canHost)("drops its old keys when the same server is initialised anew", async () => {
+  it.runIf(canHost)("keeps the keys of each server that had its name, and guesses at none", async () => {
+    const { host, tf, provider } = await setUp();
+    await tf.apply(provider + vault());
+    const first = rootToken(host);
+    host.run("rm /var/tmp/vault/keys");
+    expect((await tf.run([...apply, "-replace=enos_vault_init.it"])).stdout).toContain(filesAside(tf)[0]);
+    const second = rootToken(host);
+    expect((await tf.state("enos_vault_init.it")).root_token).toBe(second);
+    expect(tokensAside(tf)).toEqual([first]);
+
+    await tf.run([...apply, "-replace=enos_vault_init.it"]);
+    expect((await tf.state("enos_vault_init.it")).root_token).toBe(second);
+    expect(tokensAside(tf)).toEqual([first]);
+
+    await tf.apply(provider + afterStep("true"));
+    await tf.write(provider + afterStep("false"));
+    await tf.run(apply);
+    await tf.apply(provider + afterStep("true"));
+    expect((await tf.state("enos_vault_init.it")).root_token).toBe("");
+    expect(tokensAside(tf).sort()).toEqual([first, second].sort());
+  });
+
+  it.runIf(canHost)("keeps its old keys when a replacement fails and then initialises anew", async () => {
     const { host, tf, provider } = await setUp();
     await tf.apply(provider + vault());
     const old = rootToken(host);
+    await tf.write(provider + vault().replace("/opt/bin", "/opt/absent"));
+    expect((await tf.run([...apply, "-replace=enos_vault_init.it"])).code).toBe(1);
     host.run("rm /var/tmp/vault/keys");
-    expect(await tf.run([...apply, "-replace=enos_vault_init.it"])).toMatchObject({ code: 0 });
-    expect(rootToken(host)).not.toBe(old);
-    expect((await tf.state("enos_vault_init.it")).root_token).toBe(rootToken(host));
-    expect(filesAside(tf)).toEqual([]);
+    await tf.apply(provider + vault());
+    expect((await tf.state("enos_vault_init.it")).root_token).not.toBe(old);
+    expect(tokensAside(tf)).toEqual([old]);
   });
 
   it.runIf(canHost)("is not replaced if its keys cannot be set aside", async () => {

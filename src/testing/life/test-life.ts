@@ -29,7 +29,7 @@ export async function testLife<Settings extends Schema>(
     .catch((error: unknown) => void problems.push(messageOf(error)));
 
   for (const { instance } of made.toReversed()) {
-    // A reply that cannot be read must not keep the object from being deleted.
+    // With no refresh or plan: a reply that cannot be read must not keep the object from being deleted.
     const removal =
       instance.stored.state === null
         ? undefined

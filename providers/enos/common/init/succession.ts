@@ -5,7 +5,7 @@ import type { Target } from "../../api/target.js";
 import type { InitContext } from "../client.js";
 import { withLogs } from "../logs.js";
 import type { Transport } from "../transport/schema.js";
-import { type Legacy, listLegacies, removeLegacy, writeLegacy } from "./legacy-files.js";
+import { fileOf, type Legacy, listLegacies, removeLegacy, writeLegacy } from "./legacy-files.js";
 
 /** Marks a resource whose successor has no keys. A second apply must not do what the first refused. */
 const soleCopy = privateValue("sole-copy", t.boolean());
@@ -13,7 +13,7 @@ const soleCopy = privateValue("sole-copy", t.boolean());
 /** Marks the plan of a create. Terraform gives that plan's private state to the destroy of a replacement too. */
 const hasSuccessor = privateValue("has-successor", t.boolean());
 
-/** Names what an init initialises, within one apply. */
+/** Names what an init initialises. */
 export function subjectOn(target: Target, subject: string): string {
   return `${subject} on ${target.name}`;
 }
@@ -42,39 +42,36 @@ export async function createInit<Results>(
   const { client, checkpoint, privateState } = context;
   hasSuccessor.set(privateState, undefined);
   const name = await nameOf(context, { kind, subject, transport });
-  let superseded: Legacy | undefined;
+  let inherited: Legacy | undefined;
   async function inherit(): Promise<Legacy | undefined> {
-    superseded = await client.inits.legacyFor(kind, name);
-    return superseded;
+    inherited = await client.inits.legacyFor(kind, name);
+    return inherited;
   }
   try {
     const results = await withLogs(context, { transport, unit }, (target) => initialise(target, inherit));
-    // A server that was initialised anew has no use for its old secrets. Another server may live on.
-    const legacy = superseded ?? (await client.inits.legacyFor(kind, name));
-    if (legacy?.name === name) superseded = legacy;
+    if (inherited) removeOnceSaved(context, inherited);
+    else await warnOfFiles(context, kind);
     return results;
   } catch (error) {
-    const legacy = await inherit();
-    if (legacy) checkpoint(stored.read(legacy.result));
+    const replaced = client.inits.replacedBy(kind, name);
+    if (replaced) checkpoint(stored.read(replaced.result));
+    await warnOfFiles(context, kind);
     throw error;
-  } finally {
-    await settleFiles(context, kind, superseded);
   }
 }
 
-/** Has the file of a superseded init removed when the apply ends. With none, it names those that nobody has taken. */
-async function settleFiles(
-  context: InitContext,
-  kind: string,
-  superseded: Legacy | undefined,
-): Promise<void> {
-  if (superseded) return context.client.inits.onceSaved(context.signal, () => removeLegacy(superseded));
-  const files = await listLegacies(kind);
+/** A file goes only when the state has its secrets. Even a server of its name that is initialised anew may be another. */
+function removeOnceSaved({ client, signal }: InitContext, legacy: Legacy): void {
+  client.inits.inherited.add(fileOf(legacy));
+  client.inits.onceSaved(signal, () => removeLegacy(legacy));
+}
+
+async function warnOfFiles({ client, warn }: InitContext, kind: string): Promise<void> {
+  const files = (await listLegacies(kind)).filter((file) => !client.inits.inherited.has(file));
   if (files.length === 0) return;
-  context.warn(
+  warn(
     `The secrets of a replaced ${kind} are kept in ${files.join(", ")}.\n` +
-      "This resource has not taken them over, and they may be the only copy. Each file names its server. " +
-      "Delete it when that server is gone, or when you have its secrets elsewhere.",
+      "They may be the only copy. Delete a file when its server is gone, or when you have its secrets elsewhere.",
   );
 }
 
