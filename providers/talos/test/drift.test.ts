@@ -199,8 +199,8 @@ describe.each(Object.keys(kinds))("%s", (type) => {
       apply,
       site,
     } = await managedFleet(type, one);
-    // The refresh makes the first call, and the apply the second.
-    site.faults.inject({ kind: "cut-before", match: /\/Read$/, at: 2, onHit: () => wipe(node) });
+    // Only the apply reads the boot ID, so this comes after the plan.
+    site.faults.inject({ kind: "cut-before", match: /\/Read$/, at: 1, onHit: () => wipe(node) });
     await expect(apply(node, LIVE)).rejects.toThrow("which the plan did not know, so it was sent nothing");
     expect(node.config).toBeUndefined();
   });

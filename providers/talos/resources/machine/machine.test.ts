@@ -167,9 +167,9 @@ it(
 it("does not downgrade a node whose newer Talos the plan did not see", async () => {
   const { nodes, apply, site, story } = await at("v1.12.6");
   const [node] = nodes;
-  // The refresh makes the first call, and the apply the second.
+  // Only the apply reads the boot ID, so this comes after the plan.
   const onHit = () => Object.assign(node, { version: "v1.13.2" });
-  site.faults.inject({ kind: "none", match: /\/Read$/, at: 2, onHit });
+  site.faults.inject({ kind: "none", match: /\/Read$/, at: 1, onHit });
   await expect(apply(node, LIVE)).rejects.toThrow(/plan after apply is not empty.*changing image/);
   expect([node.version, story(node)]).toEqual(["v1.13.2", ["apply"]]);
 });
