@@ -1,5 +1,6 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { createServer as createTcpServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -34,6 +35,26 @@ test("sends a body and parses the reply", async () => {
   const reply = await once({ url }).request("POST", "/a?b=c%26d", { body: { é: 1 } });
   expect(reply).toMatchObject({ status: 200, json: { echo: { é: 1 } } });
   expect(requests[0].query.get("b")).toBe("c&d");
+});
+
+test("throws nothing more after it has given up on a connection that is not ready", async () => {
+  let isClosed = false;
+  const stop = new AbortController();
+  const silent = createTcpServer((socket) => {
+    socket.once("data", () => stop.abort(new Error("Stopped."))).on("close", () => (isClosed = true));
+  });
+  await new Promise((listening) => silent.listen(0, "127.0.0.1", listening));
+  const uncaught = vi.fn();
+  process.on("uncaughtExceptionMonitor", uncaught);
+  onTestFinished(() => {
+    process.off("uncaughtExceptionMonitor", uncaught);
+    silent.close();
+  });
+
+  const url = `https://127.0.0.1:${silent.address().port}`;
+  await expect(get({ url, tls: { ca } }, { signal: stop.signal })).rejects.toThrow("Stopped.");
+  await vi.waitFor(() => expect(isClosed).toBe(true), { timeout: 30_000 });
+  expect(uncaught).not.toHaveBeenCalled();
 });
 
 test("follows no redirect", async () => {

@@ -16,6 +16,9 @@ export interface Exchange extends Head {
 /** How long an interrupted POST may still take, so that what it makes is not lost. A create is given 30 s. */
 const grace = 20_000;
 
+/** What a connection that is still being made fails with, when its request has ended. */
+const ending = new Error("The request has ended.");
+
 /**
  * Sends a request once, and gives a reply of any status. It follows no redirect, so credentials go only where
  * they were meant to. Errors name the URL without its query, and no header's value.
@@ -55,7 +58,7 @@ export function exchange(pool: Pool, request: Exchange): Promise<Omit<Reply, "ur
     });
     outgoing.on("response", (incoming) => readReply(incoming, request.maxReplyBytes).then(resolve, onError));
     outgoing.end(request.body);
-  }).finally(() => ended.abort("ended"));
+  }).finally(() => ended.abort(ending));
 }
 
 function explain(error: Error, sent: boolean): [Failure, string] {
