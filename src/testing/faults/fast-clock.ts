@@ -55,7 +55,8 @@ export class FastClock implements Clock {
       const dues = [...candidates].filter((timer) => this.#timers.has(timer)).map(({ due }) => due);
       if (!stillWaiting()) return;
       if (dues.length === 0) {
-        unlimited?.();
+        // On a busy machine, the client may have hung up without that having been read yet.
+        setTimeout(() => stillWaiting() && unlimited?.(), 200);
         return;
       }
       const earlier = new Set(this.#timers);
