@@ -9,7 +9,7 @@ export interface Legacy {
   readonly kind: string;
   /** What it initialised. Two servers may have one name, as in two workspaces, or one after the other. */
   readonly name: string;
-  readonly result: unknown;
+  readonly result: object;
 }
 
 const folder = (): string => resolve(process.env.TF_DATA_DIR || ".terraform", "enos");

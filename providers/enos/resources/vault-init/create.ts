@@ -75,7 +75,7 @@ async function adopt(
       `Vault at ${name} is initialised already, so the keys of the destroyed init of ${legacy.name} were kept.`,
     );
     const configured = Object.entries(config).filter(([attribute]) => attribute in results);
-    return stored.read({ ...stored.read(legacy.result), ...Object.fromEntries(configured) });
+    return stored.read({ ...legacy.result, ...Object.fromEntries(configured) });
   }
   if (configuredResult(context)) return { root_token: config.root_token ?? "" };
   client.inits.keyless.add(kind);
