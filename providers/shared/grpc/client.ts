@@ -1,9 +1,10 @@
 import type { X509Certificate } from "node:crypto";
 import type { OutgoingHttpHeaders } from "node:http2";
 import { deadline, messageOf, untilAborted } from "terrasmith";
+import { joinHostPort } from "../net/ipv6.js";
 import { GrpcError, type GrpcMethod } from "../net/transport.js";
 import { exchange } from "./call.js";
-import { addressOf, Connection, type Server } from "./connection.js";
+import { Connection, type Server } from "./connection.js";
 import { CallFailure } from "./status.js";
 
 export interface GrpcOptions extends Server {
@@ -55,7 +56,7 @@ export class GrpcClient {
       ...toHeaders(metadata),
       ":method": "POST",
       ":path": method.path,
-      ":authority": addressOf(this.options),
+      ":authority": joinHostPort(this.options),
       "content-type": "application/grpc",
       te: "trailers",
       // The header has room for eight digits.
@@ -101,7 +102,7 @@ export class GrpcClient {
   }
 
   #describe(path: string): string {
-    return `${path.slice(path.lastIndexOf("/") + 1)} on ${addressOf(this.options)}`;
+    return `${path.slice(path.lastIndexOf("/") + 1)} on ${joinHostPort(this.options)}`;
   }
 }
 

@@ -15,11 +15,6 @@ export interface Server {
   readonly checkServer?: ((certificate: X509Certificate) => Error | undefined) | undefined;
 }
 
-/** Host and port, as `:authority` and messages have them. */
-export function addressOf({ host, port }: Server): string {
-  return joinHostPort(host, port);
-}
-
 // The default window of 64 KiB would make a snapshot wait for a round trip at every step.
 const windowBytes = 4 * 2 ** 20;
 
@@ -67,7 +62,7 @@ export class Connection {
 
   async #open(server: Server): Promise<ClientHttp2Session> {
     const { signal } = this.#dialling;
-    const url = new URL(`https://${addressOf(server)}`);
+    const url = new URL(`https://${joinHostPort(server)}`);
     const socket = await openSocket(url, { tls: server.tls, alpn: "h2", signal });
     try {
       if (socket instanceof TLSSocket) this.certificate = socket.getPeerX509Certificate();

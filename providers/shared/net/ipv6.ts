@@ -6,6 +6,6 @@ export function isIPv6(text: string): boolean {
 }
 
 /** The form `host:port`, with an IPv6 address in brackets. */
-export function joinHostPort(host: string, port: number): string {
+export function joinHostPort({ host, port }: { readonly host: string; readonly port: number }): string {
   return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
 }

@@ -22,7 +22,7 @@ export function parseEndpoint(text: string): Endpoint | undefined {
 
 /** The form `host:port`. */
 export function formatEndpoint({ host, port = DEFAULT_PORT }: Endpoint): string {
-  return joinHostPort(host, port);
+  return joinHostPort({ host, port });
 }
 
 /** One spelling for all those of a host and port. Text that is no endpoint stays as it is. */

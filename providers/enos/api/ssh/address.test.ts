@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { formatAddress, parseAddress } from "./address.js";
+import { joinHostPort } from "../../../shared/net/ipv6.js";
+import { parseAddress } from "./address.js";
 
 describe("parseAddress", () => {
   it.each([
@@ -37,7 +38,7 @@ describe("parseAddress", () => {
       const address = parseAddress(input);
       if (!address) return;
       const whole = { port: 22, ...address };
-      expect(parseAddress(formatAddress(whole))).toEqual(whole);
+      expect(parseAddress(joinHostPort(whole))).toEqual(whole);
     });
     fc.assert(property, { seed: 7, numRuns: 3000 });
   });

@@ -1,5 +1,3 @@
-import { joinHostPort } from "../../../shared/net/ipv6.js";
-
 export interface Address {
   readonly host: string;
   readonly port?: number;
@@ -18,10 +16,6 @@ export function parseAddress(input: string): Address | undefined {
   if (digits === undefined) return { host };
   const port = Number(digits);
   return port >= 1 && port <= 65535 ? { host, port } : undefined;
-}
-
-export function formatAddress({ host, port }: Required<Address>): string {
-  return joinHostPort(host, port);
 }
 
 function isIpv6(text: string): boolean {

@@ -1,8 +1,8 @@
 import type { Duplex } from "node:stream";
 import { messageOf, retry, untilAborted } from "terrasmith";
+import { joinHostPort } from "../../../shared/net/ipv6.js";
 import { within } from "../../../shared/net/signals.js";
 import { type CallOptions, SettingError } from "../target.js";
-import { formatAddress } from "./address.js";
 import { reliesOnCertificate } from "./certificates.js";
 import { Connection } from "./connection.js";
 import { dial, type Login, RejectedError, type Timing } from "./dial.js";
@@ -39,7 +39,7 @@ export class Connector {
   constructor(login: Login, options: ConnectorOptions) {
     this.login = login;
     this.options = options;
-    this.name = `${login.user}@${formatAddress(login)}`;
+    this.name = `${login.user}@${joinHostPort(login)}`;
   }
 
   /** Tries until `giveUpAt`, since a new host starts sshd late and installs its keys later still. */
@@ -154,7 +154,7 @@ export class Connector {
   private retryTime(error: unknown): number {
     const { timing, nextLogin } = this.options;
     if (!(error instanceof RejectedError)) return Date.now() + timing.afterFailure;
-    const address = formatAddress(this.login);
+    const address = joinHostPort(this.login);
     const time = Math.max(Date.now(), nextLogin.get(address) ?? 0) + timing.afterRejection;
     nextLogin.set(address, time);
     return time;

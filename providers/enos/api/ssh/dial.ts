@@ -2,9 +2,9 @@ import { connect } from "node:net";
 import type { Duplex } from "node:stream";
 import ssh2, { type AnyAuthMethod, type Client, type ParsedKey, type ServerHostKeyAlgorithm } from "ssh2";
 import { messageOf } from "terrasmith";
+import { joinHostPort } from "../../../shared/net/ipv6.js";
 import { onTimeout } from "../../../shared/net/signals.js";
 import { SettingError } from "../target.js";
-import { formatAddress } from "./address.js";
 import { fingerprintOf, type Pin } from "./host-key.js";
 import { watchLiveness } from "./liveness.js";
 import { describeMismatch } from "./negotiation.js";
@@ -67,7 +67,7 @@ export function dial(login: Login, timing: Timing, tunnel?: Duplex): Promise<Cli
       client.destroy();
     };
     const onError = (error: Error & { level?: string }): void => {
-      const mismatch = describeMismatch(formatAddress(login), error);
+      const mismatch = describeMismatch(joinHostPort(login), error);
       if (mismatch) fail(new SettingError(mismatch));
       else if (error.level === "agent") agentTrouble = ` (ssh-agent: ${error.message})`;
       else if (error.level === "client-authentication" || /authentication failures/i.test(error.message)) {

@@ -78,7 +78,10 @@ export async function upgradeKubernetes(
 async function connect(work: Work): Promise<Kubernetes> {
   const kubeconfig = await fetchKubeconfig(work, work.context);
   const { host = "", port } = parseEndpoint(work.access.endpoint) ?? {};
-  const servers = [kubeconfig.server, ...(port === undefined ? [`https://${joinHostPort(host, 6443)}`] : [])];
+  const servers = [
+    kubeconfig.server,
+    ...(port === undefined ? [`https://${joinHostPort({ host, port: 6443 })}`] : []),
+  ];
   const candidates = servers.map((server) =>
     Kubernetes.asIssued({ ...kubeconfig, server }, work.context.signal),
   );
